@@ -1,0 +1,81 @@
+"""Sharing out downloads so that no host gets too many at once, and none holds up another."""
+
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+
+from django.db import connections
+
+from search.sources.addresses import is_within
+from search.sources.base import Fetched, SourceError
+
+_Job = tuple[Future[Fetched], Callable[[], Fetched]]
+
+
+def share_of(host: str) -> tuple[str, int]:
+    """The name under which a host's downloads are counted, and how many may run at once."""
+    return ("wikipedia.org", 3) if is_within(host, "wikipedia.org") else (host, 4)
+
+
+class HostSlots:
+    """Counts the requests under way, however they came to a host: queued, direct or redirected."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._running: Counter[str] = Counter()
+
+    @contextmanager
+    def slot(self, host: str, deadline: float) -> Iterator[None]:
+        name, most = share_of(host)
+        with self._changed:
+            if not self._changed.wait_for(lambda: self._running[name] < most, deadline - time.monotonic()):
+                raise SourceError("was busy with our other downloads for too long.")
+            self._running[name] += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._running -= Counter([name])
+                self._changed.notify_all()
+
+
+class HostQueues:
+    """A queue for each host, worked by daemon threads that end when it is empty."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._waiting: dict[str, deque[_Job]] = {}
+        self._workers: Counter[str] = Counter()
+
+    def submit(self, host: str, work: Callable[[], Fetched]) -> Future[Fetched]:
+        name, most = share_of(host)
+        future: Future[Fetched] = Future()
+        with self._lock:
+            self._waiting.setdefault(name, deque()).append((future, work))
+            if self._workers[name] < most:
+                threading.Thread(target=self._work, args=(name,), name=f"fetch {name}", daemon=True).start()
+                self._workers[name] += 1
+        return future
+
+    def _work(self, name: str) -> None:
+        try:
+            while job := self._next_job(name):
+                future, work = job
+                if future.set_running_or_notify_cancel():
+                    try:
+                        future.set_result(work())
+                    except Exception as error:
+                        future.set_exception(error)
+        finally:
+            connections.close_all()
+
+    def _next_job(self, name: str) -> _Job | None:
+        with self._lock:
+            if self._waiting.get(name):
+                return self._waiting[name].popleft()
+            self._waiting.pop(name, None)
+            self._workers -= Counter([name])
+            return None

@@ -1,0 +1,72 @@
+"""One call to a search service's API: cached, paced, and with its failures put into words."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.db import Error as DatabaseError
+
+from search.sources import cache
+from search.sources.base import SourceError
+from search.sources.client import Client, Reply, Request
+from search.sources.pacing import Pace
+
+MOST_REPLY_BYTES = 8 * 1024 * 1024
+_BUSY_REST_SECONDS = 30
+
+T = TypeVar("T")
+
+
+class Busy(SourceError):
+    """A passing refusal, which is worth one more try."""
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    """Its address comes from the code or the operator, so the client need not refuse private ones."""
+
+    client: Client
+    pace: Pace
+    cache_seconds: float = 0
+    seconds_a_call: float = 30
+
+    def call(self, request: Request, deadline: float, read: Callable[[Reply], T]) -> T:
+        """`read` makes sense of the reply or raises SourceError. Only a reply that it accepts is cached."""
+        with database_failures_explained():
+            try:
+                return self._call_once(request, deadline, read)
+            except Busy:
+                return self._call_once(request, deadline, read)
+
+    def _call_once(self, request: Request, deadline: float, read: Callable[[Reply], T]) -> T:
+        subject = repr(request)
+        if self.cache_seconds and (body := cache.recall(subject)) is not None:
+            return read(Reply(200, {}, body))
+        with self.pace.turn(deadline, lambda: self.client.check_reachable(request.url, deadline)):
+            reply = self.client.get(request, min(deadline, time.monotonic() + self.seconds_a_call), MOST_REPLY_BYTES)
+            if reply.is_cut_off:
+                raise SourceError("sent a reply that is too large.")
+            # Still within the turn, so that a rest is in force before anyone else calls.
+            result = read(reply)
+        if self.cache_seconds:
+            cache.remember(subject, reply.body, self.cache_seconds)
+        return result
+
+
+@contextmanager
+def database_failures_explained() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError as error:
+        raise SourceError(f"could not be asked, because our own database failed: {error}.") from error
+
+
+def require_success(reply: Reply, pace: Pace) -> None:
+    if reply.status == 429:
+        raise pace.rest(reply.retry_after(_BUSY_REST_SECONDS), "has had too many requests")
+    if reply.status == 503:
+        raise pace.rest(reply.retry_after(_BUSY_REST_SECONDS), "is overloaded or down")
+    if reply.status != 200:
+        raise SourceError(f"answered with HTTP status {reply.status}.")
