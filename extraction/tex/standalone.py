@@ -1,0 +1,52 @@
+"""Turns a formula as its author wrote it into TeX that works alone."""
+
+import re
+from dataclasses import dataclass
+
+from extraction.tex.layout import plain_layout
+from extraction.tex.macros import Macros
+from extraction.tex.packages import PACKAGES
+from extraction.tex.tokens import Cursor, join, tokenize
+from extraction.tex.vocabulary import SPACING, STYLE_SWITCHES
+
+_CDATA = re.compile(r"(?:%[ \t]?)?(?:<!\[CDATA\[|\]\]>(?=\s*\Z))")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060-\u2064\ud800-\udfff\ufeff\ufffc]")
+_BLANK = SPACING | STYLE_SWITCHES | {" ", "{", "}", "&", "\\\\"}
+_NUMBERING = frozenset({r"\tag", r"\eqno", r"\leqno"})
+_NUMBER_MARKUP = re.compile(r"\\[A-Za-z]*(?:text|math)[a-z]*|\\[,;! ]|[{}$~]")
+
+
+@dataclass(frozen=True, slots=True)
+class Standalone:
+    tex: str
+    number: str | None = None
+
+
+def standalone(tex: str, macros: Macros | None = None) -> Standalone | None:
+    """The formula on one line, free of its document, or None if it shows nothing.
+
+    Definitions in `tex` are added to `macros`. Raises MacroBudgetError.
+    """
+    tokens = tokenize(_INVISIBLE.sub("", _CDATA.sub("", tex)), spaces=True)
+    tokens = (macros or Macros()).expand_tokens(tokens)
+    tokens = Macros(PACKAGES).expand_tokens(list(map(str, tokens)))
+    tokens, number = _without_numbers(tokens)
+    tokens = plain_layout(tokens)
+    return None if _BLANK.issuperset(tokens) else Standalone(join(tokens), number)
+
+
+def _without_numbers(tokens: list[str]) -> tuple[list[str], str | None]:
+    """The tokens without their tags, and the first of those."""
+    if _NUMBERING.isdisjoint(tokens):
+        return tokens, None
+    cursor, kept, number = Cursor(tokens), [], ""
+    while token := cursor.take():
+        if token not in _NUMBERING:
+            kept.append(token)
+            continue
+        cursor.accept("*")
+        tag = cursor.argument() if token == r"\tag" else cursor.until(r"\end")
+        number = number or _NUMBER_MARKUP.sub("", join(tag)).strip()
+    if number.startswith("(") and number.endswith(")"):
+        number = number[1:-1]
+    return kept, number or None
