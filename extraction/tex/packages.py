@@ -36,7 +36,7 @@ _PLAIN = {
     "setlength addtolength setcounter addtocounter": "#2#",
     "require label index noalign cline hhline footnote leftroot uproot stepcounter usepackage": "#1#",
     "nonumber notag qedhere displaybreak allowbreak nobreak protect relax xspace hfill hfil centering noindent "
-    "ignorespaces unskip boldmath unboldmath mathstrut strut smallskip medskip bigskip par pause expandafter "
+    "ignorespaces unskip unboldmath mathstrut strut smallskip medskip bigskip par pause expandafter "
     "allowdisplaybreaks makeatletter makeatother nolinebreak": "",
     "toprule midrule bottomrule": r"\hline",
     "cr newline tabularnewline": r"\\",
@@ -79,7 +79,12 @@ def template(body: str) -> Macro:
     return Macro.of(tokenize(re.sub(r"#\d#", "", body), spaces=True), arguments)
 
 
-def _without_options(body: str) -> Expansion:
+def templates(bodies: dict[str, str]) -> dict[str, Expansion]:
+    """A macro for each of the names that a key lists."""
+    return {"\\" + name: template(body) for names, body in bodies.items() for name in names.split()}
+
+
+def without_options(body: str) -> Expansion:
     macro = template(body)
 
     def expansion(cursor: Cursor) -> list[str]:
@@ -122,17 +127,17 @@ def _ensure_math(cursor: Cursor) -> list[str]:
 
 
 PACKAGES: dict[str, Expansion] = {
-    **{"\\" + name: template(body) for names, body in _PLAIN.items() for name in names.split()},
+    **templates(_PLAIN),
     **{"\\" + name: template(rf"\operatorname{{{name}}}") for name in _OPERATORS.split()},
     **{r"\up" + name: template("\\" + name) for name in _UPRIGHT_GREEK.split()},
     **PHYSICS,
     **UNITS,
-    r"\vspace": _without_options("#1#"),
-    r"\bbox": _without_options("{#1}"),
-    r"\makebox": _without_options(r"\text{#1}"),
-    r"\parbox": _without_options(r"\text{#2}"),
-    r"\scalebox": _without_options(r"\text{#2}"),
-    r"\cite": _without_options("#1#"),
+    r"\vspace": without_options("#1#"),
+    r"\bbox": without_options("{#1}"),
+    r"\makebox": without_options(r"\text{#1}"),
+    r"\parbox": without_options(r"\text{#2}"),
+    r"\scalebox": without_options(r"\text{#2}"),
+    r"\cite": without_options("#1#"),
     r"\root": _root,
     r"\buildrel": _buildrel,
     r"\hspace": _hspace,
