@@ -204,7 +204,8 @@ def _marked(tokens: list[str], missing: Collection[str]) -> list[str]:
             "}",
         ]
 
-    cursor, marked = Cursor(tokens), []
+    cursor = Cursor(tokens)
+    marked: list[str] = []
     while token := cursor.take():
         if token in TEXT_FONTS and cursor.peek() == "{":
             marked += ("{", token, "{")

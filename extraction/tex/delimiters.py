@@ -32,11 +32,14 @@ class MathSpan:
     end: int
 
 
-def split_math(text: str, *, dollars: bool = True) -> Iterator[str | MathSpan]:
-    """The text as prose, exactly as written, and formulas. Without `dollars`, a single $ is never a delimiter."""
+def split_math(text: str, *, dollars: bool = True, prices: bool = True) -> Iterator[str | MathSpan]:
+    """The text as prose, exactly as written, and formulas.
+
+    Without `dollars`, a single $ is never a delimiter. Without `prices`, as in LaTeX source, every $ is one.
+    """
     position = 0
     if "$" in text or "\\" in text:
-        for span in _Marks(text).spans(dollars):
+        for span in _Marks(text, prices).spans(dollars):
             if span.start > position:
                 yield text[position : span.start]
             yield span
@@ -48,8 +51,8 @@ def split_math(text: str, *, dollars: bool = True) -> Iterator[str | MathSpan]:
 class _Marks:
     """Where each kind of delimiter stands, so that an opener finds its closer without scanning for it."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, prices: bool) -> None:
+        self._text, self._prices = text, prices
         self._openers: list[tuple[int, str, int]] = []
         self._places: dict[str, list[int]] = defaultdict(list)
         self._dollars_by_group: dict[int, list[int]] = defaultdict(list)
@@ -120,7 +123,7 @@ class _Marks:
         if close == len(self._text):
             return None
         tex = self._text[start + 2 : close]
-        is_prose = _WORDS.search(tex) and not _TEX_SIGN.search(tex)
+        is_prose = self._prices and _WORDS.search(tex) and not _TEX_SIGN.search(tex)
         return None if is_prose or not tex.strip() else MathSpan(tex, True, start, close + 2)
 
     def _inline(self, start: int, group: int) -> MathSpan | None:
@@ -128,7 +131,9 @@ class _Marks:
         if close >= self._following(self._places[_PARAGRAPH], start) or close - start > _LONGEST:
             return None
         tex = self._text[start + 1 : close]
-        return MathSpan(tex, False, start, close + 1) if _is_formula(tex, self._text[close + 1 : close + 2]) else None
+        if self._prices and not _is_formula(tex, self._text[close + 1 : close + 2]):
+            return None
+        return MathSpan(tex, False, start, close + 1)
 
 
 def _is_formula(tex: str, following: str) -> bool:

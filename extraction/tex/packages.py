@@ -41,6 +41,8 @@ _PLAIN = {
     "toprule midrule bottomrule": r"\hline",
     "cr newline tabularnewline": r"\\",
     "amp": "&",
+    "bordermatrix": r"\begin{matrix}#1\end{matrix}",
+    "tensor": "{#1}#2",
     "hdots": r"\dots",
     "iddots adots": "⋰",
     "coloneq defeq": ":=",
@@ -118,14 +120,6 @@ def _unicode(cursor: Cursor) -> list[str]:
     return [character] if character > "~" and character.isprintable() else []
 
 
-def _boxed_text(cursor: Cursor) -> list[str]:
-    return [r"\boxed", "{", r"\text", "{", *cursor.argument(), "}", "}"]
-
-
-def _ensure_math(cursor: Cursor) -> list[str]:
-    return ["{", *cursor.argument(), "}"]
-
-
 PACKAGES: dict[str, Expansion] = {
     **templates(_PLAIN),
     **{"\\" + name: template(rf"\operatorname{{{name}}}") for name in _OPERATORS.split()},
@@ -143,7 +137,5 @@ PACKAGES: dict[str, Expansion] = {
     r"\hspace": _hspace,
     r"\mspace": template(r"\mkern#1 "),
     r"\unicode": _unicode,
-    r"\fbox": _boxed_text,
-    r"\framebox": _boxed_text,
-    r"\ensuremath": _ensure_math,
+    r"\framebox": without_options(r"\fbox{#1}"),
 }

@@ -16,18 +16,48 @@ TEXT_SYMBOLS = {
     "\\" + name: symbol
     for name, symbol in (
         pair.split("=")
-        for pair in (
-            "ss=ß ae=æ AE=Æ oe=œ OE=Œ o=ø O=Ø aa=å AA=Å l=ł L=Ł i=i j=j S=§ P=¶ ldots=… dots=… textendash=– "
-            "textemdash=— textdegree=° textquoteleft=‘ textquoteright=’ textquotedblleft=“ textquotedblright=” "
-            "textless=< textgreater=> textbar=| copyright=© pounds=£ euro=€ LaTeX=LaTeX TeX=TeX"
-        ).split()
+        for pair in [
+            "ss=ß",
+            "ae=æ",
+            "AE=Æ",
+            "oe=œ",
+            "OE=Œ",
+            "o=ø",
+            "O=Ø",
+            "aa=å",
+            "AA=Å",
+            "l=ł",
+            "L=Ł",
+            "i=i",
+            "j=j",
+            "S=§",
+            "P=¶",
+            "ldots=…",
+            "dots=…",
+            "textendash=–",
+            "textemdash=—",
+            "textdegree=°",
+            "textquoteleft=‘",
+            "textquoteright=’",
+            "textquotedblleft=“",
+            "textquotedblright=”",
+            "textless=<",
+            "textgreater=>",
+            "textbar=|",
+            "copyright=©",
+            "pounds=£",
+            "euro=€",
+            "LaTeX=LaTeX",
+            "TeX=TeX",
+        ]
     )
 }
 _SWITCHES = {r"\bf": r"\textbf", r"\bfseries": r"\textbf", r"\it": r"\textit", r"\em": r"\textit"} | dict.fromkeys(
     (r"\rm", r"\sf", r"\tt", r"\sc", r"\normalfont", r"\upshape", r"\rmfamily", r"\sffamily"), r"\text"
 )
 _MATH_CLOSERS = {"$": "$", r"\(": r"\)"}
-_BOLD_MATH = r"\boldmath"
+_BOLD_MATH, _ENSURE_MATH = r"\boldmath", r"\ensuremath"
+MODE_COMMANDS = frozenset({_BOLD_MATH, _ENSURE_MATH})
 
 
 def accented(accent: str, cursor: Cursor) -> str:
@@ -72,8 +102,13 @@ def plain_prose(tokens: list[str]) -> list[str]:
         elif group.font and token in _MATH_CLOSERS:
             groups.append(_Group(closer=_MATH_CLOSERS[token]))
             output += (r"\boldsymbol", "{") if group.bold_math else ("{",)
+        elif token == _ENSURE_MATH:
+            if cursor.accept("{"):
+                groups.append(_Group())
+                output.append("{")
         elif token == _BOLD_MATH:
             group.bold_math = True
+            cursor.skip_spaces()
         elif group.font and token in _SWITCHES:
             group.font = _SWITCHES[token]
             cursor.skip_spaces()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from extraction.tex.layout import plain_layout
 from extraction.tex.macros import Macros
 from extraction.tex.packages import PACKAGES
+from extraction.tex.prose import MODE_COMMANDS, plain_prose
 from extraction.tex.tokens import Cursor, join, tokenize
 from extraction.tex.vocabulary import SPACING, STYLE_SWITCHES
 
@@ -30,6 +31,8 @@ def standalone(tex: str, macros: Macros | None = None) -> Standalone | None:
     tokens = tokenize(_INVISIBLE.sub("", _CDATA.sub("", tex)), spaces=True)
     tokens = (macros or Macros()).expand_tokens(tokens)
     tokens = Macros(PACKAGES).expand_tokens(list(map(str, tokens)))
+    if not MODE_COMMANDS.isdisjoint(tokens):
+        tokens = plain_prose(tokens)
     tokens, number = _without_numbers(tokens)
     tokens = plain_layout(tokens)
     return None if _BLANK.issuperset(tokens) else Standalone(join(tokens), number)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 # A percent sign after a digit, with no line end to close it, was meant as a percentage.
 _COMMENT = re.compile(r"(\\.)|(?<=\d)(%)(?=[^\n]{0,200}\Z)|%[^\n]*\n?[ \t]*", re.DOTALL)
+_SHORT_ARGUMENT = 400
 _SPACES = re.compile(r"\s+")
 _ROW_GAP = re.compile(r"\[[-+ ]*[.\d]+ *(?:pt|em|ex|mm|cm|in|px|\\[a-z]+) *\]")
 
@@ -115,6 +116,19 @@ class Cursor:
 
     def optional(self) -> list[str] | None:
         return self.until("]") if self.accept("[") else None
+
+    def short_argument(self, opener: str = "{", closer: str = "}") -> list[str] | None:
+        """An argument that is next and closes soon, or None with nothing read. A stray bracket costs no prose."""
+        if self.peek() != opener:
+            return None
+        ahead = Cursor([*self.pending[:-_SHORT_ARGUMENT:-1], ""])
+        ahead.accept(opener)
+        tokens = ahead.until(closer)
+        if not ahead:
+            return None
+        self.accept(opener)
+        self.until(closer)
+        return tokens
 
     def until(self, closer: str, opener: str = "") -> list[str]:
         """The tokens before `closer`, which is dropped. Braces hide it, and each `opener` needs one of its own."""

@@ -1,0 +1,59 @@
+"""A file's text, and the marks that stand in it for formulas while the rest is parsed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from w3lib.encoding import html_to_unicode
+
+# Unicode's noncharacters are set aside for a program's own use.
+_OPEN, _CLOSE = "\ufdd0", "\ufdd1"
+_MARK = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
+_UNSPACED = "\u3000-\u30ff\u4e00-\u9fff\uff01-\uff60"
+_WRAPPED_JAPANESE = re.compile(f"(?<=[{_UNSPACED}])\n[ \t]*(?=[{_UNSPACED}])")
+
+
+def decoded(data: bytes) -> str:
+    return html_to_unicode(None, data)[1]
+
+
+def tidied(text: str) -> str:
+    """With one kind of line end, and nothing that could pass for a mark."""
+    return re.sub("\r\n?", "\n", text).replace(_OPEN, "").replace(_CLOSE, "")
+
+
+def unwrapped(text: str) -> str:
+    """A line end within Japanese is no space: it may fall inside a word."""
+    return text if text.isascii() else _WRAPPED_JAPANESE.sub("", text)
+
+
+@dataclass(frozen=True, slots=True)
+class Math:
+    """A formula as its author wrote it."""
+
+    tex: str
+    display: bool
+    number: str | None = None
+
+
+class Stash:
+    """Keeps formulas out of the way of a parser that would take their _ and * for markup."""
+
+    OPEN, CLOSE = _OPEN, _CLOSE
+
+    def __init__(self) -> None:
+        self._formulas: list[Math] = []
+
+    def mark(self, math: Math) -> str:
+        self._formulas.append(math)
+        return f"{_OPEN}{len(self._formulas) - 1}{_CLOSE}"
+
+    def __getitem__(self, number: str) -> Math:
+        return self._formulas[int(number)]
+
+    def split(self, text: str) -> Iterator[str | Math]:
+        for index, part in enumerate(_MARK.split(text)):
+            if index % 2:
+                yield self[part]
+            elif part:
+                yield part
