@@ -1,0 +1,105 @@
+"""The parts of a page that are not its content: navigation, side bars, footers, controls and hidden twins."""
+
+import re
+from functools import lru_cache
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from extraction.html.images import Attributes
+
+_NEVER_CONTENT = frozenset({
+    "head", "style", "noscript", "template", "iframe", "button", "select", "textarea", "dialog", "canvas", "video",
+    "audio", "map", "rt", "rp", "epub:default", "d-bibliography", "dt-bibliography",
+})  # fmt: skip
+_ROLES = frozenset({"navigation", "search", "banner", "contentinfo", "dialog", "menu", "menubar", "toolbar", "doc-toc"})
+_NAMES = re.compile(
+    r"(?<![a-z])(?:nav|navbar|navigation|navbox|navheader|navfooter|navpath|menu|sidebar|sphinxsidebar|sidenav|toc"
+    r"|toctree|tableofcontents|table-of-contents|breadcrumbs?|footer|masthead|topbar|toolbar|pagination|pager"
+    r"|prev-next|crosslinks|related|share|sharing|sharedaddy|social|cookies?|advert|ads|comments|comment-list"
+    r"|commentlist|catlinks|printfooter|noprint|skip-link|book-summary|sourcecode|linenos|cell_output|nboutput)"
+    r"(?![a-z])"
+)
+_ORNAMENTS = re.compile(
+    r"(?:^| )(?:headerlink|header-anchor|heading-anchor|anchorjs-link|anchor-section|hash-link|permalink|autopermalink"
+    r"|mw-editsection|mw-cite-backlink|mw-jump-link|mw-ref|footnote-ref(?:erence)?|footnote-back(?:ref)?|sr-only"
+    r"|visually-hidden|screen-reader-text|viewcode-link|material-icons|ltx_note_mark|ltx_ERROR)(?: |$)"
+)
+_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_FOLDED = re.compile(r"collaps|fold|toggle|spoiler|knowl|solution|answer|proof|hint|tab", re.IGNORECASE)
+_PERMALINK_SIGNS = frozenset("¶#§🔗↩")
+_MOST_WRAPPERS = 30
+
+
+class Furniture:
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self._page = tree.body
+        self._prose_length: int | None = None
+        self._wrappers = 0
+        self._main_line: set[int] = set()
+        self._main_id = 0
+        mains = tree.css("main, [role=main]")
+        if mains and self._holds_most_prose(mains[0]):
+            self._main_id = mains[0].mem_id
+            node: LexborNode | None = mains[0]
+            while node:
+                self._main_line.add(node.mem_id)
+                node = node.parent
+
+    def is_beside_main(self, node: LexborNode, parent_id: int) -> bool:
+        """Whether the page marks its main content, and the element lies outside it."""
+        is_outside = parent_id in self._main_line and parent_id != self._main_id
+        return is_outside and node.mem_id not in self._main_line and node.tag != "script"
+
+    def includes(self, node: LexborNode, tag: str, attributes: Attributes) -> bool:
+        if tag in _NEVER_CONTENT:
+            return True
+        classes = attributes.get("class") or ""
+        if _is_ornament(classes) or (tag == "sup" and "reference" in classes):
+            return True
+        if tag == "a":
+            return node.text().strip().strip("\ufe0e") in _PERMALINK_SIGNS
+        if tag in ("body", "html") or node.mem_id in self._main_line:
+            return False
+        if (
+            tag in ("nav", "footer")
+            or attributes.get("role") in _ROLES
+            or _is_named(tag, classes, attributes.get("id"))
+        ):
+            return not self._is_wrapper(node)
+        if "hidden" in attributes or "hidden" in classes.split() or _HIDDEN_STYLE.search(attributes.get("style") or ""):
+            return not (_FOLDED.search(f"{classes} {attributes.get('id')}") or node.css_first("p, math"))
+        return False
+
+    def _is_wrapper(self, node: LexborNode) -> bool:
+        """A name such as "with-sidebar" may be on the element that holds the whole article."""
+        if self._wrappers < _MOST_WRAPPERS and not self._holds_most_prose(node):
+            return False
+        self._wrappers += 1
+        return True
+
+    def _holds_most_prose(self, node: LexborNode) -> bool:
+        if self._prose_length is None:
+            self._prose_length = _prose_length(self._page) if self._page else 0
+        return 2 * len(node.text(strip=True)) > self._prose_length and 2 * _prose_length(node) > self._prose_length
+
+
+def _prose_length(node: LexborNode) -> int:
+    others = sum(len(other.text(strip=True)) for other in node.css("a[href], script, style, option"))
+    return len(node.text(strip=True)) - others
+
+
+@lru_cache(maxsize=4096)
+def _is_ornament(classes: str) -> bool:
+    return bool(_ORNAMENTS.search(classes))
+
+
+@lru_cache(maxsize=4096)
+def _is_named(tag: str, classes: str, identifier: str | None) -> bool:
+    """An id counts only as a whole and not on a section, as it is often made from a heading: "related-rates"."""
+    if tag not in ("div", "aside", "ul", "ol", "table", "td", "header", "section", "form", "details"):
+        return False
+    if _NAMES.search(classes.lower()):
+        return True
+    is_section = tag == "section" or "section" in classes
+    name = re.sub(r"^(?:site|page|main|top|left|right|global|mw)[-_]?|[-_]?\d+$", "", (identifier or "").lower())
+    return not is_section and bool(_NAMES.fullmatch(name))

@@ -1,0 +1,133 @@
+"""Writes a page's lines into a document: which formulas are displays, their numbers, emphasis and labelled boxes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from extraction.builder import DocumentBuilder
+from extraction.html import pieces
+from extraction.html.config import Config
+from extraction.html.delimited import split_text
+from extraction.html.finishing import finished
+from extraction.html.pieces import Found, Literal, Piece, Skipped, unmarked
+
+_NUMBER = r"[(（\[]\s*(?:Eq\.?\s*|式\s*)?((?:[A-Z]{1,3}[.\-]?)?\d+(?:[.\-–]\d+)*\.?[a-z]?'?|[*†]+)\s*[)）\]]"
+EQUATION_NUMBER = re.compile(_NUMBER)
+_AROUND_DISPLAY = re.compile(rf"[\s.,;:。、，．…・⋯\u200b\u2060]*+(?:{_NUMBER}[\s.,]*+)?")
+_EMPHASIS = re.compile(f"([{pieces.ITALIC}-{pieces.BOLD_END}])")
+_EMPHASIS_STARTS = (pieces.ITALIC, pieces.STRESS, pieces.BOLD)
+
+
+class LineWriter:
+    def __init__(self, builder: DocumentBuilder, config: Config, base: str) -> None:
+        self._builder = builder
+        self._config = config
+        self._base = base
+        self._emphasis_depth = 0
+        self.skipped: Counter[str] = Counter()
+
+    def read(self, line: list[Piece]) -> list[Piece]:
+        """The line with its formulas found and finished, and those that only define macros gone."""
+        parts: list[Piece] = []
+        for piece in self._split(line):
+            part = finished(piece, self._config.macros, self._base) if isinstance(piece, Found) else piece
+            if isinstance(part, Skipped):
+                self.skipped[part.reason] += 1
+                parts.append(Literal(" … "))
+            elif isinstance(part, Found) and parts and isinstance(parts[-1], Found) and _are_twins(parts[-1], part):
+                parts[-1] = parts[-1] if parts[-1].tex else part
+            elif part:
+                parts.append(part)
+        return parts
+
+    def define(self, text: str) -> None:
+        """Take the macros from text that is not shown."""
+        for part in split_text(unmarked(text), self._config):
+            if isinstance(part, Found):
+                finished(part, self._config.macros, "")
+
+    def _split(self, line: list[Piece]) -> Iterator[Piece]:
+        for is_text, run in groupby(line, key=lambda piece: isinstance(piece, str)):
+            if not is_text:
+                yield from run
+                continue
+            yield from split_text("".join(map(str, run)), self._config)
+
+    def write(self, parts: list[Piece], *, can_display: bool) -> None:
+        """Write one paragraph. Without `can_display`, a formula alone in it keeps the mode that it was given."""
+        rows = list(_rows(parts))
+        for row in rows:
+            for part in _with_displays(row, can_display or len(rows) > 2):
+                if isinstance(part, Found):
+                    self._builder.formula(
+                        part.tex,
+                        display=part.display,
+                        number=part.number,
+                        confidence=part.confidence,
+                        image_url=part.image_url,
+                    )
+                else:
+                    self._text(text_of(part, marked=True))
+            self._builder.text(" ")
+        self._builder.paragraph()
+
+    def _text(self, text: str) -> None:
+        for run in [text] if text.isascii() else _EMPHASIS.split(text):
+            if _EMPHASIS.match(run):
+                self._emphasis_depth = max(self._emphasis_depth + (1 if run in _EMPHASIS_STARTS else -1), 0)
+            else:
+                self._builder.text(unmarked(run), emphasised=self._emphasis_depth > 0)
+
+
+def text_of(piece: Piece, *, marked: bool = False) -> str:
+    if isinstance(piece, str):
+        return piece if marked else unmarked(piece)
+    return piece.text if isinstance(piece, Literal) else ""
+
+
+def _are_twins(first: Found, second: Found) -> bool:
+    """A formula and, hard by it, its fallback image."""
+    return (first.tex is None) != (second.tex is None) or (first.tex == second.tex and len(first.tex or "") > 3)
+
+
+def _rows(parts: list[Piece]) -> Iterator[list[Piece]]:
+    """The paragraph, cut at each <br>."""
+    row: list[Piece] = []
+    for part in parts:
+        if isinstance(part, str) and pieces.BREAK in part:
+            *ended, part = part.split(pieces.BREAK)
+            for text in ended:
+                yield [*row, text]
+                row = []
+        row.append(part)
+    yield row
+
+
+def _with_displays(row: list[Piece], can_display: bool) -> list[Piece]:
+    """Make a display of a formula that stands alone, and hand a display the number that stands beside it."""
+    places = [index for index, part in enumerate(row) if isinstance(part, Found)]
+    if not places:
+        return row
+    first, last = places[0], places[-1]
+    before, after = ("".join(map(text_of, side)) for side in (row[:first], row[last + 1 :]))
+    leading, trailing = _AROUND_DISPLAY.fullmatch(before), _AROUND_DISPLAY.fullmatch(after)
+    formula = row[last]
+    assert isinstance(formula, Found)
+    is_alone = bool(leading and trailing and first == last)
+    # A number in front of an inline formula is the label of an exercise.
+    if is_alone and leading and trailing and (trailing[1] or (can_display and not leading[1])):
+        formula = replace(formula, display=True)
+    if not formula.display:
+        return row
+    head, tail = row[:last], row[last + 1 :]
+    if trailing and trailing[1]:
+        formula, tail = replace(formula, number=formula.number or trailing[1]), _marks_only(tail)
+    elif is_alone and leading and leading[1]:
+        formula, head = replace(formula, number=formula.number or leading[1]), _marks_only(head)
+    return [*head, formula, *tail]
+
+
+def _marks_only(parts: list[Piece]) -> list[Piece]:
+    return ["".join(pieces.MARK.findall(part)) for part in parts if isinstance(part, str)]

@@ -1,0 +1,30 @@
+"""Bytes to a tree, mending first what an HTML parser would lose."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+
+_MATHML_PREFIX = re.compile(r"<(\w+):math[\s>]")
+# In $a<b$ the parser sees a tag and swallows the text up to the next ">". No real tag has $, \ or < before a value.
+_RAW_TEXT_OR_LESS_THAN = re.compile(
+    r"""<(?:(script|style)\b(?:[^<]++|<(?!/\1))*+|(?![\w:-]++\s++[\w:@.-]++\s*+=)(?=[A-Za-z][^<>"$\\]*+[$\\<]))""",
+    re.IGNORECASE,
+)
+# XHTML may write <script/>, which an HTML parser takes to hold the rest of the page.
+_SELF_CLOSED = re.compile(r"<(script|title|style|textarea|iframe|a|i|b|em|span|div)((?:\s[^<>]*+)?)(?<=/)>|<(title)/>")
+
+
+def parse_page(data: bytes, content_type: str) -> LexborHTMLParser:
+    markup = without_mathml_prefixes(html_to_unicode(content_type, data)[1])
+    if "xhtml" in content_type or markup.lstrip().startswith("<?xml"):
+        markup = _SELF_CLOSED.sub(lambda tag: f"{tag[0][:-2]}></{tag[1] or tag[3]}>", markup)
+    return LexborHTMLParser(_RAW_TEXT_OR_LESS_THAN.sub(lambda match: match[0] if match[1] else "&lt;", markup))
+
+
+def without_mathml_prefixes(markup: str) -> str:
+    """<m:math> as <math>: only then does the parser honour empty elements such as <m:mspace/>."""
+    if ":math" not in markup:
+        return markup
+    prefixes = "|".join(set(_MATHML_PREFIX.findall(markup)))
+    return re.sub(rf"(</?)(?:{prefixes}):", r"\1", markup) if prefixes else markup

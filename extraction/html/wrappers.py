@@ -1,0 +1,74 @@
+"""Elements whose class says that their text is a formula, with no delimiters to tell so."""
+
+import re
+from functools import lru_cache
+
+from selectolax.lexbor import LexborNode
+
+from extraction.html.config import Config
+from extraction.html.delimited import restored
+from extraction.html.elements import is_marked_display
+from extraction.html.images import Attributes
+from extraction.html.pieces import Found, Piece, unmarked
+from extraction.tex.delimiters import MathSpan, split_math
+
+_MATH_CLASS = re.compile(
+    r"(?:^| )(?:(?:inline|display|block)[-_]?)?(?:math|latex|tex|katex|equation|formula|arithmatex)"
+    r"(?:[-_]{0,2}(?:inline|display|block|container|tex|eq))?(?: |$)|(?:language|lang)-(?:math|katex)|wp-katex-eq"
+)
+_FRAME = re.compile(r"box|alert|admonition|callout|panel|card|frame|border|background|note|message", re.IGNORECASE)
+_WORDS = re.compile(r"(?<![\\\w{])[A-Za-z]{3,} [A-Za-z]{3,}|[ぁ-ヿ]")
+_DELIMITER = re.compile(r"\$|\\[(\[]")
+
+
+@lru_cache(maxsize=4096)
+def is_math_class(classes: str) -> bool:
+    return bool(_MATH_CLASS.search(classes))
+
+
+def is_framed(attributes: Attributes) -> bool:
+    return bool(_FRAME.search(f"{attributes.get('class')} {attributes.get('style')}"))
+
+
+def read_wrapper(
+    node: LexborNode, tag: str, attributes: Attributes, classes: frozenset[str], config: Config
+) -> Piece | None:
+    """The formula that is the element's whole content, or None if it is to be read like any other."""
+    if tag in ("code", "pre"):
+        return _code(node, tag, attributes, config)
+    if not is_math_class(attributes.get("class") or ""):
+        return None
+    first = node.first_child
+    if first is None or not first.is_text_node or first.next is not None:
+        return None
+    tex = unmarked(node.text()).strip()
+    display = tag == "div" or is_marked_display(attributes)
+    if span := _whole_span(tex):
+        return restored(span.tex, span.display)
+    if len(tex) > 2 and tex[0] == tex[-1] == "$" and "$" not in tex[1:-1]:
+        return Found(tex[1:-1], display)
+    is_prose = _WORDS.search(tex) and "\\" not in tex
+    if not tex or is_prose or (_DELIMITER.search(tex.replace("\\\\", "")) and r"\text" not in tex):
+        return None
+    return restored(tex, display) if classes.isdisjoint(("latex", "tex")) or tex.lower() not in classes else None
+
+
+def _code(node: LexborNode, tag: str, attributes: Attributes, config: Config) -> Piece | None:
+    inner = (node.css_first("code") if tag == "pre" else None) or node
+    names = f"{attributes.get('class') or ''} {inner.attributes.get('class') or ''}"
+    languages = (attributes.get("lang"), attributes.get("data-lang"), inner.attributes.get("data-lang"))
+    # "latex" or "tex" on code asks for coloured source, not for a formula.
+    is_math = "math" in languages or is_math_class(re.sub(r"\b(?:la)?tex\b", "", names))
+    if not (is_math or config.reads_code or "has-jax" in names):
+        return None
+    tex = unmarked(node.text()).strip()
+    if span := _whole_span(tex):
+        return Found(span.tex, span.display)
+    return Found(tex, tag == "pre" or is_marked_display(attributes)) if is_math else None
+
+
+def _whole_span(text: str) -> MathSpan | None:
+    match list(split_math(text)):
+        case [MathSpan() as span]:
+            return span
+    return None
