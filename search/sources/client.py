@@ -39,6 +39,7 @@ class Reply:
     headers: Mapping[str, str]
     body: bytes
     is_cut_off: bool = False
+    is_cached: bool = False
 
     def redirect_from(self, url: str) -> str | None:
         if self.status not in (301, 302, 303, 307, 308) or "Location" not in self.headers:
@@ -63,7 +64,8 @@ def normal_url(url: str) -> str:
     """The address as it will be sent, so that rules are applied to what is really asked for. Raises ValueError."""
     prepared = requests.PreparedRequest()
     prepared.prepare_url(url.strip().partition("#")[0], None)
-    if not prepared.url or not host_of(prepared.url):
+    # requests leaves any other kind of address unchecked.
+    if not prepared.url or not prepared.url.startswith(("http://", "https://")) or not host_of(prepared.url):
         raise ValueError(url)
     return prepared.url
 
@@ -94,7 +96,8 @@ class Client:
                 for chunk in response.iter_content(_CHUNK_BYTES):
                     body += chunk
                     if len(body) > most_bytes:
-                        return Reply(response.status_code, response.headers, bytes(body[:most_bytes]), True)
+                        del body[most_bytes:]
+                        return Reply(response.status_code, response.headers, bytes(body), is_cut_off=True)
                 return Reply(response.status_code, response.headers, bytes(body))
         except (OSError, HTTPError, ValueError) as error:
             # The library's own message quotes the address and headers, which may hold a key.

@@ -7,10 +7,8 @@ Here each step, from the name look-up to the last read, gets only the time that 
 import http.client
 import io
 import socket
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -22,6 +20,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.connectionpool import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.util.connection import create_connection
 
+from search.sources.background import call_within
 from search.sources.base import SourceError, Unreachable
 
 AddressCheck = Callable[[IPv4Address | IPv6Address], bool]
@@ -68,19 +67,9 @@ def connect(host: str, port: int, bounds: Bounds) -> socket.socket:
 def _look_up(host: str, seconds: float) -> list[IPv4Address | IPv6Address]:
     with suppress(ValueError):
         return [ip_address(host.strip("[]"))]
-    found: Future[list[IPv4Address | IPv6Address]] = Future()
-
-    def ask_resolver() -> None:
-        try:
-            records = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
-            found.set_result([ip_address(record[4][0]) for record in records])
-        except Exception as error:
-            found.set_exception(error)
-
-    # getaddrinfo takes no timeout.
-    threading.Thread(target=ask_resolver, daemon=True).start()
+    records = call_within(seconds, lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
     # IPv4 first, as a broken IPv6 route costs a timeout for each address.
-    return sorted(found.result(seconds), key=lambda address: address.version)
+    return sorted((ip_address(record[4][0]) for record in records), key=lambda address: address.version)
 
 
 class _BoundedReader(io.RawIOBase):

@@ -1,17 +1,21 @@
 """The guarded fetcher, through which every document is downloaded. docs/sources.md lists its limits."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from search.config import Config
-from search.sources.addresses import host_of, is_allowed, origin_of
+from search.sources.addresses import host_of, is_allowed, is_within, origin_of
+from search.sources.arxiv import PAPERS_ADDRESS, PAPERS_PACE, downloads_for, is_paper_path, stop_if_blocked
 from search.sources.base import Fetched, FetchError, Hit, SourceError
 from search.sources.client import Client, Reply, Request, normal_url
 from search.sources.hosts import HostQueues, HostSlots
 from search.sources.pacing import Pace
 from search.sources.robots import MOST_ROBOTS_BYTES, Robots
 from search.sources.service import database_failures_explained, require_success
+from search.sources.stackexchange_api import API_ADDRESS, StackExchangeApi
+from search.sources.stackexchange_links import ThreadReader, is_stackexchange
 
 __all__ = ["FetchError", "Fetched", "Fetcher", "Limits"]
 
@@ -31,7 +35,16 @@ class Limits:
 class Fetcher:
     """Thread-safe; share one among all the searches of a process, as it counts their downloads from each host."""
 
-    def __init__(self, config: Config, limits: Limits | None = None) -> None:
+    def __init__(
+        self,
+        config: Config,
+        limits: Limits | None = None,
+        stackexchange: str = API_ADDRESS,
+        arxiv: str = PAPERS_ADDRESS,
+    ) -> None:
+        """`stackexchange` and `arxiv` are where those sites' documents are read from."""
+        self._threads = ThreadReader(StackExchangeApi(config.stackexchange_key, config.contact, stackexchange))
+        self._arxiv = arxiv
         self._limits = limits or Limits()
         self._client = Client(config.contact, lambda address: is_allowed(address, config.allowed_networks))
         self._slots = HostSlots()
@@ -45,14 +58,8 @@ class Fetcher:
         if hit.body is not None:
             return Fetched(hit.url, hit.body, _HTML, hit.credit)
         deadline = time.monotonic() + self._limits.seconds
-        *preferred, last = hit.downloads or (hit.url,)
-        for url in preferred:
-            try:
-                return self._follow(url, deadline)
-            except FetchError:
-                if time.monotonic() >= deadline:
-                    raise
-        return self._follow(last, deadline)
+        fetched = self._first_of(hit.downloads or (hit.url,), deadline, self._limits.redirects)
+        return replace(fetched, credit=fetched.credit or hit.credit)
 
     def submit(self, hit: Hit) -> Future[Fetched]:
         """Run `fetch_hit` in the background, behind the other hits from its host and no others."""
@@ -60,43 +67,74 @@ class Fetcher:
             ready: Future[Fetched] = Future()
             ready.set_result(self.fetch_hit(hit))
             return ready
-        return self._queues.submit(host_of((*hit.downloads, hit.url)[0]), lambda: self.fetch_hit(hit))
+        url = (*hit.downloads, hit.url)[0]
+        self._threads.expect(url)
+        return self._queues.submit(host_of(url), lambda: self.fetch_hit(hit))
 
     def close(self) -> None:
         """Drop idle connections."""
         self._client.close()
 
-    def _follow(self, url: str, deadline: float) -> Fetched:
+    def _first_of(self, urls: Sequence[str], deadline: float, redirects_left: int) -> Fetched:
+        *preferred, last = (download for url in urls for download in downloads_for(url, self._arxiv))
+        for url in preferred:
+            try:
+                return self._follow(url, deadline, redirects_left)
+            except FetchError:
+                if time.monotonic() >= deadline:
+                    raise
+        return self._follow(last, deadline, redirects_left)
+
+    def _follow(self, url: str, deadline: float, redirects_left: int) -> Fetched:
         try:
             url = normal_url(url)
         except ValueError:
             raise FetchError("Only well-formed http and https addresses can be fetched.") from None
         try:
             with database_failures_explained():
-                for _ in range(self._limits.redirects + 1):
-                    outcome = self._visit(url, deadline)
-                    if isinstance(outcome, Fetched):
-                        return outcome
-                    url = outcome
-            raise SourceError(f"redirected more than {self._limits.redirects} times.")
+                outcome = self._visit(url, deadline)
+            if isinstance(outcome, Fetched):
+                return outcome
+            if not redirects_left:
+                raise SourceError(f"redirected more than {self._limits.redirects} times.")
         except SourceError as error:
             raise FetchError(f"{host_of(url)} {error}") from None
+        # Another site may lead to a paper, but arXiv's own redirects are taken as they are.
+        if self._is_arxiv(url):
+            return self._follow(outcome, deadline, redirects_left - 1)
+        return self._first_of([outcome], deadline, redirects_left - 1)
+
+    def _is_arxiv(self, url: str) -> bool:
+        return origin_of(url) == self._arxiv or is_within(host_of(url), "arxiv.org")
 
     def _visit(self, url: str, deadline: float) -> Fetched | str:
         """The document, or the address that it has moved to."""
-        delay = self._robots.crawl_delay(url, deadline)
-        # A turn in the last moments would leave no time to download.
-        pace = Pace(origin_of(url), gap=delay, patience=self._limits.seconds * 2 / 3)
+        if is_stackexchange(url):
+            thread = self._threads.read(url, deadline)
+            return Fetched(thread.url, thread.body or b"", _HTML, thread.credit)
+        pace = self._pace_for(url, deadline)
         with self._slots.slot(host_of(url), deadline), pace.turn(deadline):
             reply = self._client.get(Request(url), deadline, int(self._limits.megabytes * _MEGABYTE))
+        if self._is_arxiv(url):
+            stop_if_blocked(reply)
         if target := reply.redirect_from(url):
             return target
         if reply.status in (404, 410):
             raise SourceError(f"has no document at this address (HTTP status {reply.status}).")
+        if reply.status == 503 and "Retry-After" not in reply.headers:
+            # One broken page is no reason to give up the site's others.
+            raise SourceError("could not serve this address (HTTP status 503).")
         require_success(reply, pace)
         if reply.is_cut_off:
             raise SourceError(f"sent a document of more than {self._limits.megabytes:g} MB.")
-        return Fetched(url, reply.body, reply.headers.get("Content-Type", ""))
+        return Fetched(url, reply.body, reply.headers.get("Content-Type", ""), may_show_pages=not self._is_arxiv(url))
+
+    def _pace_for(self, url: str, deadline: float) -> Pace:
+        """Raises SourceError if the site does not allow the address to be fetched at all."""
+        if origin_of(url) == self._arxiv and is_paper_path(url):
+            return PAPERS_PACE
+        # A turn in the last moments would leave no time to download.
+        return Pace(origin_of(url), gap=self._robots.crawl_delay(url, deadline), patience=self._limits.seconds * 2 / 3)
 
     def _get(self, request: Request, deadline: float, most_bytes: int) -> Reply:
         with self._slots.slot(host_of(request.url), deadline):

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from django.db import connections
 
 from search.sources.addresses import is_within
+from search.sources.background import settle
 from search.sources.base import Fetched, SourceError
 
 _Job = tuple[Future[Fetched], Callable[[], Fetched]]
@@ -63,12 +64,7 @@ class HostQueues:
     def _work(self, name: str) -> None:
         try:
             while job := self._next_job(name):
-                future, work = job
-                if future.set_running_or_notify_cancel():
-                    try:
-                        future.set_result(work())
-                    except Exception as error:
-                        future.set_exception(error)
+                settle(*job)
         finally:
             connections.close_all()
 

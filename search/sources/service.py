@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -32,19 +32,25 @@ class Service:
     cache_seconds: float = 0
     seconds_a_call: float = 30
 
-    def call(self, request: Request, deadline: float, read: Callable[[Reply], T]) -> T:
-        """`read` makes sense of the reply or raises SourceError. Only a reply that it accepts is cached."""
+    def call(self, request: Request, deadline: float, read: Callable[[Reply], T], method: Pace | None = None) -> T:
+        """`read` makes sense of the reply or raises SourceError. Only a reply that it accepts is cached.
+
+        `method` is a further pace, for a service that limits each kind of call on its own.
+        """
         with database_failures_explained():
             try:
-                return self._call_once(request, deadline, read)
+                return self._call_once(request, deadline, read, method)
             except Busy:
-                return self._call_once(request, deadline, read)
+                return self._call_once(request, deadline, read, method)
 
-    def _call_once(self, request: Request, deadline: float, read: Callable[[Reply], T]) -> T:
+    def _call_once(self, request: Request, deadline: float, read: Callable[[Reply], T], method: Pace | None) -> T:
         subject = repr(request)
         if self.cache_seconds and (body := cache.recall(subject)) is not None:
-            return read(Reply(200, {}, body))
-        with self.pace.turn(deadline, lambda: self.client.check_reachable(request.url, deadline)):
+            return read(Reply(200, {}, body, is_cached=True))
+        with (
+            method.turn(deadline) if method else nullcontext(),
+            self.pace.turn(deadline, lambda: self.client.check_reachable(request.url, deadline)),
+        ):
             reply = self.client.get(request, min(deadline, time.monotonic() + self.seconds_a_call), MOST_REPLY_BYTES)
             if reply.is_cut_off:
                 raise SourceError("sent a reply that is too large.")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from search.language.terms import Term
 from search.sources.base import SourceError
 from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
@@ -51,3 +52,7 @@ def api_request(site: str, **fields: str | int) -> Request:
 def can_be_title(term: str) -> bool:
     """MediaWiki would read these characters as a list of titles or a section, or refuse them."""
     return 0 < len(term.encode(errors="replace")) <= 255 and not set(term) & set("|#<>[]{}\x1f")
+
+
+def is_same_name(one: str, other: str) -> bool:
+    return bool(one) and Term(one).key == Term(other).key

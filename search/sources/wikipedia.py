@@ -9,7 +9,7 @@ from search.sources.base import Answer, Hit, Source
 from search.sources.client import Request
 from search.sources.language import Language, language_of
 from search.sources.replies import list_at, marked_phrases, object_at, text_at
-from search.sources.wikimedia import ActionApi, api_request, can_be_title
+from search.sources.wikimedia import ActionApi, api_request, can_be_title, is_same_name
 
 # Articles are large and come three at a time; further down the list they only mention the term.
 MOST_ARTICLES = 10
@@ -65,11 +65,9 @@ def names_request(site: str, title: str, language: Language) -> Request:
 
 
 def parse_results(results: list[object], site: str) -> Answer:
-    titles = [title for result in results if (title := text_at(result, "title"))]
+    titles = [title for result in results if (title := text_at(result, "title"))][:MOST_ARTICLES]
     return Answer(
-        hits=tuple(Hit(_article_url(site, title), title, credit="Wikipedia, CC BY-SA") for title in titles)[
-            :MOST_ARTICLES
-        ],
+        hits=tuple(Hit(_article_url(site, title), title, credit="Wikipedia, CC BY-SA") for title in titles),
         marked=tuple(
             phrase
             for result in results
@@ -81,7 +79,7 @@ def parse_results(results: list[object], site: str) -> Answer:
 def title_for(words: str, results: list[object]) -> str:
     """The term as Wikipedia spells it, since titles are looked up by exact case and punctuation."""
     titles = (text_at(result, key) for result in results for key in ("title", "redirecttitle"))
-    return next((title for title in titles if title and _letters(title) == _letters(words)), words)
+    return next((title for title in titles if is_same_name(title, words)), words)
 
 
 def parse_names(data: dict[str, Any]) -> tuple[str, ...]:
@@ -100,7 +98,3 @@ def parse_names(data: dict[str, Any]) -> tuple[str, ...]:
 
 def _article_url(site: str, title: str) -> str:
     return f"{site}/wiki/{quote(title.replace(' ', '_'), safe=';@$!*(),/~:')}"
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))

@@ -1,0 +1,75 @@
+"""The general web, through the optional ddgs package, which scrapes search engines' result pages."""
+
+import math
+import time
+from collections.abc import Iterator
+from itertools import count
+from urllib.parse import urlsplit
+
+from search.sources.addresses import host_of
+from search.sources.background import call_within
+from search.sources.base import Answer, Hit, Source, SourceError, Unreachable
+from search.sources.client import TOO_SLOW
+from search.sources.language import language_of
+from search.sources.pacing import Pace
+from search.sources.paging import MOST_HITS, top_hits
+from search.sources.replies import UNREADABLE, text_at
+from search.sources.service import database_failures_explained
+
+_PACE = Pace("ddgs", gap=0.5)
+_BACKENDS = "duckduckgo,brave,mojeek,startpage,yahoo"
+_SECONDS_A_CALL = 10
+
+
+class Ddgs(Source):
+    name = "ddgs"
+    label = "ddgs"
+
+    def ask(self, term: str, deadline: float) -> Iterator[Answer]:
+        if term.strip():
+            yield from top_hits(_page(term, page, deadline) for page in count(1))
+
+
+def parse(rows: object) -> Answer:
+    if not isinstance(rows, list):
+        raise SourceError(UNREADABLE)
+    return Answer(hits=tuple(_hit(text_at(row, "href"), text_at(row, "title")) for row in rows))
+
+
+def _hit(url: str, title: str) -> Hit:
+    """ddgs turns the spaces in an address into "+", so one with a "+" in its path is tried both ways."""
+    if not host_of(url) or "+" not in (parts := urlsplit(url)).path:
+        return Hit(url, title)
+    return Hit(url, title, downloads=(url, parts._replace(path=parts.path.replace("+", "%20")).geturl()))
+
+
+def _page(term: str, page: int, deadline: float) -> Answer:
+    with database_failures_explained(), _PACE.turn(deadline):
+        seconds = deadline - time.monotonic()
+        try:
+            rows = call_within(seconds, lambda: _search(term, page, seconds))
+        except TimeoutError:
+            raise SourceError(TOO_SLOW) from None
+    if rows is None and page == 1:
+        return Answer(warnings=("ddgs found nothing, or the search engines blocked it.",))
+    return parse([] if rows is None else rows)
+
+
+def _search(term: str, page: int, seconds: float) -> object:
+    """The rows that ddgs returns, or None if it says that there are none."""
+    try:
+        from ddgs import DDGS
+    except ImportError:
+        raise SourceError("is not installed: install termula[ddgs], or take it out of TERMULA_SOURCES.") from None
+    region = "jp-ja" if language_of(term) == "ja" else "us-en"
+    try:
+        engines = DDGS(timeout=max(1, min(math.ceil(seconds), _SECONDS_A_CALL)))
+        return engines.text(term, region=region, max_results=MOST_HITS, page=page, backend=_BACKENDS)
+    except Exception as error:  # ddgs tells its failures apart only by their wording
+        if "No results found" in str(error):
+            return None
+        if "timed out" in str(error):
+            raise SourceError(TOO_SLOW) from None
+        if "ConnectError" in repr(error):
+            raise Unreachable("could not be reached.") from None
+        raise SourceError(f"failed ({type(error).__name__}).") from None
