@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from extraction.html import pieces
+from extraction.html.asciimath import read_asciimath
 from extraction.html.config import Config, Delimiter
-from extraction.html.pieces import Found, Piece, Skipped, unmarked
+from extraction.html.mathml import UnreadableMathError, to_tex
+from extraction.html.pieces import REBUILT, Found, Piece, Skipped, unmarked
 from extraction.tex.delimiters import split_math
 
 # The short codes of blog and forum software, left in the text for a script or never expanded.
@@ -19,7 +21,7 @@ _SUBSCRIPT = re.compile(r"[{\\]|[A-Za-z0-9](?![a-z]{2})")
 _SIGN_OF_TEX = re.compile(r"[\\^_{=<>+|()≤≥]")
 _PROSE = re.compile(r"[A-Za-z]{2,}\s+[A-Za-z]{2,}|[A-Za-z]{4}|[ぁ-ヿ]|^\s|\s$|[-/,]$")
 _SWALLOWED_ROW_END = re.compile(r"(?<!\\)\\(?=[ \t]*\n)")
-_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "”": "''", "\xa0": " "})
+_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "”": "''", "\xa0": " ", pieces.MATH: "", pieces.MATH_END: ""})
 _DAMAGED = "its markup was damaged by Markdown or an editor"
 
 
@@ -32,7 +34,7 @@ def split_text(text: str, config: Config) -> Iterator[Piece]:
             continue
         for span in split_math(part):
             if isinstance(span, str):
-                yield span.replace(r"\$", "$")
+                yield from _asciimath(span) if config.reads_asciimath else [span.replace(r"\$", "$")]
             elif part[span.start] == "$" and not (span.display or config.declares_dollars or _is_tex(span.tex)):
                 yield part[span.start : span.end]
             else:
@@ -54,6 +56,18 @@ def _split_custom(text: str, delimiters: list[Delimiter]) -> Iterator[Piece]:
         yield restored(_SHORT_CODE_OPTIONS.sub("", text[opener.end() : end]), delimiter.display)
         position = end + len(delimiter.closer)
     yield text[position:]
+
+
+def _asciimath(text: str) -> Iterator[Piece]:
+    for index, part in enumerate(re.split(r"`([^`]+)`", text)):
+        try:
+            yield (
+                Found(to_tex(read_asciimath(unmarked(part)))[0], confidence=REBUILT, is_authored=False)
+                if index % 2
+                else part
+            )
+        except UnreadableMathError:
+            yield part
 
 
 def _is_tex(tex: str) -> bool:

@@ -7,9 +7,12 @@ from functools import partial
 from selectolax.lexbor import LexborNode
 
 from extraction.html import mathml
+from extraction.html.asciimath import read_asciimath
 from extraction.html.images import Attributes
 from extraction.html.javascript import values_of
-from extraction.html.pieces import Found, Piece, Skipped
+from extraction.html.pieces import REBUILT, Found, Piece, Skipped
+from extraction.html.rendered.katex import read_katex
+from extraction.html.rendered.mathjax import read_mathjax
 
 _TEX_ATTRIBUTES = (
     "data-tex", "data-latex", "data-original-tex", "data-formula", "data-math", "data-expr", "data-equation",
@@ -20,6 +23,11 @@ _DISPLAY_CLASS = re.compile(r"display(?!-?inline)|block|formulaDsp", re.IGNORECA
 _TEX_TAGS = frozenset({"d-math", "dt-math", "eq", "eqn", "embed-katex", "math-field", "tex-math", "katex-element"})
 _RENDERED = frozenset({"MathJax", "MathJax_Display", "MathJax_SVG", "MathJax_SVG_Display", "MathJax_CHTML",
                        "MJXc-display", "MathJax_MathML", "MathJax_PHTML", "mjx-chtml", "mjpage"})  # fmt: skip
+_MATHJAX_SOURCES = (
+    ("mjx-math[data-latex], [data-mml-node=math][data-latex]", "data-latex"),
+    (".mjx-math[aria-label]", "aria-label"),
+    ("title[id^=MathJax]", ""),
+)
 _KATEX = frozenset({"katex", "katex-display"})
 _WRAPPERS = frozenset({"mwe-math-element", "ql-formula", "katex-error", "MathJax_Preview"}) | _RENDERED | _KATEX
 _TAGS = _TEX_TAGS | {"math", "script", "mjx-container", "svg"}
@@ -85,6 +93,8 @@ def _script(node: LexborNode, kind: str) -> Piece:
         return Found(node.text(), "display" in kind)
     if kind.startswith("math/mml"):
         return _markup(node.text())
+    if kind.startswith("math/asciimath"):
+        return rebuilt(partial(read_asciimath, node.text()), "display" in kind, REBUILT)
     return ""
 
 
@@ -148,21 +158,31 @@ def rebuilt(tree: Callable[[], mathml.Element], display: bool, confidence: float
 def _katex(node: LexborNode) -> Piece | None:
     if math := node.css_first("math"):
         return _math(math)
-    if node.css_first(".katex-html"):
-        return Skipped("it holds no source")
-    return None
+    spans = node.css_first(".katex-html")
+    if spans is None:
+        return None
+    found = rebuilt(partial(read_katex, spans), False, REBUILT)
+    if label := spans.css_first(".tag"):
+        found.number = label.text().strip("()\u200b \n") or None
+    return found
 
 
 def _mathjax(node: LexborNode) -> Piece | None:
-    holder = node.css_first("mjx-math[data-latex], [data-mml-node=math][data-latex]")
-    if holder:
-        return Found(holder.attributes["data-latex"])
+    twin = partial(_mathjax_output, node)
+    for selector, name in _MATHJAX_SOURCES:
+        if holder := node.css_first(selector):
+            return Found(holder.attributes.get(name) if name else holder.text(), twin=twin)
+    return twin() if node.first_child else ""
+
+
+def _mathjax_output(node: LexborNode) -> Found:
     if math := node.css_first("math"):
         return _math(math)
     if holder := node.css_first("[data-mathml]"):
         return _markup(holder.attributes["data-mathml"] or "")
-    return Skipped("it holds no source")
+    return rebuilt(partial(read_mathjax, node), False, REBUILT)
 
 
 def _drawing(node: LexborNode) -> Piece:
-    return ""
+    is_formula = node.css_first("[data-mml-node=math], title[id^=MathJax]")
+    return (_mathjax(node) if is_formula else None) or ""

@@ -12,6 +12,7 @@ from extraction.html.config import Config
 from extraction.html.delimited import split_text
 from extraction.html.finishing import finished
 from extraction.html.pieces import Found, Literal, Piece, Skipped, unmarked
+from extraction.html.plain import split_plain
 
 _NUMBER = r"[(（\[]\s*(?:Eq\.?\s*|式\s*)?((?:[A-Z]{1,3}[.\-]?)?\d+(?:[.\-–]\d+)*\.?[a-z]?'?|[*†]+)\s*[)）\]]"
 EQUATION_NUMBER = re.compile(_NUMBER)
@@ -49,11 +50,12 @@ class LineWriter:
                 finished(part, self._config.macros, "")
 
     def _split(self, line: list[Piece]) -> Iterator[Piece]:
+        split: list[Piece] = []
         for is_text, run in groupby(line, key=lambda piece: isinstance(piece, str)):
-            if not is_text:
-                yield from run
-                continue
-            yield from split_text("".join(map(str, run)), self._config)
+            group = list(run)
+            split += split_text("".join(map(str, group)), self._config) if is_text else group
+        for piece in split:
+            yield from split_plain(piece, is_line=len(split) == 1) if isinstance(piece, str) else [piece]
 
     def write(self, parts: list[Piece], *, can_display: bool) -> None:
         """Write one paragraph. Without `can_display`, a formula alone in it keeps the mode that it was given."""

@@ -9,7 +9,10 @@ from dataclasses import dataclass
 ITALIC, ITALIC_END, STRESS, STRESS_END, BOLD, BOLD_END, SUP, SUP_END, SUB, SUB_END, BREAK = (
     "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4\ufdd5\ufdd6\ufdd7\ufdd8\ufdd9\ufdda"
 )
-MARK = re.compile("[\ufdd0-\ufdda]")
+MATH, MATH_END, NUMERATOR, NUMERATOR_END, DENOMINATOR, DENOMINATOR_END, OVERLINE, OVERLINE_END = (
+    "\ufddb\ufddc\ufddd\ufdde\ufddf\ufde0\ufde1\ufde2"
+)
+MARK = re.compile("[\ufdd0-\ufde2]")
 
 # Confidence in TeX that was rebuilt from its looks: by a renderer's fixed rules, from free HTML, or with doubt.
 REBUILT, INFERRED, DOUBTFUL = 0.95, 0.85, 0.5
@@ -51,4 +54,4 @@ Closed = typing.Literal[False]
 
 
 def unmarked(text: str) -> str:
-    return text if text.isascii() else MARK.sub("", text.replace(BREAK, "\n"))
+    return text if text.isascii() else MARK.sub("", text.replace(BREAK, "\n").replace(DENOMINATOR, "/"))

@@ -11,6 +11,7 @@ from extraction.html import elements, pieces, rows, wrappers
 from extraction.html.config import read_config
 from extraction.html.furniture import Furniture
 from extraction.html.images import Attributes, read_image
+from extraction.html.inline import inline_marks
 from extraction.html.lines import LineWriter, text_of
 from extraction.html.outline import Boxes, class_box
 from extraction.html.pieces import Found, Literal, Piece, unmarked
@@ -25,13 +26,6 @@ _CONTAINERS = frozenset({
 })  # fmt: skip
 _BLOCKS = _CONTAINERS | _ITEMS | _HEADINGS.keys() | {"p", "dd", "tr", "hr", "pre"}
 _CODE = frozenset({"code", "tt", "kbd", "samp"})
-_ITALIC, _BOLD = (pieces.ITALIC, pieces.ITALIC_END), (pieces.BOLD, pieces.BOLD_END)
-_MARKS = {
-    "i": _ITALIC, "var": _ITALIC, "em": (pieces.STRESS, pieces.STRESS_END), "b": _BOLD, "strong": _BOLD, "dfn": _BOLD,
-    "sup": (pieces.SUP, pieces.SUP_END), "sub": (pieces.SUB, pieces.SUB_END),
-}  # fmt: skip
-_ITALIC_STYLE = re.compile(r"font-style: ?italic|ltx_font_italic|\b(?:cmmi|cmti|ecti)-|\bitalic\b|\btextit\b")
-_BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)|ltx_font_bold|\b(?:cmbx|ecbx)-|\b(?:bold|textbf|term)\b")
 _DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|def|let|DeclareMathOperator)(?![A-Za-z])")
 _SOURCE_COMMENT = re.compile(r"\s*MATH\s(.+)", re.DOTALL)  # latex2html writes the TeX before its image
 _LEAD_LENGTH = 60
@@ -99,7 +93,7 @@ class Walk:
             return self._add(" " if self._one_line_depth else pieces.BREAK, tag)
         if tag in _BLOCKS:
             return self._block(node, tag, attributes, classes)
-        if marks := _MARKS.get(tag) or _styled(attributes.get("class"), attributes.get("style")):
+        if marks := inline_marks(tag, attributes.get("class") or "", attributes.get("style") or ""):
             self._line.append(marks[0])
             return partial(self._append, marks[1])
         return None
@@ -215,9 +209,3 @@ class Walk:
 @lru_cache(maxsize=4096)
 def _class_names(classes: str) -> frozenset[str]:
     return frozenset(classes.split())
-
-
-@lru_cache(maxsize=4096)
-def _styled(classes: str | None, style: str | None) -> tuple[str, str] | None:
-    looks = f"{classes} {style}"
-    return _BOLD if _BOLD_STYLE.search(looks) else _ITALIC if _ITALIC_STYLE.search(looks) else None

@@ -53,7 +53,7 @@ class Element:
 def from_node(node: LexborNode, variant: str = "", depth: int = 0) -> Element:
     """Copy a parsed <math> element, handing an inherited `mathvariant` down to its tokens."""
     if depth > MAX_DEPTH:
-        raise UnreadableMathError("nested too deeply")
+        raise UnreadableMathError("too many levels")
     tag = node.tag or ""
     attributes = {name: value or "" for name, value in node.attributes.items()}
     variant = attributes.get("mathvariant") or ("bold" if attributes.get("fontweight") == "bold" else variant)
