@@ -1,0 +1,20 @@
+"""The work that `termula serve` does in the background. A job carries only an id; its state is in our tables."""
+
+from django.conf import settings
+from huey.contrib.djhuey import db_task
+
+from search.library.adding import reread_outdated
+from search.searches.models import Search
+from search.searches.running import run_search
+from search.sources.registry import configured_sources
+
+
+@db_task()  # type: ignore[untyped-decorator]
+def search_job(search_id: int) -> None:
+    if search := Search.objects.filter(pk=search_id).first():
+        run_search(search, configured_sources(settings.TERMULA))
+
+
+@db_task()  # type: ignore[untyped-decorator]
+def reread_job() -> None:
+    reread_outdated()

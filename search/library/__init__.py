@@ -1,0 +1,1 @@
+"""Stored documents, their formulas and the full-text index."""

@@ -1,0 +1,41 @@
+"""Our own PNG of a formula as its document shows it. Runs in a worker process, as documents are untrusted."""
+
+import io
+import re
+
+import resvg_py
+from PIL import Image
+
+from extraction import ExtractionError
+from extraction.document import Rectangle
+from extraction.rendering import image_features
+
+MOST_PIXELS = 4_000_000
+CROP_DPI = 288
+# resvg would draw a local file that an SVG names, and we would then publish it.
+_CAN_EMBED_FILES = re.compile(rb"<(?:[^\s<>:]+:)?(?:image|feImage)\b|<!ENTITY")
+
+
+def copy_picture(data: bytes) -> tuple[bytes, list[float]]:
+    """A PNG on white, and the five features of the image as it came. An SVG is measured as its PNG."""
+    if b"<svg" in data[:4096]:
+        data = _rasterise(data)
+    with Image.open(io.BytesIO(data), formats=("PNG", "GIF", "JPEG", "WEBP")) as image:
+        if image.width * image.height > MOST_PIXELS:
+            raise ExtractionError("The image is too large to be a formula.")
+        on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    png = io.BytesIO()
+    on_white.convert("RGB").save(png, "PNG")
+    return png.getvalue(), list(image_features(data))
+
+
+def _rasterise(svg: bytes) -> bytes:
+    if _CAN_EMBED_FILES.search(svg):
+        raise ExtractionError("The drawing embeds other files.")
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg.decode(errors="replace"), dpi=144, font_size=16))
+
+
+def crop(pdf: bytes, page: int, bbox: Rectangle) -> bytes:
+    from extraction.pdf.images import crop_png  # here, so that only a worker loads PDFium
+
+    return crop_png(pdf, page, bbox, dpi=CROP_DPI)

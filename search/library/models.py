@@ -1,0 +1,90 @@
+"""An address leads to an original, which is converted once for each reader version."""
+
+from django.db import models
+
+
+class Original(models.Model):
+    """A document's bytes, kept so that a better reader can go over them again."""
+
+    sha256 = models.CharField(max_length=64, primary_key=True)
+    compressed = models.BinaryField()
+    name = models.TextField()
+    content_type = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Conversion(models.Model):
+    """What a reader made of an original. `outline` has the offsets of its headings, boxes and emphases."""
+
+    original = models.OneToOneField(Original, on_delete=models.CASCADE)
+    reader_version = models.PositiveIntegerField(db_index=True)
+    format = models.CharField(max_length=16)
+    title = models.TextField(blank=True)
+    page_count = models.PositiveIntegerField(null=True)
+    warnings = models.JSONField(default=list)
+    # Long columns come last: SQLite reads through a row to reach a column.
+    outline = models.JSONField(default=dict)
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Formula(models.Model):
+    """`key` identifies the normal form, and `length` is the published method's."""
+
+    conversion = models.ForeignKey(Conversion, on_delete=models.CASCADE, related_name="formulas")
+    key = models.CharField(max_length=20, db_index=True)
+    length = models.PositiveIntegerField()
+    tex = models.TextField(blank=True)
+    display = models.BooleanField()
+    offset = models.PositiveIntegerField()
+    number = models.TextField(blank=True)
+    page = models.PositiveIntegerField(null=True)
+    left = models.FloatField(null=True)
+    top = models.FloatField(null=True)
+    right = models.FloatField(null=True)
+    bottom = models.FloatField(null=True)
+    confidence = models.FloatField()
+    image_url = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.tex or self.image_url
+
+
+class Document(models.Model):
+    """`url` is where people are sent; `base_url` is where the bytes came from, after redirects."""
+
+    class Origin(models.TextChoices):
+        WEB = "web"
+        OWN = "own"
+        SAMPLE = "sample"
+
+    url = models.TextField(unique=True)
+    base_url = models.TextField()
+    original = models.ForeignKey(Original, on_delete=models.PROTECT, related_name="documents")
+    origin = models.CharField(max_length=8, choices=Origin, db_index=True)
+    title = models.TextField()
+    credit = models.TextField(blank=True)
+    may_show_pages = models.BooleanField(default=True)
+    read_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Picture(models.Model):
+    """Our own copy of a formula image that carries no TeX, with the measurements of the file as it came."""
+
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="pictures")
+    key = models.CharField(max_length=20)
+    features = models.JSONField()
+    png = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "key"], name="one_picture_a_formula")]
+
+    def __str__(self) -> str:
+        return self.key

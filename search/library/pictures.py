@@ -1,0 +1,74 @@
+"""Formula images that carry no TeX: get them, and keep our own copy."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
+from urllib.request import url2pathname
+
+from django.db import transaction
+from w3lib.url import parse_data_uri
+
+from extraction import ExtractionError
+from search.language.terms import Term
+from search.library.copying import copy_picture
+from search.library.intake import fetcher
+from search.library.models import Document, Formula, Picture
+from search.library.steps import Steps, Tasks, wait
+from search.library.workers import worker_pool
+from search.ranking.evidence import Hit
+from search.sources import base
+from search.sources.base import FetchError
+
+MOST_FOR_A_SEARCH = 12
+MOST_FOR_A_DOCUMENT = 300
+
+
+def wanted_for(term: Term, hit: Hit) -> dict[str, str]:
+    """The images worth a download in a search: those with the term before them, or in the document's title."""
+    document, in_title = hit.reading.document, term.is_in(hit.title)
+    near = {
+        key: formula.image_url
+        for key, formula in zip(hit.reading.keys, document.formulas, strict=True)
+        if formula.tex is None and formula.image_url and (in_title or term.is_in(document.before(formula)))
+    }
+    return {key: near[key] for key in list(near)[:MOST_FOR_A_SEARCH] if key not in hit.pictures}
+
+
+def all_missing(document: Document) -> dict[str, str]:
+    formulas = Formula.objects.filter(conversion__original=document.original_id, tex="").order_by("pk")
+    missing = formulas.exclude(key__in=document.pictures.values("key"))
+    return dict(missing.values_list("key", "image_url")[:MOST_FOR_A_DOCUMENT])
+
+
+def with_images(documents: Iterable[int]) -> list[Document]:
+    return list(Document.objects.filter(pk__in=documents, original__conversion__formulas__tex="").distinct())
+
+
+def start_copying(
+    tasks: Tasks, document: Document, images: dict[str, str], until: float, folder: Path | None = None
+) -> None:
+    """A local document's images are read only from within `folder`, so that it cannot publish other files."""
+    for key, address in images.items():
+        tasks.start(_copy(document, key, address, until, folder))
+
+
+def _copy(document: Document, key: str, address: str, until: float, folder: Path | None) -> Steps[None]:
+    try:
+        data = yield from _get(urljoin(document.base_url, address), until, folder)
+        png, features = yield from wait(worker_pool().submit(copy_picture, data))
+    except (FetchError, ExtractionError, OSError, ValueError):
+        return  # an image that cannot be had is no candidate
+    with transaction.atomic():
+        if Document.objects.filter(pk=document.pk).exists():
+            Picture.objects.get_or_create(document=document, key=key, defaults={"png": png, "features": features})
+
+
+def _get(url: str, until: float, folder: Path | None) -> Steps[bytes]:
+    if url.startswith("data:"):
+        return parse_data_uri(url).data
+    if url.startswith("file:") and folder:
+        path = Path(url2pathname(urlsplit(url).path)).resolve()
+        if not (path.is_relative_to(folder) and path.is_file()):
+            raise FileNotFoundError(path)
+        return path.read_bytes()
+    return (yield from wait(fetcher().submit(base.Hit(url)), until)).body

@@ -1,0 +1,134 @@
+"""Worker processes for untrusted documents: one that hangs or crashes costs only the document at hand."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import cache
+from multiprocessing.connection import Connection
+from queue import PriorityQueue
+from typing import Any, TypeVar
+
+from extraction import ExtractionError
+
+Result = TypeVar("Result")
+
+TIME_LIMIT_SECONDS = 300
+MEMORY_LIMIT_BYTES = 3 * 1024**3
+
+
+@dataclass(order=True)
+class _Job:
+    cost: int
+    arrival: int
+    function: Callable[..., Any] = field(compare=False)
+    arguments: tuple[Any, ...] = field(compare=False)
+    future: Future[Any] = field(compare=False)
+
+
+class WorkerPool:
+    """Cheap jobs go first, so that a book does not hold up the pages behind it. Processes start when first needed."""
+
+    def __init__(self, size: int, time_limit: float = TIME_LIMIT_SECONDS) -> None:
+        self._jobs: PriorityQueue[_Job] = PriorityQueue()
+        self._arrivals = itertools.count()
+        self._time_limit = time_limit
+        self.size = size
+        for _ in range(size):
+            threading.Thread(target=self._feed_one_worker, daemon=True).start()
+
+    def submit(self, function: Callable[..., Result], *arguments: Any, cost: int = 0) -> Future[Result]:
+        """The function's module must not need Django. The future fails with ExtractionError alone."""
+        job = _Job(cost, next(self._arrivals), function, arguments, Future())
+        self._jobs.put(job)
+        return job.future
+
+    def _feed_one_worker(self) -> None:
+        worker = _Worker()
+        while True:
+            job = self._jobs.get()
+            if job.future.set_running_or_notify_cancel():
+                try:
+                    job.future.set_result(worker.run(job, self._time_limit))
+                except ExtractionError as error:
+                    job.future.set_exception(error)
+            del job
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._process: multiprocessing.process.BaseProcess | None = None
+
+    def run(self, job: _Job, time_limit: float) -> Any:
+        try:
+            if self._process is None or not self._process.is_alive():
+                self._start()
+            self._pipe.send((job.function, job.arguments))
+            if not self._pipe.poll(time_limit):
+                raise self._stop(f"Reading it took more than {time_limit:g} seconds.")
+            outcome = self._pipe.recv()
+        except (EOFError, OSError):
+            raise self._stop("It crashed the reader.") from None
+        if isinstance(outcome, ExtractionError):
+            raise outcome
+        return outcome
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        process = context.Process(target=_work, args=(far_end,), daemon=True)
+        process.start()
+        self._process = process
+        far_end.close()
+
+    def _stop(self, reason: str) -> ExtractionError:
+        if self._process:
+            self._process.kill()
+            self._process.join()
+        return ExtractionError(reason)
+
+
+def _work(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent ends us
+    os.dup2(2, 1)  # whatever a library prints stays out of the parent's JSON
+    if sys.platform == "linux":
+        import resource
+
+        _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+        if ceiling == resource.RLIM_INFINITY or ceiling > MEMORY_LIMIT_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, ceiling))
+    try:
+        while True:
+            pipe.send(_outcome(*pipe.recv()))
+    except (EOFError, OSError):
+        return
+
+
+def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    try:
+        return function(*arguments)
+    except ExtractionError as error:
+        return error
+    except MemoryError:
+        return ExtractionError("Reading it needs more memory than is allowed.")
+    except Exception as error:
+        return ExtractionError(f"The reader failed on it ({type(error).__name__}: {error}).")
+
+
+_creation_lock = threading.Lock()
+
+
+def worker_pool() -> WorkerPool:
+    """The one lasting pool of this process, with a worker a core."""
+    with _creation_lock:
+        return _pool()
+
+
+@cache
+def _pool() -> WorkerPool:
+    return WorkerPool(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)

@@ -1,0 +1,90 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from extraction.text.source import decoded
+from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+from search.ranking.rankers import DEFAULT_RANKER, RANKERS
+from search.searches.answers import Options, answer
+from search.searches.gathering import ONLY_CHOICES
+from search.searches.listings import Listing
+from search.searches.notices import progress_of
+from search.searches.running import run_search
+from search.searches.starting import QueryError, begin_search, parse_term
+from search.setup import prepare_samples
+from search.sources.registry import configured_sources
+
+
+class Command(TermulaCommand):
+    help = "Find the formulas that best answer a term."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("words", nargs="*", metavar="QUERY", help="a term, such as: kinetic energy")
+        parser.add_argument("--terms-file", type=Path, metavar="F", help="a text file with a term a line")
+        parser.add_argument("--ranker", choices=RANKERS, default=DEFAULT_RANKER, help="default: %(default)s")
+        parser.add_argument("--only", choices=ONLY_CHOICES, type=str.lower, help="read one kind of document")
+        parser.add_argument("--top", type=positive_number, default=10, metavar="N", help="results a term (default: 10)")
+        parser.add_argument("--refresh", action="store_true", help="ask the sources again, though a search is stored")
+        parser.add_argument("--json", action="store_true", help="print a line of JSON a term")
+
+    def handle(self, *, words: list[str], terms_file: Path | None, refresh: bool, json: bool, **given: Any) -> None:
+        queries = ([" ".join(words)] if words else []) + (_read_terms(terms_file) if terms_file else [])
+        if not queries:
+            raise CommandError(f"{terms_file} holds no term." if terms_file else "Give a term, or --terms-file.")
+        prepare_samples()
+        options = Options(given["ranker"], given["only"], given["top"])
+        failures = 0
+        for query in queries:
+            try:
+                found = _search(query, options, refresh)
+            except QueryError as error:
+                failures += 1
+                found = {"query": query, "results": [], "warnings": [str(error)], "error": str(error)}
+            for warning in found["warnings"]:
+                self.warn(f"{query[:60]}: {warning}")
+            if json:
+                self.say_json(found)
+            elif "error" not in found:
+                self.say(_for_people(found))
+        if failures == len(queries):
+            raise SystemExit(1)
+
+
+def _read_terms(path: Path) -> list[str]:
+    try:
+        return [line for line in decoded(path.read_bytes()).splitlines() if line.strip()]
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _search(query: str, options: Options, refresh: bool) -> dict[str, Any]:
+    search, is_new = begin_search(parse_term(query), refresh=refresh, join_unfinished=False)
+    if is_new:
+        with progress_bar(0, "documents") as bar:
+
+            def show(listings: list[Listing]) -> None:
+                progress = progress_of(listings)
+                bar.total = progress.listed
+                bar.update(progress.settled - bar.n)
+
+            run_search(search, configured_sources(settings.TERMULA), late_seconds=0, on_progress=show)
+    return answer(search, options).as_json(query)
+
+
+def _for_people(found: dict[str, Any]) -> str:
+    lines = [found["query"] if found["results"] else f"{found['query']}: no formula found", ""]
+    for place, result in enumerate(found["results"], 1):
+        page = f", page {result['page']}" if result["page"] else ""
+        doubt = "" if result["sure"] or not result["tex"] else "  (uncertain: check the original)"
+        others = f" (and {len(result['sources']) - 1} more)" if len(result["sources"]) > 1 else ""
+        why = " ".join(result["reasons"]) or ", ".join(f"{name} {value}" for name, value in result["parts"].items())
+        lines += (
+            f"{place:2}. {result['tex'] or '(an image with no TeX)'}{doubt}",
+            f"    {result['title']}{page}{others}: {result['url']}",
+            f"    score {result['score']:.2g}: {why}",
+            "",
+        )
+    return "\n".join(map(printable, lines)) + "\n"

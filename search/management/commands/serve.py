@@ -1,0 +1,43 @@
+import signal
+from argparse import ArgumentParser
+from ipaddress import ip_address
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from search.management.base import TermulaCommand
+from search.serving import job_workers, web_server
+from search.setup import prepare_samples
+
+_EVERY_ADDRESS = ("0.0.0.0", "::", "*")
+
+
+class Command(TermulaCommand):
+    help = "Run the web site and its workers until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one (default: %(default)s)")
+
+    def handle(self, *, host: str, port: int, **_: Any) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
+        prepare_samples()
+        try:
+            if not 0 <= port <= 65535:
+                raise ValueError("ports go from 0 to 65535")
+            server = web_server(host, port)
+        except (OSError, ValueError) as error:
+            raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Try --host or --port.") from None
+        name = "127.0.0.1" if host in _EVERY_ADDRESS else _as_in_url(host)
+        # Whoever listens on every address means to be reached by any name, unless the names are listed.
+        settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not settings.TERMULA.allowed_hosts else name)
+        port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+        with job_workers():
+            self.say(f"Termula is at http://{name}:{port}/ (Ctrl-C stops it). Data folder: {settings.TERMULA.home}")
+            server.run()
+
+
+def _as_in_url(host: str) -> str:
+    return f"[{ip_address(host)}]" if ":" in host else host

@@ -1,0 +1,1 @@
+"""Which formulas answer a term. Nothing here touches the database or the network."""

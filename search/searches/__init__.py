@@ -1,0 +1,1 @@
+"""A search from start to answer: its row, its job, and its results."""

@@ -1,0 +1,41 @@
+"""Turn what a search has gathered so far into the input of a ranker."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, zip_longest
+from typing import Literal, get_args
+
+from search.language.terms import Term
+from search.library.lookup import load_hits, search_library
+from search.ranking.evidence import Hit, Query
+from search.searches.listings import Listing
+from search.searches.models import Search
+
+Only = Literal["html", "pdf"]
+ONLY_CHOICES: tuple[Only, ...] = get_args(Only)
+
+
+def gather(search: Search, listings: Sequence[Listing]) -> tuple[Query, list[Hit]]:
+    """The sources take turns in the list: each one's first hit, then each one's second.
+
+    The library is asked now, not when the search ran, so that the answer follows what is added and removed.
+    """
+    term = Term(search.term)
+    lists = {listing.source: listing.document_ids for listing in listings}
+    if "library" in search.source_names:
+        lists["library"] = search_library(term)
+    in_turns = chain.from_iterable(zip_longest(*(lists.get(name, []) for name in search.source_names)))
+    query = Query(
+        term,
+        marked=_distinct(listing.marked for listing in listings),
+        synonyms=_distinct(listing.synonyms for listing in listings),
+        defining_formulas=_distinct(listing.defining_formulas for listing in listings),
+    )
+    return query, load_hits([document for document in in_turns if document is not None])
+
+
+def restricted(hits: Iterable[Hit], only: Only | None) -> list[Hit]:
+    return [hit for hit in hits if only in (None, hit.reading.document.format)]
+
+
+def _distinct(lists: Iterable[list[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(lists)))

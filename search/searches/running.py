@@ -1,0 +1,150 @@
+"""The job of a search: ask the sources side by side, and read their documents as they are listed."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.utils import timezone
+
+from extraction import ExtractionError
+from search.language.terms import Term
+from search.library import intake, pictures
+from search.library.lookup import load_hits
+from search.library.models import Document
+from search.library.steps import Steps, Tasks, in_thread, wait
+from search.searches.listings import TRANSIENT_LIFETIME, Listing, save_listing
+from search.searches.models import Search
+from search.sources.base import Answer, FetchError, Hit, Source, SourceError, Unreachable
+
+LIFETIME = timedelta(days=7)
+# A search that lacks a source is shown to whoever is waiting, and then tried again.
+INCOMPLETE_LIFETIME = timedelta(seconds=30)
+LATE_DOWNLOAD_SECONDS = 90
+_SAVE_INTERVAL_SECONDS = 0.2
+_TOO_LATE = "It did not arrive in time."
+
+logger = logging.getLogger(__name__)
+
+
+def run_search(
+    search: Search,
+    sources: Sequence[Source],
+    *,
+    late_seconds: float = LATE_DOWNLOAD_SECONDS,
+    on_progress: Callable[[list[Listing]], None] = lambda _: None,
+) -> None:
+    """Downloads may go on for `late_seconds` past the deadline. Whatever has been downloaded is read to the end."""
+    if Search.objects.filter(pk=search.pk, state=Search.State.QUEUED).update(state=Search.State.RUNNING):
+        _Run(search, sources, late_seconds, on_progress).run()
+    search.refresh_from_db()
+
+
+class _Run:
+    def __init__(
+        self,
+        search: Search,
+        sources: Sequence[Source],
+        late_seconds: float,
+        on_progress: Callable[[list[Listing]], None],
+    ) -> None:
+        self._search, self._on_progress = search, on_progress
+        self._deadline = time.monotonic() + settings.TERMULA.deadline_seconds
+        self._last_download = self._deadline + late_seconds
+        self._sources = sources
+        self._listings = [Listing(source.name, source.label) for source in sources]
+        self._documents: dict[str, int] = {}
+        self._failures: dict[str, str] = {}
+        self._started: set[str] = set()
+        self._tasks = Tasks()
+
+    def run(self) -> None:
+        lifetime = timedelta(0)
+        try:
+            for source, listing in zip(self._sources, self._listings, strict=True):
+                self._tasks.start(self._ask(source, listing))
+            self._work_until(self._deadline)
+            if self._tasks:
+                self._set(state=Search.State.ANSWERED)
+                self._work_until(float("inf"))
+            lifetime = self._lifetime()
+        finally:
+            self._set(state=Search.State.FINISHED, expires_at=timezone.now() + lifetime)
+
+    def _work_until(self, end: float) -> None:
+        while True:
+            next_save = min(time.monotonic() + _SAVE_INTERVAL_SECONDS, end)
+            while self._tasks and time.monotonic() < next_save:
+                self._tasks.step(next_save)
+            self._save()
+            if not self._tasks or time.monotonic() >= end:
+                return
+
+    def _ask(self, source: Source, listing: Listing) -> Steps[None]:
+        def answers() -> Iterator[Answer]:
+            yield from source.ask(self._search.term, self._deadline)
+
+        next_answer = partial(next, answers(), None)
+        try:
+            while (answer := (yield from wait(in_thread(next_answer), self._deadline))) is not None:
+                self._take(answer, source, listing)
+        except SourceError as error:
+            listing.error, listing.unreachable = str(error), isinstance(error, Unreachable)
+        except TimeoutError:
+            listing.error = "did not answer in time"
+        except Exception:
+            logger.exception("The source %s failed", source.name)
+            listing.error = "failed in an unexpected way"
+        listing.closed = True
+
+    def _take(self, answer: Answer, source: Source, listing: Listing) -> None:
+        listing.marked += answer.marked
+        listing.synonyms += answer.synonyms
+        listing.defining_formulas += answer.defining_formulas
+        listing.warnings += answer.warnings
+        listing.urls = list(dict.fromkeys(listing.urls + [hit.url for hit in answer.hits]))
+        new = {hit.url: hit for hit in answer.hits if hit.url not in self._started}
+        self._started |= new.keys()
+        stored = {} if self._search.is_refresh else intake.fresh_documents(list(new))
+        self._documents |= stored
+        for hit in new.values():
+            if hit.url not in stored:
+                self._tasks.start(self._download(hit, source))
+        self._copy_pictures(list(stored.values()))
+
+    def _download(self, hit: Hit, source: Source) -> Steps[None]:
+        title = hit.title if source.terms.may_store_lists else ""
+        entry = intake.Entry(hit.url, Document.Origin.WEB, title, hit.credit, source.terms.may_show_pages)
+        try:
+            document = yield from intake.download(entry, hit, self._last_download)
+        except (FetchError, ExtractionError) as error:
+            self._failures[hit.url] = str(error)
+        except TimeoutError:
+            self._failures[hit.url] = _TOO_LATE
+        else:
+            self._documents[hit.url] = document.pk
+            self._copy_pictures([document.pk])
+
+    def _copy_pictures(self, documents: list[int]) -> None:
+        for document in pictures.with_images(documents):
+            for hit in load_hits([document.pk]):
+                wanted = pictures.wanted_for(Term(self._search.term), hit)
+                pictures.start_copying(self._tasks, document, wanted, self._last_download)
+
+    def _save(self) -> None:
+        for listing in self._listings:
+            listing.documents = {url: self._documents[url] for url in listing.urls if url in self._documents}
+            listing.failures = {url: self._failures[url] for url in listing.urls if url in self._failures}
+            save_listing(self._search, listing)
+        self._on_progress(self._listings)
+
+    def _lifetime(self) -> timedelta:
+        nothing_read = self._failures and not self._documents
+        if nothing_read or _TOO_LATE in self._failures.values() or any(listing.error for listing in self._listings):
+            return INCOMPLETE_LIFETIME
+        return LIFETIME if all(source.terms.may_store_lists for source in self._sources) else TRANSIENT_LIFETIME / 2
+
+    def _set(self, **fields: object) -> None:
+        Search.objects.filter(pk=self._search.pk).update(**fields)

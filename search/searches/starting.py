@@ -1,0 +1,79 @@
+"""Find a stored search that still holds, or begin one."""
+
+import time
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from extraction.builder import clean_text
+from search.language.terms import Term
+from search.searches.listings import load_listings, outside_sources
+from search.searches.models import Search
+from search.searches.running import LATE_DOWNLOAD_SECONDS, LIFETIME
+
+LONGEST_QUERY = 200
+_POLL_SECONDS = 0.03
+_WAITING = (Search.State.QUEUED, Search.State.RUNNING)
+
+
+class QueryError(Exception):
+    """A query that cannot be searched for. The message says what to type instead."""
+
+
+def parse_term(query: str) -> Term:
+    term = Term(clean_text(query))
+    if not term.text:
+        raise QueryError("Type a term, such as “kinetic energy”.")
+    if len(term.text) > LONGEST_QUERY:
+        raise QueryError(f"A term may have at most {LONGEST_QUERY} characters; this one has {len(term.text)}.")
+    if not term.words:
+        raise QueryError("A term needs at least one word, such as “variance”.")
+    return term
+
+
+def begin_search(term: Term, *, refresh: bool = False, join_unfinished: bool = True) -> tuple[Search, bool]:
+    """The search, and whether the caller must see that it is run.
+
+    A command does not join an unfinished search: the process that ran it may be gone.
+    """
+    identity = {"term_key": term.key, "sources": ",".join(settings.TERMULA.sources)}
+
+    def usable() -> Search | None:
+        search = Search.objects.filter(**identity, expires_at__gt=timezone.now()).order_by("pk").last()
+        if search is None or search.state != Search.State.FINISHED:
+            return search if join_unfinished else None
+        is_whole = len(load_listings(search)) == len(outside_sources(search))
+        return search if is_whole and not refresh else None
+
+    if search := usable():
+        return search, False
+    with transaction.atomic():  # looks again under the write lock, so that one term asked twice at once runs once
+        if search := usable():
+            return search, False
+        longest_run = timedelta(seconds=settings.TERMULA.deadline_seconds + LATE_DOWNLOAD_SECONDS)
+        search = Search(**identity, term=term.text, is_refresh=refresh, expires_at=timezone.now() + longest_run)
+        if not outside_sources(search):
+            search.state, search.expires_at = Search.State.FINISHED, timezone.now() + LIFETIME
+        search.save()
+        Search.objects.filter(**identity, expires_at__lt=timezone.now() - longest_run).delete()
+    return search, search.state == Search.State.QUEUED
+
+
+def is_answered(search: Search) -> bool:
+    """Also true of a search whose job was lost, so that nobody waits for ever."""
+    patience = timedelta(seconds=2 * settings.TERMULA.deadline_seconds)
+    return search.state not in _WAITING or timezone.now() > search.created_at + patience
+
+
+def wait_for_answer(search: Search, seconds: float = float("inf")) -> None:
+    end = time.monotonic() + seconds
+    while not is_answered(search) and time.monotonic() < end:
+        time.sleep(_POLL_SECONDS)
+        search.refresh_from_db(fields=["state"])
+
+
+def abandon_unfinished() -> None:
+    """After a restart, the searches that were under way are begun anew when next asked for."""
+    Search.objects.exclude(state=Search.State.FINISHED).update(state=Search.State.FINISHED, expires_at=timezone.now())

@@ -1,0 +1,22 @@
+"""Make the data folder ready for use. Every command that needs it calls this first."""
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from search.home import setup_lock
+from search.library.samples import install_samples
+
+
+def migrate() -> None:
+    with setup_lock(settings.TERMULA.home):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)
+
+
+def prepare_samples() -> None:
+    if settings.TERMULA.samples and "library" in settings.TERMULA.sources:
+        with setup_lock(settings.TERMULA.home):
+            install_samples()

@@ -1,0 +1,1 @@
+"""Thin views: parse the request, call one function, present what it returns."""

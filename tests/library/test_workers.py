@@ -1,0 +1,43 @@
+import os
+import time
+
+import pytest
+
+from extraction import ExtractionError
+from search.library.copying import copy_picture
+from search.library.workers import MEMORY_LIMIT_BYTES, WorkerPool
+
+
+@pytest.fixture(scope="module")
+def pool():
+    return WorkerPool(1, time_limit=3)
+
+
+@pytest.mark.parametrize(
+    ("function", "argument", "complaint"),
+    [
+        (time.sleep, 60, "more than 3 seconds"),
+        (os._exit, 1, "crashed the reader"),
+        (bytearray, MEMORY_LIMIT_BYTES, "more memory"),
+        (int, "x", "ValueError"),
+    ],
+)
+def test_a_job_that_goes_wrong_costs_only_itself(pool, function, argument, complaint):
+    bad, good = pool.submit(function, argument), pool.submit(abs, -3)
+    with pytest.raises(ExtractionError, match=complaint):
+        bad.result()
+    assert good.result() == 3
+
+
+def test_cheap_jobs_overtake_costly_ones(pool):
+    pool.submit(time.sleep, 0.2)
+    costly, cheap = pool.submit(time.monotonic, cost=9), pool.submit(time.monotonic, cost=1)
+    assert cheap.result() < costly.result()
+
+
+def test_a_drawing_becomes_a_png_unless_it_embeds_a_file():
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="20">{}</svg>'
+    png, features = copy_picture(drawing.format('<rect width="9" height="9"/>').encode())
+    assert png.startswith(b"\x89PNG") and features[1:3] == [90, 20]
+    with pytest.raises(ExtractionError, match="embeds other files"):
+        copy_picture(drawing.format('<image href="private.png"/>').encode())

@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from libsvm import svmutil
+
+from search.ranking.bundle import shipped_models
+from search.ranking.svm import ImageSvm, measure, scaled
+from search.training.svm import train_svm
+
+
+@pytest.mark.parametrize("first_is_right", [False, True])
+def test_numpy_scores_a_model_as_libsvm_does_whichever_label_comes_first(tmp_path, first_is_right):
+    features = np.exp(np.random.default_rng(0).normal(size=(200, 5))) * [2800, 250, 48, 0.25, 5.5]
+    right = features[:, 2] > 60
+    right[0] = first_is_right
+    (tmp_path / "model").write_text(text := train_svm(features, right))
+
+    theirs = svmutil.svm_load_model(str(tmp_path / "model"))
+    labels, _, values = svmutil.svm_predict([], scaled(features), theirs, "-q")
+    ours = np.array([ImageSvm.parse(text).decision(row) for row in features])
+    assert np.allclose(np.abs(ours), np.abs(np.ravel(values)), atol=1e-5)
+    assert list(ours > 0) == [label == 1 for label in labels]
+    assert np.mean((ours > 0) == right) > 0.85
+
+
+def test_the_shipped_svm_was_trained_on_thirty_terms_or_more_and_never_ranks_those():
+    svm = shipped_models().svm
+    assert len(svm.folds) >= 30
+    assert all(svm.for_term(key) is not svm.for_term("anunknownterm") for key in svm.folds)
+
+
+def test_a_formula_that_cannot_be_drawn_has_no_features():
+    assert measure(r"\nosuchcommand{x}") is None
+    size, width, height, density, aspect = measure("E=mc^2")
+    assert (density, aspect) == (size / (width * height), width / height)
