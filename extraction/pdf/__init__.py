@@ -1,0 +1,95 @@
+"""Reads prose and formulas out of a PDF, from the glyphs' fonts and places. See docs/pdf.md for the stages."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import groupby
+
+import playa
+
+from extraction.builder import DocumentBuilder
+from extraction.document import Document
+from extraction.pdf.blocks import Block, Prose, read_blocks
+from extraction.pdf.content import read_marks
+from extraction.pdf.flow import without_overlays, write_blocks
+from extraction.pdf.fonts import Fonts
+from extraction.pdf.source import open_for_parsing, open_for_viewing
+
+__all__ = ["read_pdf"]
+
+_log = logging.getLogger(__name__)
+_NOT_A_TITLE = re.compile(
+    r"^(untitled|microsoft |powerpoint|slide ?\d|title$|document\d*$|about:)"
+    r"|\.(pdf|dvi|tex|docx?|pptx?|odt|ps|html?|key)$|^\S*[_/\\]\S*$|^\W*$|プレゼンテーション$",
+    re.IGNORECASE,
+)
+
+
+def read_pdf(data: bytes, *, pages: Iterable[int] | None = None) -> Document:
+    """Convert a PDF, or only the given pages of it, counted from 1. Raises ExtractionError if it cannot be opened."""
+    with closing(open_for_viewing(data)) as viewed:
+        count, size = len(viewed), viewed.get_page_size(0)
+        title = viewed.get_metadata_value("Title").strip()
+        parsed = open_for_parsing(data, viewed)
+    numbers = range(1, count + 1) if pages is None else sorted({n for n in pages if 1 <= n <= count})
+    builder = DocumentBuilder()
+    with closing(_Pages(parsed)) as reader:
+        write_blocks(without_overlays(reader.read(numbers), are_slides=size[0] > size[1]), builder)
+        for warning in reader.warnings():
+            builder.warn(warning)
+        if _NOT_A_TITLE.search(title):
+            title = reader.largest_text()
+    return builder.build("pdf", title, page_count=count, page_size=(round(size[0], 2), round(size[1], 2)))
+
+
+class _Pages:
+    def __init__(self, document: playa.Document) -> None:
+        self._document = document
+        self._fonts = Fonts(document)
+        self._first: list[Block] | None = None
+        self._without_text: list[int] = []
+        self._failed: list[int] = []
+
+    def read(self, numbers: Iterable[int]) -> Iterator[list[Block]]:
+        return map(self._blocks, numbers)
+
+    def _blocks(self, number: int) -> list[Block]:
+        blocks: list[Block] = []
+        try:
+            marks = read_marks(self._document.pages[number - 1], self._fonts)
+            if len(marks.turned_text) > 2 * len(marks.glyphs):
+                blocks = [Block(number, [Prose("".join(marks.turned_text))], 0, 0)]
+            elif marks.glyphs:
+                blocks = read_blocks(marks, number)
+            elif marks.has_pictures or marks.drawings:
+                self._without_text.append(number)
+        except Exception:  # one page must not cost the others
+            _log.debug("Page %d could not be read", number, exc_info=True)
+            self._failed.append(number)
+        self._fonts.trim()
+        if number == 1:
+            self._first = blocks
+        return blocks
+
+    def largest_text(self) -> str:
+        blocks = [block for block in (self._blocks(1) if self._first is None else self._first) if len(block.key) > 2]
+        largest = max(blocks, key=lambda block: round(block.size), default=None)
+        if largest is None or not (largest.level or len(largest.key) < 80):
+            return ""
+        return "".join(piece.text if isinstance(piece, Prose) else f"${piece.tex}$" for piece in largest.pieces)
+
+    def warnings(self) -> Iterator[str]:
+        if self._without_text:
+            yield f"No text layer on {_page_list(self._without_text)}: scans and pictures are not read."
+        if self._failed:
+            yield f"Could not read {_page_list(self._failed)}."
+
+    def close(self) -> None:
+        self._fonts.trim(0)
+
+
+def _page_list(numbers: list[int]) -> str:
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    spans = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"pages {spans}" if numbers[1:] else f"page {spans}"

@@ -1,0 +1,103 @@
+"""What a horizontal rule makes: a root, a fraction, a frame, or a line over or under something."""
+
+from itertools import pairwise
+
+from extraction.pdf.model import Kind, Node, Role, Row, Rule
+from extraction.pdf.rows import one_row, split_rows
+from extraction.pdf.sheet import Sheet
+
+# Tolerances, in em.
+_OVERHANG = 0.25  # of a numerator past the end of its bar
+_FRACTION_GAP = 0.95
+_OFF_CENTRE = 0.3
+_SPARE_BAR = 0.8  # by which a bar may be longer than what it covers
+_LINE_GAP = 0.33
+_TABLE_GAP = 1.3
+_REACH = 24  # points searched above and below a bar
+
+
+def build_on_bar(sheet: Sheet, bar: Rule, radicals: list[Node]) -> bool:
+    """Whether the bar turned out to be part of a formula."""
+    for radical in radicals:
+        near = 0.3 * radical.size
+        if abs(radical.right - bar.left) < near and abs(radical.top - bar.top) < near and radical in sheet:
+            return _root(sheet, bar, radical)
+    over, under = nearest_row(sheet, bar, -1), nearest_row(sheet, bar, 1)
+    if over and under and _is_fraction(sheet, bar, over, under):
+        fraction = sheet.collapse(Kind.FRACTION, "", (over, under), [bar], over)
+        fraction.y, fraction.centred, fraction.size = bar.y, True, max(over.size, under.size)
+        return True
+    if under and _covers(bar, under) and under.top - bar.bottom < _LINE_GAP * under.size:
+        sheet.collapse(Kind.MARKED, r"\overline", (under,), [bar], under)
+        return True
+    if over and _covers(bar, over) and bar.top - over.bottom < _LINE_GAP * over.size and _is_symbolic(over):
+        sheet.collapse(Kind.MARKED, r"\underline", (over,), [bar], over)
+        return True
+    return False
+
+
+def nearest_row(sheet: Sheet, span: Rule, side: int) -> Row | None:
+    """The row just under (side 1) or just over (side -1) a span, and no wider than it."""
+
+    def distance(item: Node | Row) -> float:
+        return item.top - span.y if side > 0 else span.y - item.bottom
+
+    def belongs(node: Node) -> bool:
+        slack = _OVERHANG * node.size
+        inside = node.left > span.left - slack and node.right < span.right + slack
+        return inside and span.left < node.middle < span.right and -0.1 * node.size < distance(node) < 4 * node.size
+
+    top, bottom = sorted((span.y, span.y + side * _REACH))
+    seed = min(filter(belongs, sheet.within(span.left, top, span.right, bottom)), key=distance, default=None)
+    if seed is None:
+        return None
+    return next(row for row in split_rows(sheet.run_around(seed, belongs)) if seed in row.nodes)
+
+
+def _is_fraction(sheet: Sheet, bar: Rule, over: Row, under: Row) -> bool:
+    size, middle = max(over.size, under.size), (bar.left + bar.right) / 2
+    return (
+        max(bar.y - over.bottom, under.top - bar.y) < _FRACTION_GAP * size
+        and max(abs(over.middle - middle), abs(under.middle - middle)) < _OFF_CENTRE * size
+        and bar.width - max(over.width, under.width) < _SPARE_BAR * size
+        and sheet.are_consecutive(over.nodes + under.nodes)
+        and not (_has_cells(over) and _has_cells(under))
+    )
+
+
+def _covers(bar: Rule, row: Row) -> bool:
+    return bar.width - row.width < 0.5 * row.size and bar.width < 20 * row.size and not _has_cells(row)
+
+
+def _has_cells(row: Row) -> bool:
+    return any(second.left - first.right > _TABLE_GAP * row.size for first, second in pairwise(row.nodes))
+
+
+def _is_symbolic(row: Row) -> bool:
+    """False for underlined words."""
+    letters = [node for node in row.nodes if node.role in (Role.LETTER, Role.CJK) and not node.style.math]
+    return (any(node.style.math for node in row.nodes) and len(letters) < 3) or len(row.nodes) == len(letters) == 1
+
+
+def _root(sheet: Sheet, bar: Rule, radical: Node) -> bool:
+    inside = [
+        node
+        for node in sheet.within(bar.left, bar.bottom, bar.right, radical.bottom)
+        if node is not radical and bar.left < node.middle < bar.right
+        if bar.y < (node.top + node.bottom) / 2 < radical.bottom
+    ]
+    if not inside:
+        return False
+    radicand = one_row(inside)
+
+    def is_index(node: Node) -> bool:
+        tucked_in = radical.left - radicand.size < node.left and node.right < radical.right - 0.1 * radical.width
+        raised = radical.top - 0.4 * radicand.size < node.bottom < radical.bottom - 0.3 * radical.height
+        return tucked_in and raised and node.size < 0.75 * radicand.size
+
+    index = [node for node in sheet.run_around(radical, is_index) if node is not radical]
+    if any(node.right > radical.left + 0.2 * radical.width for node in index):
+        sheet.collapse(Kind.ROOT, "", (radicand, one_row(index)), [bar, radical], radicand)
+    else:
+        sheet.collapse(Kind.ROOT, "", (radicand,), [bar, radical], radicand)
+    return True

@@ -1,0 +1,308 @@
+"""A page's content stream to glyphs and rules, in the order in which they are painted."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import playa
+from playa.pdftypes import ContentStream, Matrix, dict_value, matrix_value, resolve1
+from playa.utils import mult_matrix, transform_bbox
+
+from extraction.document import Rectangle
+from extraction.pdf.fonts import Font, Fonts
+from extraction.pdf.model import GUESSED, Marks, Node, Style
+from extraction.pdf.outlines import stream_data
+from extraction.pdf.paths import Path, record_box, record_path
+
+_IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
+_DEEPEST_FORM = 12
+_SMALLEST_TEXT = 1.0  # points
+_OUTLINED, _INVISIBLE = 2, 3  # text rendering modes
+
+_STRING = rb"\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.)*+\))*+\))*+\)"
+_INSTRUCTION = re.compile(
+    rb"((?:[-+.\d\s\[\]]++|/[^\s/\[\]()<>%]*+|" + _STRING + rb"|<[\da-fA-F\s]*+>|<<|>>)*+)"
+    rb"(?:(BI)\b.*?\bID\s.*?EI(?=\s|$)|([A-Za-z'\"*]++)|%[^\r\n]*+|.|$)",
+    re.DOTALL,
+)
+_SHOWN = re.compile(rb"(" + _STRING + rb")|<([\da-fA-F\s]*)>|([-+]?(?:\d+\.?\d*|\.\d+))", re.DOTALL)
+_ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|(\r\n?|.))", re.DOTALL)
+_ESCAPED = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"f": b"\f", b"\n": b"", b"\r": b"", b"\r\n": b""}
+
+
+@dataclass(slots=True)
+class _State:
+    matrix: Matrix
+    clip: Rectangle
+    font: Font | None = None
+    size: float = 0
+    letter_space: float = 0
+    word_space: float = 0
+    stretch: float = 1
+    leading: float = 0
+    rise: float = 0
+    mode: float = 0
+    line_width: float = 1
+
+
+_SETTINGS = {
+    b"Tc": "letter_space",
+    b"Tw": "word_space",
+    b"TL": "leading",
+    b"Ts": "rise",
+    b"Tr": "mode",
+    b"w": "line_width",
+}
+
+
+def read_marks(page: playa.Page, fonts: Fonts) -> Marks:
+    boxes = [transform_bbox(page.ctm, box) for box in (page.mediabox, page.cropbox)]
+    left, top, right, bottom = _common(*boxes)
+    marks = Marks(right - left, bottom - top)
+    state = _State(mult_matrix(page.ctm, (1, 0, 0, 1, -left, -top)), (0, 0, marks.width, marks.height))
+    _Painter(marks, fonts, page.resources, state, ()).run(b"\n".join(map(stream_data, page.streams)))
+    return marks
+
+
+class _Painter:
+    def __init__(
+        self, marks: Marks, fonts: Fonts, resources: dict[str, Any], state: _State, forms: tuple[int | None, ...]
+    ) -> None:
+        self._marks, self._fonts, self._resources, self._state, self._forms = marks, fonts, resources, state, forms
+        self._saved: list[_State] = []
+        self._line = _IDENTITY
+        self._pen = 0.0  # along the line, in text space
+        self._path = Path()
+        self._clipping = False
+        self._named_fonts: dict[bytes, Font] = {}
+
+    def run(self, content: bytes) -> None:
+        for instruction in _INSTRUCTION.finditer(content):
+            operands, image, operator = instruction.groups()
+            if action := _ACTIONS.get(operator or image):
+                try:
+                    action(self, operands)
+                except _BadOperands:
+                    continue  # as viewers do
+            elif operator in _SETTINGS:
+                with suppress(_BadOperands):
+                    setattr(self._state, _SETTINGS[operator], *_numbers(operands, 1))
+
+    def save(self, _: bytes) -> None:
+        self._saved.append(copy(self._state))
+
+    def restore(self, _: bytes) -> None:
+        if self._saved:
+            self._state = self._saved.pop()
+
+    def transform(self, operands: bytes) -> None:
+        self._state.matrix = mult_matrix(_matrix(operands), self._state.matrix)
+
+    def begin_text(self, _: bytes) -> None:
+        self._line, self._pen = _IDENTITY, 0
+
+    def place_text(self, operands: bytes) -> None:
+        self._line, self._pen = _matrix(operands), 0
+
+    def move_text(self, operands: bytes) -> None:
+        self._move(*_numbers(operands, 2))
+
+    def move_text_and_lead(self, operands: bytes) -> None:
+        self._state.leading = -_numbers(operands, 2)[1]
+        self.move_text(operands)
+
+    def next_line(self, operands: bytes) -> None:
+        self._move(0, -self._state.leading)
+        self.show(operands.lstrip(b"-+.0123456789 \r\n"))
+
+    def _move(self, x: float, y: float) -> None:
+        a, b, c, d, e, f = self._line
+        self._line, self._pen = (a, b, c, d, e + x * a + y * c, f + x * b + y * d), 0
+
+    def stretch_text(self, operands: bytes) -> None:
+        self._state.stretch = _numbers(operands, 1)[0] / 100
+
+    def choose_font(self, operands: bytes) -> None:
+        (self._state.size,) = _numbers(operands, 1)
+        name = operands.split()[0]
+        if name not in self._named_fonts and (reference := self._resource("Font", name)):
+            self._named_fonts[name] = self._fonts.get(reference)
+        self._state.font = self._named_fonts.get(name)
+
+    def show(self, operands: bytes) -> None:
+        state, font = self._state, self._state.font
+        if font is None:
+            return
+        a, b, c, d, e, f = mult_matrix(self._line, state.matrix)
+        step = state.size * state.stretch
+        across, up = a * step, -d * state.size
+        size = min(abs(up), 1.15 * across) * font.em  # a delimiter may be stretched upwards only
+        level = abs(b) < 0.02 * abs(a) and size >= _SMALLEST_TEXT and not font.is_vertical
+        slanted, outlined = abs(c) > 0.1 * abs(d), state.mode == _OUTLINED
+        trust = GUESSED if state.mode == _INVISIBLE else 1.0  # the hidden text of a scan is itself a guess
+        y, pen, glyphs = f + state.rise * d, self._pen, self._marks.glyphs
+        clip_left, clip_top, clip_right, clip_bottom = state.clip
+        letter_space = state.letter_space * state.stretch
+        word_space = state.word_space * state.stretch if font.is_simple else 0
+        for literal, digits, shift in _SHOWN.findall(operands):
+            if shift:
+                pen -= float(shift) / 1000 * step
+                if not level and float(shift) < -150:
+                    self._marks.turned_text.append(" ")
+                continue
+            for code in font.codes(_unescape(literal) if literal else _unhex(digits)):
+                text, role, style, advance, left, right, top, bottom, centred, confidence = font[code]
+                x = e + pen * a
+                pen += advance * step + letter_space + (word_space if code == 32 else 0)
+                if not level:
+                    self._marks.turned_text.append(text or " ")
+                elif text:
+                    left, right, top, bottom = x + left * across, x + right * across, y - top * up, y - bottom * up
+                    if up < 0:
+                        top, bottom = bottom, top
+                    if right > clip_left and left < clip_right and bottom > clip_top and top < clip_bottom:
+                        if slanted or outlined:
+                            style = _faked(style, outlined, slanted)
+                        height, order = (top + bottom) / 2 if centred else y, len(glyphs)
+                        glyphs.append(
+                            Node(
+                                text,
+                                role,
+                                style,
+                                left,
+                                right,
+                                top,
+                                bottom,
+                                height,
+                                size,
+                                order,
+                                centred,
+                                confidence * trust,
+                            )
+                        )
+        self._pen = pen
+
+    def move_to(self, operands: bytes) -> None:
+        self._path.strokes.append(_numbers(operands, 2))
+
+    def line_to(self, operands: bytes) -> None:
+        if self._path.strokes:
+            self._path.strokes[-1] += _numbers(operands, 2)
+
+    def curve_to(self, operands: bytes) -> None:
+        self._path.curved = True
+        self.line_to(operands)
+
+    def rectangle(self, operands: bytes) -> None:
+        x, y, width, height = _numbers(operands, 4)
+        self._path.strokes.append([x, y, x + width, y, x + width, y + height, x, y + height, x, y])
+
+    def clip(self, _: bytes) -> None:
+        self._clipping = True
+
+    def fill(self, operands: bytes) -> None:
+        record_path(self._marks, self._path, self._state.matrix, self._state.clip, None)
+        self.end_path(operands)
+
+    def stroke(self, operands: bytes) -> None:
+        record_path(self._marks, self._path, self._state.matrix, self._state.clip, self._state.line_width)
+        self.end_path(operands)
+
+    def end_path(self, _: bytes) -> None:
+        if self._clipping and self._path.strokes:
+            self._state.clip = _common(self._state.clip, self._path.bounds(self._state.matrix))
+        self._path, self._clipping = Path(), False
+
+    def image(self, _: bytes) -> None:
+        if not record_box(self._marks, _common(transform_bbox(self._state.matrix, (0, 0, 1, 1)), self._state.clip)):
+            self._marks.has_pictures = True
+
+    def external(self, operands: bytes) -> None:
+        stream = resolve1(self._resource("XObject", operands.strip()))
+        if not isinstance(stream, ContentStream):
+            return
+        if "BBox" not in stream:
+            self.image(operands)
+        elif stream.objid not in self._forms and len(self._forms) < _DEEPEST_FORM:
+            state = copy(self._state)
+            state.matrix = mult_matrix(matrix_value(stream.get("Matrix", list(_IDENTITY))), state.matrix)
+            resources = resolve1(stream.get("Resources")) or self._resources
+            painter = _Painter(self._marks, self._fonts, dict_value(resources), state, (*self._forms, stream.objid))
+            painter.run(stream_data(stream))
+
+    def _resource(self, category: str, name: bytes) -> Any:
+        named = resolve1(self._resources.get(category))
+        key = re.sub(rb"#([\da-fA-F]{2})", lambda escape: _unhex(escape[1]), name[1:])
+        return named.get(key.decode("utf-8", "replace")) if isinstance(named, dict) else None
+
+
+_ACTIONS: dict[bytes, Callable[[_Painter, bytes], None]] = {
+    operator: action
+    for operators, action in {
+        b"q": _Painter.save,
+        b"Q": _Painter.restore,
+        b"cm": _Painter.transform,
+        b"BT": _Painter.begin_text,
+        b"Tm": _Painter.place_text,
+        b"Td": _Painter.move_text,
+        b"TD": _Painter.move_text_and_lead,
+        b"T* ' \"": _Painter.next_line,
+        b"Tz": _Painter.stretch_text,
+        b"Tf": _Painter.choose_font,
+        b"Tj TJ": _Painter.show,
+        b"m": _Painter.move_to,
+        b"l": _Painter.line_to,
+        b"c v y": _Painter.curve_to,
+        b"re": _Painter.rectangle,
+        b"W W*": _Painter.clip,
+        b"f F f* B B* b b*": _Painter.fill,
+        b"S s": _Painter.stroke,
+        b"n": _Painter.end_path,
+        b"BI": _Painter.image,
+        b"Do": _Painter.external,
+    }.items()
+    for operator in operators.split()
+}
+
+
+class _BadOperands(Exception):
+    pass
+
+
+def _numbers(operands: bytes, count: int) -> list[float]:
+    try:
+        numbers = list(map(float, operands.split()[-count:]))
+    except ValueError:
+        raise _BadOperands from None
+    if len(numbers) < count:
+        raise _BadOperands
+    return numbers
+
+
+def _matrix(operands: bytes) -> Matrix:
+    a, b, c, d, e, f = _numbers(operands, 6)
+    return a, b, c, d, e, f
+
+
+def _common(one: Rectangle, other: Rectangle) -> Rectangle:
+    return max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])
+
+
+def _unescape(literal: bytes) -> bytes:
+    if b"\\" not in literal:
+        return literal[1:-1]
+    return _ESCAPE.sub(lambda m: bytes([int(m[1], 8) % 256]) if m[1] else _ESCAPED.get(m[2], m[2]), literal[1:-1])
+
+
+def _unhex(digits: bytes) -> bytes:
+    digits = b"".join(digits.split())
+    return bytes.fromhex((digits + b"0" * (len(digits) % 2)).decode())
+
+
+@cache
+def _faked(style: Style, bold: bool, italic: bool) -> Style:
+    return replace(style, bold=style.bold or bold, italic=style.italic or italic)

@@ -1,0 +1,98 @@
+"""Tall delimiters around several rows: matrices, binomials and cases."""
+
+from itertools import takewhile
+
+from extraction.pdf.model import Kind, Node, Role, Row
+from extraction.pdf.rows import is_level, split_rows
+from extraction.pdf.sheet import Sheet
+
+# Tolerances, in em.
+_SAME_EXTENT = 0.15
+_ROW_OVERHANG = 0.35  # of a row past the ends of its delimiter
+_FIRST_CELL_GAP = 3.0
+
+Fence = tuple[Node | None, Node | None]
+
+
+def pair_delimiters(delimiters: list[Node]) -> list[Fence]:
+    """Match tall delimiters of the same extent. One with no partner is paired with None."""
+    fences: list[Fence] = []
+    waiting: list[Node] = []
+    for node in delimiters:
+        near = _SAME_EXTENT * node.size
+        opener = next(
+            (
+                other
+                for other in reversed(waiting[-40:])
+                if abs(other.top - node.top) < near
+                and abs(other.bottom - node.bottom) < near
+                and other.left < node.left
+                if not (node.role is Role.CLOSE and other.role is Role.BAR and node.text != "⟩")
+            ),
+            None,
+        )
+        if opener and (node.role is Role.CLOSE or (node.role is Role.BAR and node.text == opener.text)):
+            waiting.remove(opener)
+            fences.append((opener, node))
+        elif node.role is Role.CLOSE:
+            fences.append((None, node))
+        else:
+            waiting.append(node)
+    return fences + [(node, None) for node in waiting if node.role is Role.OPEN]
+
+
+def build_grid(sheet: Sheet, opener: Node | None, closer: Node | None) -> None:
+    delimiters = [node for node in (opener, closer) if node]
+    if not all(node in sheet for node in delimiters):
+        return
+    first = delimiters[0]
+    if opener and closer:
+        inside = sheet.within(opener.right, first.top, closer.left, first.bottom)
+        rows = _level_rows(split_rows(n for n in inside if n not in delimiters and _is_beside(n, first)))
+    else:
+        rows = _open_ended_rows(sheet, first, 1 if opener else -1)
+    if len(rows) > 1:
+        text = (opener.text if opener else ".") + (closer.text if closer else ".")
+        grid = sheet.collapse(Kind.GRID, text, tuple(rows), delimiters, first)
+        grid.size = max(row.size for row in rows)
+
+
+def _is_beside(node: Node, delimiter: Node) -> bool:
+    slack = _ROW_OVERHANG * node.size
+    middle = (node.top + node.bottom) / 2
+    return delimiter.top - slack / 2 < middle < delimiter.bottom + slack / 2 and node.y < delimiter.bottom + slack
+
+
+def _open_ended_rows(sheet: Sheet, delimiter: Node, side: int) -> list[Row]:
+    """With nothing to close them, the rows end where the painting returns to the formula's own line."""
+
+    def belongs(node: Node) -> bool:
+        return (node.middle - delimiter.middle) * side > 0 and _is_beside(node, delimiter)
+
+    run = sorted(takewhile(belongs, sheet.onwards(delimiter, side)), key=lambda node: node.order)
+    rows: list[Row] = []
+    for row in split_rows(run, merge=False)[::side]:
+        if (
+            rows
+            and (row.axis - rows[-1].axis) * side < -0.5 * row.size
+            and abs(row.axis - delimiter.y) < 0.2 * row.size
+        ):
+            gap = row.left - max(r.right for r in rows) if side > 0 else min(r.left for r in rows) - row.right
+            if gap > -0.1 * row.size:
+                break
+        rows.append(row)
+    rows = _level_rows(split_rows(sorted((node for row in rows for node in row.nodes), key=lambda node: node.order)))
+    gaps = [row.left - delimiter.right if side > 0 else delimiter.left - row.right for row in rows]
+    return rows if rows and min(gaps) < _FIRST_CELL_GAP * rows[0].size else []
+
+
+def _level_rows(fragments: list[Row]) -> list[Row]:
+    """Join cells that were painted column by column, and sort the rows from the top."""
+    rows: list[Row] = []
+    for fragment in sorted(fragments, key=lambda row: row.axis):
+        if rows and is_level(rows[-1], fragment):
+            for node in fragment.nodes:
+                rows[-1].add(node)
+        else:
+            rows.append(fragment)
+    return rows

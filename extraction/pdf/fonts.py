@@ -1,0 +1,137 @@
+"""Character codes to symbols, by what each font says of itself."""
+
+import struct
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import playa
+from playa.font import CIDFont, SimpleFont, Type1Font, Type3Font
+from playa.pdftypes import ObjRef, dict_value
+
+from extraction.document import Rectangle
+from extraction.pdf.faces import face_named
+from extraction.pdf.model import UNKNOWN, Alphabet, Role, Style
+from extraction.pdf.outlines import Outlines
+from extraction.pdf.symbols import UNKNOWN_GLYPH, character_named, enlarged, is_meaningful, plain_form, role_of
+
+# A delimiter higher than this many em has been enlarged.
+TALL_DELIMITER = 1.13
+_OPEN_FONTS = 128
+_MEASURED_BY_INK = (Role.ACCENT, Role.OPERATOR, Role.PART, Role.BRACE)
+_DELIMITERS = (Role.OPEN, Role.CLOSE, Role.BAR)
+
+
+class Symbol(NamedTuple):
+    """A glyph at font size 1, with y growing upwards. A blank one has no text."""
+
+    text: str
+    role: Role
+    style: Style
+    advance: float
+    left: float
+    right: float
+    top: float
+    bottom: float
+    centred: bool
+    confidence: float
+
+
+class Font(dict[int, Symbol]):
+    """The symbols of a font by character code, each worked out when it is first asked for."""
+
+    def __init__(self, document: playa.Document, spec: dict[str, Any]) -> None:
+        self._font = font = document.get_font(0, spec)
+        self.outlines = Outlines(spec)
+        self.is_simple = not isinstance(font, CIDFont)
+        self.is_vertical = font.vertical
+        name = font.basefont if font.basefont != "unknown" else font.fontname
+        self._face = face_named(name, font.flags, font.italic_angle)
+        self._cids: dict[int, tuple[bytes, int]] = {}
+        self._is_identity = isinstance(font, CIDFont) and type(font.cmap).__name__ == "IdentityCMap"
+        self.em = 1.0
+
+    def codes(self, string: bytes) -> Sequence[int]:
+        if not isinstance(self._font, CIDFont):
+            return string
+        if self._is_identity:
+            return struct.unpack_from(f">{len(string) // 2}H", string)
+        pairs = list(self._font.cmap.decode(string))
+        codes = [int.from_bytes(spelling) for spelling, _ in pairs]
+        self._cids.update(zip(codes, pairs, strict=True))
+        return codes
+
+    def __missing__(self, code: int) -> Symbol:
+        spelling, cid = self._cids.get(code) or (code.to_bytes(1 if self.is_simple else 2), code)
+        ink, advance = self.outlines.ink(code), self._font.hdisp(cid)
+        text = self._declared_text(spelling, cid)
+        if ink[2] <= ink[0] or ink[3] <= ink[1]:
+            # A font that is not embedded may have no stand-in on this machine.
+            text, ink = text if text.isalnum() else "", (0, -0.1, advance, 0.8)
+            if not text:
+                self[code] = Symbol("", Role.SIGN, self._face.style, advance, 0, 0, 0, 0, False, 1)
+                return self[code]
+        self[code] = self._symbol(*self._reading(code, text), advance, ink)
+        return self[code]
+
+    def _declared_text(self, spelling: bytes, cid: int) -> str:
+        font = self._font
+        mapped = named = ""
+        if isinstance(font, SimpleFont | CIDFont) and font.tounicode is not None:
+            known = spelling in font.tounicode.bytes2unicode
+            mapped = font.tounicode.bytes2unicode[spelling] if known else ""
+        if isinstance(font, SimpleFont):
+            named = character_named(font.encoding.get(cid, ""))
+        elif isinstance(font, CIDFont) and font.unicode_map is not None:
+            named = font.unicode_map.get_unichr(cid)
+        # The Unicode maps of math fonts are made by guesswork downstream; the names are the designer's own.
+        names_first = self._face.style.math and isinstance(font, Type1Font) and not isinstance(font, Type3Font)
+        readings = (named, mapped) if names_first else (mapped, named)
+        return next((text for text in readings if is_meaningful(text) and not text.isspace()), "")
+
+    def _reading(self, code: int, text: str) -> tuple[str, Style, float]:
+        face = self._face
+        if not text:
+            return UNKNOWN_GLYPH, face.style, UNKNOWN
+        is_letter = text.isascii() and (
+            text.isalpha() or (text.isdigit() and face.letters.alphabet is Alphabet.BLACKBOARD)
+        )
+        return *plain_form(text, face.letters if is_letter else face.style), 1.0
+
+    def _symbol(self, text: str, style: Style, confidence: float, advance: float, ink: Rectangle) -> Symbol:
+        left, bottom, right, top = ink
+        extension, height = self._face.layout == "OMX", (top - bottom) / self.em
+        if extension or height > TALL_DELIMITER:
+            text = enlarged(text)
+        if text in "^~" and bottom > 0.4 * self.em and (style.math or text == "~"):
+            text = "ˆ" if text == "^" else "˜"
+        role = role_of(text)
+        if role is Role.ACCENT and style.alphabet is Alphabet.MONO:
+            role = Role.SIGN
+        grown = (role in _DELIMITERS or text in "/\\") and (extension or height > TALL_DELIMITER)
+        centred = grown or role in (Role.OPERATOR, Role.PIECE, Role.RADICAL)
+        if role not in _MEASURED_BY_INK and advance > 0:
+            left, right = 0, advance
+        if centred:
+            style = replace(style, math=True)
+        return Symbol(text, role, style, advance, left, right, top, bottom, centred, confidence)
+
+
+class Fonts:
+    """A document's fonts, of which the most recently used are kept open."""
+
+    def __init__(self, document: playa.Document) -> None:
+        self._document = document
+        self._open: dict[object, Font] = {}
+
+    def get(self, reference: Any) -> Font:
+        key = reference.objid if isinstance(reference, ObjRef) else repr(reference)
+        font = self._open.pop(key, None)
+        if font is None:
+            font = Font(self._document, dict_value(reference))
+        self._open[key] = font
+        return font
+
+    def trim(self, keep: int = _OPEN_FONTS) -> None:
+        while len(self._open) > keep:
+            self._open.pop(next(iter(self._open))).outlines.close()

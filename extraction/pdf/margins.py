@@ -1,0 +1,50 @@
+"""Running heads, footers and page numbers, known by their place and look on the page alone."""
+
+import re
+from itertools import pairwise
+
+from extraction.pdf.lines import Habits, Line
+from extraction.pdf.model import Marks
+
+# Shares of the page's height.
+_HEAD_ZONE = 0.15
+_FOOT_ZONE = 0.2
+_SLIDE_EDGE = 0.07
+_CLEARANCE = 0.9  # em between a running head and the text
+
+_FOLIO = r"(?:\d{1,4}|[ivxlc]{1,6})"
+_PAGE_NUMBER = re.compile(rf"[-–— (]*(?:page |p\. ?)?{_FOLIO}(?: ?(?:/|of) ?\d+)?[-–— )]*", re.IGNORECASE)
+
+
+def without_margins(lines: list[Line], marks: Marks, habits: Habits) -> list[Line]:
+    if not lines:
+        return lines
+    dropped = {line for line in lines if _is_slide_furniture(line, marks, habits)}
+    top, bottom = min(line.row.y for line in lines), max(line.row.y for line in lines)
+    head = [line for line in lines if line.row.y < top + 0.5 * habits.size]
+    foot = [line for line in lines if line.row.y > bottom - 0.5 * habits.size]
+    for edge, in_zone in ((head, top < _HEAD_ZONE * marks.height), (foot, bottom > (1 - _FOOT_ZONE) * marks.height)):
+        row = edge[0].row
+        others = (line.row for line in lines if line not in edge)
+        gap = min((max(other.top - row.bottom, row.top - other.bottom) for other in others), default=marks.height)
+        if in_zone:
+            dropped.update(line for line in edge if _PAGE_NUMBER.fullmatch(line.text) and not line.number)
+            if gap > _CLEARANCE * habits.size and any(_is_running(line, edge, habits, edge is head) for line in edge):
+                dropped.update(line for line in edge if line.row.size < 1.1 * habits.size)
+    return [line for line in lines if line not in dropped]
+
+
+def _is_slide_furniture(line: Line, marks: Marks, habits: Habits) -> bool:
+    at_edge = min(line.row.top, marks.height - line.row.bottom) < _SLIDE_EDGE * marks.height
+    return marks.width > marks.height and at_edge and line.row.size < 0.72 * habits.size
+
+
+def _is_running(line: Line, edge: list[Line], habits: Habits, is_head: bool) -> bool:
+    if line.math_share > 0.4 or line.number or line.row.size > 1.1 * habits.size:
+        return False
+    if _PAGE_NUMBER.fullmatch(line.text):
+        return len(edge) > 1
+    wide_gap = any(b.left - a.right > 2.5 * line.row.size for a, b in pairwise(line.nodes))
+    bold = all(node.style.bold for node in line.nodes)
+    small = line.row.size < 0.93 * habits.size and line.words < 14
+    return wide_gap or (is_head and not bold and (small or line.text.isupper()))

@@ -1,0 +1,187 @@
+"""The records that the stages hand to each other. Lengths are in points, and y grows down the page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from extraction.document import Rectangle
+
+# How far above the baseline fraction bars and big operators are centred, in em.
+AXIS_HEIGHT = 0.26
+# A glyph under this share of another's size can be its script.
+SCRIPT_RATIO = 0.9
+# The confidence of a formula with an unknown glyph, and of one whose reading or layout is a guess.
+UNKNOWN, GUESSED = 0.3, 0.6
+
+
+class Role(Enum):
+    LETTER = auto()
+    DIGIT = auto()
+    CJK = auto()
+    SIGN = auto()  # punctuation, and whatever else is at home in prose
+    ORDINARY = auto()
+    BINARY = auto()
+    RELATION = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    BAR = auto()
+    OPERATOR = auto()
+    RADICAL = auto()
+    ACCENT = auto()
+    BRACE = auto()
+    PIECE = auto()  # of a tall delimiter
+    PART = auto()  # of a symbol that is put together side by side
+    STRUCTURE = auto()
+
+
+class Alphabet(Enum):
+    PLAIN = auto()
+    SANS = auto()
+    MONO = auto()
+    SCRIPT = auto()
+    BLACKBOARD = auto()
+    FRAKTUR = auto()
+
+
+class Kind(Enum):
+    """What a node is. The comments name its `parts`."""
+
+    GLYPH = auto()
+    FRACTION = auto()  # numerator, denominator
+    ROOT = auto()  # radicand, and perhaps the index
+    MARKED = auto()  # what is under the accent or line, whose command is the node's text
+    BRACED = auto()  # what is braced; the label is a limit
+    LIMITS = auto()  # what the limits are set on
+    GRID = auto()  # the rows; the node's text is its two delimiters, with "." for a missing one
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    bold: bool = False
+    italic: bool = False
+    alphabet: Alphabet = Alphabet.PLAIN
+    math: bool = False  # the font, or the character itself, is only used in formulas
+
+
+PLAIN_STYLE = Style()
+MATH_STYLE = Style(math=True)
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A glyph, or a structure built of glyphs.
+
+    `left` and `right` follow the pen, `top` and `bottom` the ink. `order` is the place in the painting order.
+    A `centred` node has no baseline of its own: `y` is then its axis, and `size` is only a hint.
+    """
+
+    text: str
+    role: Role
+    style: Style
+    left: float
+    right: float
+    top: float
+    bottom: float
+    y: float
+    size: float
+    order: int
+    centred: bool = False
+    confidence: float = 1.0
+    kind: Kind = Kind.GLYPH
+    parts: tuple[Row, ...] = ()
+    below: Row | None = None
+    above: Row | None = None
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def axis(self) -> float:
+        return self.y if self.centred else self.y - AXIS_HEIGHT * self.size
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    """The nodes that share a baseline, with their scripts still loose among them."""
+
+    nodes: list[Node]
+    y: float
+    size: float
+    centred: bool
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+    @classmethod
+    def of(cls, node: Node) -> Row:
+        return cls([node], node.y, node.size, node.centred, node.left, node.right, node.top, node.bottom)
+
+    def add(self, node: Node) -> None:
+        self.nodes.append(node)
+        if node.left < self.left:
+            self.left = node.left
+        if node.right > self.right:
+            self.right = node.right
+        if node.top < self.top:
+            self.top = node.top
+        if node.bottom > self.bottom:
+            self.bottom = node.bottom
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def axis(self) -> float:
+        return self.y if self.centred else self.y - AXIS_HEIGHT * self.size
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+
+@dataclass(slots=True)
+class Marks:
+    """What is painted on a page."""
+
+    width: float
+    height: float
+    glyphs: list[Node] = field(default_factory=list)
+    bars: list[Rule] = field(default_factory=list)
+    uprights: list[Rule] = field(default_factory=list)
+    drawings: list[Rule] = field(default_factory=list)  # the bounds of curves and slanted lines
+    turned_text: list[str] = field(default_factory=list)
+    has_pictures: bool = False
+
+
+def bounds(items: Iterable[Node | Row | Rule]) -> Rectangle:
+    lefts, tops, rights, bottoms = zip(*((item.left, item.top, item.right, item.bottom) for item in items), strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)

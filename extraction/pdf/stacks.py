@@ -1,0 +1,172 @@
+"""What is set over or under something else: accents, limits and horizontal braces."""
+
+from dataclasses import replace
+from itertools import pairwise, takewhile
+
+from extraction.pdf.bars import nearest_row
+from extraction.pdf.model import SCRIPT_RATIO, Kind, Node, Role, Row, Rule, bounds
+from extraction.pdf.rows import one_row, split_rows
+from extraction.pdf.sheet import Sheet
+from extraction.pdf.symbols import command_for
+
+# Tolerances, in em.
+_ACCENT_GAP = 0.5
+_WIDE_ACCENT = 0.53
+_LIMIT_GAP = 0.65
+_OFF_CENTRE = 0.25
+_INTEGRAL_OFF_CENTRE = 0.6
+_WORD_GAP = 0.22
+
+_WIDE = {"ˆ": r"\widehat", "˜": r"\widetilde", "¯": r"\overline", "⃗": r"\overrightarrow", "ˇ": r"\widecheck"}
+_ARROW_ACCENTS = {"→": r"\overrightarrow", "⟶": r"\overrightarrow", "←": r"\overleftarrow", "⟵": r"\overleftarrow"}
+
+
+def place_accent(sheet: Sheet, accent: Node) -> None:
+    size = accent.size
+    under = [
+        node
+        for node in sheet.within(
+            accent.left - 0.1 * size, accent.bottom, accent.right, accent.bottom + _ACCENT_GAP * size
+        )
+        if node is not accent and node.role is not Role.ACCENT and node.top > accent.top - 0.1 * size
+    ]
+    if not under:
+        return
+    wide = accent.width > _WIDE_ACCENT * size and accent.text in _WIDE
+    nearest = min(
+        under, key=lambda node: abs(node.middle + 0.08 * size - accent.middle) + (node.top - accent.bottom) / 2
+    )
+    covered = [nearest]
+    if wide:
+        slack = 0.1 * size
+        covered = sheet.run_around(
+            nearest,
+            lambda n: accent.left - slack < n.middle < accent.right + slack and 0 < n.y - accent.bottom < 1.5 * size,
+        )
+        covered = [node for node in covered if node is not accent] or [nearest]
+    row = one_row(covered)
+    marked = sheet.collapse(
+        Kind.MARKED, _WIDE[accent.text] if wide else command_for(accent.text) or "", (row,), [accent], row
+    )
+    marked.left, marked.right = row.left, row.right
+    if not wide and nearest.role is Role.LETTER:
+        marked.role, marked.style = Role.LETTER, nearest.style
+
+
+def place_arrow(sheet: Sheet, arrow: Node) -> bool:
+    """An arrow that lies on top of letters is their accent."""
+    if arrow.text not in _ARROW_ACCENTS:
+        return False
+    row = nearest_row(sheet, Rule(arrow.left, arrow.top, arrow.right, arrow.bottom), 1)
+    if not row or row.size < SCRIPT_RATIO * arrow.size or row.top - arrow.bottom > 0.22 * row.size:
+        return False
+    if row.y - arrow.y > 0.9 * row.size or not sheet.are_consecutive([arrow, *row.nodes]):
+        return False
+    sheet.collapse(Kind.MARKED, _ARROW_ACCENTS[arrow.text], (row,), [arrow], row)
+    return True
+
+
+def word_around(sheet: Sheet, letter: Node) -> list[Node]:
+    """The letters that run on from this one, such as "lim" or "arg max"."""
+    word = [letter]
+    for step in (-1, 1):
+        for node in sheet.onwards(letter, step):
+            gap = node.left - word[-1].right if step > 0 else word[0].left - node.right
+            if abs(gap) > _WORD_GAP * letter.size or (node.y, node.role, node.style) != (
+                letter.y,
+                Role.LETTER,
+                letter.style,
+            ):
+                break
+            word.insert(len(word) if step > 0 else 0, node)
+    return word
+
+
+def place_limits(sheet: Sheet, anchor: list[Node]) -> None:
+    """Take the small rows that are centred over and under an operator, a relation or a word."""
+    first = anchor[0]
+    left, top, right, bottom = bounds(anchor)
+    size = first.size
+
+    def belongs(node: Node) -> bool:
+        beside = node.bottom > top + 0.12 * size and node.top < bottom - 0.12 * size
+        small = node.size < SCRIPT_RATIO * size or node.centred or first.centred
+        near = top - 3 * size < node.y < bottom + 3.5 * size
+        return node in anchor or (small and near and not beside)
+
+    run = [node for node in sheet.run_around(first, belongs) if node not in anchor]
+    if not run:
+        return
+    slack = (_INTEGRAL_OFF_CENTRE if first.text in "∫∬∭∮" else _OFF_CENTRE) * size
+    # A limit is centred on a whole phrase such as "arg max", or on its last word.
+    starts = [left] + [b.left for a, b in pairwise(anchor) if b.left - a.right > 0.1 * size]
+    middles = [(start + right) / 2 for start in starts]
+    below = _limit([n for n in run if n.top >= bottom - 0.12 * size], bottom, 1, middles, slack, size)
+    above = (
+        None
+        if first.role is Role.LETTER
+        else _limit([n for n in run if n.bottom <= top + 0.12 * size and n.y < first.y], top, -1, middles, slack, size)
+    )
+    if below or above:
+        base = one_row(anchor)
+        whole = _with_limits(sheet, Kind.LIMITS, "", base, [], below, above)
+        whole.role = Role.RELATION if first.role is Role.RELATION else Role.OPERATOR
+
+
+def place_brace(sheet: Sheet, brace: Node) -> None:
+    side = -1 if brace.text == "⏟" else 1
+    span = Rule(brace.left, brace.top, brace.right, brace.bottom)
+    body = nearest_row(sheet, span, side)
+    if body is None:
+        return
+    edge = brace.bottom if side < 0 else brace.top
+
+    def in_label(node: Node) -> bool:
+        return node in body.nodes or 0 < (edge - (node.top + node.bottom) / 2) * side < 3.5 * body.size
+
+    run = [node for node in sheet.run_around(brace, in_label) if node is not brace and node not in body.nodes]
+    label = _limit(run, edge, -side, [brace.middle], 2 * _OFF_CENTRE * body.size, 1.4 * body.size)
+    limits = (label, None) if side < 0 else (None, label)
+    _with_limits(sheet, Kind.BRACED, command_for(brace.text) or "", body, [brace], *limits)
+
+
+def _limit(nodes: list[Node], edge: float, side: int, middles: list[float], slack: float, size: float) -> Row | None:
+    """The centred rows that stack outwards from an edge."""
+    stack: list[Row] = []
+    for whole in sorted(split_rows(nodes), key=lambda row: row.y * side):
+        row = _centred_part(whole, middles, slack)
+        if row is None:
+            continue
+        gap = row.top - edge if side > 0 else edge - row.bottom
+        if gap > (0.45 if stack else _LIMIT_GAP) * size or (stack and row.size > stack[0].size / SCRIPT_RATIO):
+            break
+        stack.append(row)
+        edge = row.bottom if side > 0 else row.top
+    if len(stack) < 2:
+        return stack[0] if stack else None
+    left, top, right, bottom = bounds(stack)
+    parts = tuple(sorted(stack, key=lambda row: row.y))
+    grid = replace(stack[0].nodes[0], text="", role=Role.STRUCTURE, kind=Kind.GRID, parts=parts, below=None, above=None)
+    return Row.of(replace(grid, left=left, top=top, right=right, bottom=bottom))
+
+
+def _centred_part(row: Row, middles: list[float], slack: float) -> Row | None:
+    """The row, less what belongs to a neighbour's limit."""
+    if any(abs(row.middle - middle) < slack for middle in middles):
+        return row
+    reach = 2 * middles[0] - row.left + slack
+    part = list(takewhile(lambda node: node.right < reach, row.nodes))
+    rest = row.nodes[len(part) :]
+    if part and rest and rest[0].left - part[-1].right > 0.15 * row.size:
+        return _centred_part(one_row(part), middles, slack)
+    return None
+
+
+def _with_limits(
+    sheet: Sheet, kind: Kind, text: str, base: Row, marks: list[Node], below: Row | None, above: Row | None
+) -> Node:
+    limits = [node for limit in (below, above) if limit for node in limit.nodes]
+    stacked = [node for grid in limits if grid not in sheet for part in grid.parts for node in part.nodes]
+    whole = sheet.collapse(kind, text, (base,), [*marks, *limits, *stacked], base)
+    whole.below, whole.above = below, above
+    return whole

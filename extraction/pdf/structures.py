@@ -1,0 +1,88 @@
+"""Builds a page's two-dimensional structures, narrowest first, which settles how they nest."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
+from math import inf
+from operator import itemgetter
+
+from extraction.pdf.bars import build_on_bar
+from extraction.pdf.fences import build_grid, pair_delimiters
+from extraction.pdf.glyphs import join_glyphs
+from extraction.pdf.model import SCRIPT_RATIO, Marks, Node, Role, Row, Rule
+from extraction.pdf.rows import split_rows
+from extraction.pdf.sheet import Sheet
+from extraction.pdf.stacks import place_accent, place_arrow, place_brace, place_limits, word_around
+
+_MOST_BARS = 3000  # a page with more is a drawing
+_Step = tuple[float, Callable[[], object]]
+
+
+def build_rows(marks: Marks) -> tuple[list[Row], list[Rule]]:
+    """The page's rows in painting order, and the bars that are no part of any formula."""
+    glyphs = join_glyphs(marks.glyphs)
+    sheet = Sheet(glyphs)
+    braces = [glyph for glyph in glyphs if glyph.role is Role.BRACE]
+    radicals = [glyph for glyph in glyphs if glyph.role is Role.RADICAL]
+    spare_bars: list[Rule] = []
+
+    def on_bar(bar: Rule) -> None:
+        if not build_on_bar(sheet, bar, radicals):
+            spare_bars.append(bar)
+
+    steps = [*_glyph_steps(sheet, glyphs), *_fence_steps(sheet, glyphs)]
+    for bar in _whole_bars(marks.bars[:_MOST_BARS]):
+        if not any(b.left <= bar.left and bar.right <= b.right and b.top <= bar.y <= b.bottom for b in braces):
+            steps.append((bar.width, partial(on_bar, bar)))
+    for _, step in sorted(steps, key=itemgetter(0)):
+        step()
+    return split_rows(sheet), spare_bars
+
+
+def _whole_bars(bars: list[Rule]) -> list[Rule]:
+    """Join bars that are painted twice, or in lengths."""
+    whole: list[Rule] = []
+    for bar in sorted(bars, key=lambda bar: (round(bar.y, 1), bar.left)):
+        last = whole[-1] if whole else None
+        if last and abs(last.y - bar.y) < 0.1 and last.left <= bar.left < last.right + 0.1:
+            whole[-1] = Rule(last.left, last.top, max(last.right, bar.right), last.bottom)
+        else:
+            whole.append(bar)
+    return whole
+
+
+def _glyph_steps(sheet: Sheet, glyphs: list[Node]) -> Iterator[_Step]:
+    def if_present(action: Callable[[Sheet, Node], object], node: Node) -> Callable[[], object]:
+        return lambda: node in sheet and action(sheet, node)
+
+    for glyph in sorted((glyph for glyph in glyphs if glyph.role is Role.ACCENT), key=lambda glyph: -glyph.bottom):
+        yield glyph.width * (glyph.width > 0.9 * glyph.size), if_present(place_accent, glyph)
+    for glyph in glyphs:
+        if glyph.role is Role.OPERATOR or glyph.role is Role.RELATION:
+            yield glyph.width, if_present(_stack_on_symbol, glyph)
+        elif glyph.role is Role.BRACE:
+            yield glyph.width + 0.2 * glyph.size, if_present(place_brace, glyph)
+    for glyph, following in pairwise(glyphs):
+        if glyph.y != following.y:
+            for letter, other in ((glyph, following), (following, glyph)):
+                lower = 0.45 * letter.size < other.y - letter.y < 1.2 * letter.size
+                if lower and letter.role is Role.LETTER and other.size < SCRIPT_RATIO * letter.size:
+                    yield 1.3 * letter.size, if_present(_stack_on_word, letter)
+
+
+def _stack_on_symbol(sheet: Sheet, symbol: Node) -> None:
+    if not place_arrow(sheet, symbol):
+        place_limits(sheet, [symbol])
+
+
+def _stack_on_word(sheet: Sheet, letter: Node) -> None:
+    place_limits(sheet, word_around(sheet, letter))
+
+
+def _fence_steps(sheet: Sheet, glyphs: list[Node]) -> Iterator[_Step]:
+    delimiters = [glyph for glyph in glyphs if glyph.centred and glyph.role in (Role.OPEN, Role.CLOSE, Role.BAR)]
+    for opener, closer in reversed(pair_delimiters(delimiters)):
+        yield (
+            closer.right - opener.left - 0.3 * opener.size if opener and closer else inf,
+            partial(build_grid, sheet, opener, closer),
+        )

@@ -1,0 +1,317 @@
+"""Nodes to TeX, as a person would write it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from extraction.pdf.grids import split_cells
+from extraction.pdf.model import GUESSED, UNKNOWN, Alphabet, Kind, Node, Role, Row
+from extraction.pdf.rows import nest
+from extraction.pdf.symbols import NEGATION, UNKNOWN_GLYPH, command_for
+from extraction.pdf.words import FUNCTIONS, OPERATOR_NAMES, SHORT_WORDS, SPACE, spelling, split_words
+
+# Gaps, in em.
+_WORD_SPACE = 0.24
+_QUAD = 0.85
+
+_ALPHABETS = {
+    Alphabet.SCRIPT: r"\mathcal",
+    Alphabet.BLACKBOARD: r"\mathbb",
+    Alphabet.FRAKTUR: r"\mathfrak",
+    Alphabet.MONO: r"\mathtt",
+}
+_MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix", "{.": "cases"}
+_IN_MATH = {"^": r"\hat{}", "~": r"\sim", "’": "'", "–": "-", "‐": "-", "‑": "-", "—": "-", "·": r"\cdot"}
+_IN_TEXT = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", UNKNOWN_GLYPH: "?"} | {
+    c: "\\" + c for c in "{}$&#%_"
+}
+_ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
+_DOTS = (
+    (re.compile(r"\.(?:\\,| )*\.(?:\\,| )*\."), r"\\ldots "),
+    (re.compile(r"\\cdot(?:(?:\\,| )*\\cdot\b){2}"), r"\\cdots"),
+)
+
+
+@dataclass(slots=True)
+class _Token:
+    tex: str
+    first: Node
+    last: Node
+    role: Role
+    is_text: bool = False
+
+
+class Writer:
+    """Writes one formula, and keeps track of how sure the reading is."""
+
+    def __init__(self, *, sans_body: bool) -> None:
+        self._sans_body = sans_body
+        self.confidence = 1.0
+
+    def rows(self, rows: Sequence[list[Node]]) -> str:
+        """A display. Its rows are aligned where they have relations one under another."""
+        if len(rows) == 1:
+            return self.nodes(rows[0])
+        places = _alignment(rows)
+        if places is None:
+            return _environment("gathered", [self.nodes(nodes) for nodes in rows])
+        halves = ((self.nodes(nodes[:at]), self.nodes(nodes[at:])) for nodes, at in zip(rows, places, strict=True))
+        return _environment("aligned", [f"{left} &{right}".strip() for left, right in halves])
+
+    def nodes(self, nodes: list[Node]) -> str:
+        tokens = self._tokens(nodes)
+        _size_delimiters(tokens)
+        tex = ""
+        for index, token in enumerate(tokens):
+            space = _space_between(tokens[index - 1], token, tokens[index - 2] if index > 1 else None) if index else ""
+            if not space and token.tex[:1].isalnum() and _ENDS_IN_COMMAND.search(tex[-24:]):
+                space = " "
+            tex += space + token.tex
+        for pattern, dots in _DOTS:
+            tex = pattern.sub(dots, tex)
+        return " ".join(tex.split()).replace(r"\ldots ,", r"\ldots,")
+
+    def _row(self, row: Row) -> str:
+        return self.nodes(nest(row))
+
+    def _tokens(self, nodes: list[Node]) -> list[_Token]:
+        tokens: list[_Token] = []
+        words = split_words(nodes)
+        for index, word in enumerate(words):
+            first, last = word[0], word[-1]
+            self.confidence = min(self.confidence, *(node.confidence for node in word))
+            before = (first.left - words[index - 1][-1].right) / first.size if index else None
+            after = (words[index + 1][0].left - last.right) / first.size if index + 1 < len(words) else None
+            follows_text = bool(tokens) and tokens[-1].is_text and (before or 0) < _QUAD
+            if _is_text(word, before, after, follows_text):
+                text = "".join(_IN_TEXT.get(c, c) for c in spelling(word))
+                opening = r"\textbf{" if first.style.bold and first.role is Role.LETTER else r"\text{"
+                if follows_text and tokens[-1].tex.startswith(opening):
+                    opening, first = tokens[-1].tex[:-1].rstrip(), tokens.pop().first
+                lead, trail = (" " * (gap is not None and SPACE < gap < _QUAD) for gap in (before, after))
+                scripts = self._scripts(last)
+                tokens.append(_Token(f"{opening}{lead}{text}{trail}}}{scripts}", first, last, Role.SIGN, not scripts))
+                continue
+            tex, role = self._word(word, before, after)
+            tokens.append(_Token(self._with_scripts(tex, last), first, last, role))
+        return tokens
+
+    def _word(self, word: list[Node], before: float | None, after: float | None) -> tuple[str, Role]:
+        node = word[0]
+        if len(word) > 1 or (node.role is Role.LETTER and node.kind is Kind.GLYPH):
+            return self._letters(word, after)
+        if node.kind is not Kind.GLYPH:
+            return self._structure(node), node.role
+        spaced = min(before or 0, after or 0) > 0.2
+        if node.text in ("|", "‖", ":") and spaced and not node.centred:
+            return {"|": r"\mid", "‖": r"\parallel", ":": ":"}[node.text], Role.RELATION
+        if node.text == "\\" and spaced:
+            return r"\setminus", Role.BINARY
+        tex = self._symbol(node.text)
+        if node.role is Role.ACCENT:
+            self.confidence = min(self.confidence, GUESSED)
+            return tex + "{}", Role.SIGN
+        if node.role in (Role.BRACE, Role.PART, Role.RADICAL):
+            self.confidence = min(self.confidence, GUESSED)
+            return tex + "{}" * (node.role is Role.BRACE), Role.SIGN
+        if node.role is Role.DIGIT and node.style.alphabet is Alphabet.BLACKBOARD:
+            return rf"\mathbb{{{tex}}}", node.role
+        if (
+            node.style.bold
+            and node.style.math is (node.text in "∇∂ℓ")
+            and (node.role is Role.DIGIT or node.text in "∇∂ℓ")
+        ):
+            return rf"\{'mathbf' if node.role is Role.DIGIT else 'boldsymbol'}{{{tex}}}", node.role
+        return tex, Role.BINARY if tex == "-" else node.role
+
+    def _symbol(self, text: str) -> str:
+        if text.endswith(NEGATION) and len(text) > 1:
+            return r"\not" + self._symbol(text[:-1])
+        if tex := command_for(text) or _IN_MATH.get(text):
+            return tex
+        if len(text) > 1:
+            return " ".join(map(self._symbol, text))
+        if text == UNKNOWN_GLYPH:
+            self.confidence = min(self.confidence, UNKNOWN)
+            return "?"
+        return text if text.isascii() else rf"\text{{{text}}}"
+
+    def _letters(self, word: list[Node], after: float | None) -> tuple[str, Role]:
+        style, name = word[0].style, spelling(word)
+        upright = not style.italic and name.isascii()
+        if upright and not style.bold and name in FUNCTIONS:
+            return "\\" + name, Role.OPERATOR
+        letters = ""
+        for node in word:
+            letter = self._symbol(node.text) if node.kind is Kind.GLYPH else self._structure(node)
+            letters += " " * (letter[:1].isalpha() and bool(_ENDS_IN_COMMAND.search(letters))) + letter
+        if any(node.kind is not Kind.GLYPH for node in word):
+            return letters, Role.LETTER
+        if style.alphabet in _ALPHABETS:
+            return f"{_ALPHABETS[style.alphabet]}{{{letters}}}", Role.LETTER
+        if style.bold:
+            return (rf"\mathbf{{{letters}}}" if upright else rf"\boldsymbol{{{letters}}}"), Role.LETTER
+        if not upright:
+            return letters, Role.LETTER
+        if style.alphabet is Alphabet.SANS and not self._sans_body:
+            return rf"\mathsf{{{letters}}}", Role.LETTER
+        if name in OPERATOR_NAMES:
+            return rf"\operatorname{{{name}}}", Role.OPERATOR
+        return rf"\mathrm{{{letters}}}", Role.LETTER
+
+    def _structure(self, node: Node) -> str:
+        if node.kind is Kind.GRID:
+            return self._grid(node)
+        parts = [self._row(part) for part in node.parts]
+        match node.kind:
+            case Kind.FRACTION:
+                return rf"\frac{{{parts[0]}}}{{{parts[1]}}}"
+            case Kind.ROOT:
+                return rf"\sqrt[{parts[1].replace(']', '{]}')}]{{{parts[0]}}}" if parts[1:] else rf"\sqrt{{{parts[0]}}}"
+            case Kind.MARKED | Kind.BRACED:
+                single = len(node.parts[0].nodes) == 1 and node.text == r"\overrightarrow"
+                return (r"\vec" if single else node.text) + f"{{{parts[0]}}}"
+        inner = node.parts[0].nodes[0]
+        return f"{{{parts[0]}}}" if inner.below or inner.above else parts[0]
+
+    def _with_scripts(self, tex: str, node: Node) -> str:
+        if not (node.below or node.above):
+            return tex
+        if node.kind is not Kind.LIMITS or node.role is Role.STRUCTURE or node.centred or tex[:1] == "{":
+            return (tex or "{}") + self._scripts(node)
+        below, above = (self._row(limit) if limit else "" for limit in (node.below, node.above))
+        if node.role is Role.OPERATOR and (tex.replace(" ", "") in _LIMIT_TAKERS):
+            return _LIMIT_TAKERS[tex.replace(" ", "")] + self._scripts(node)
+        if arrow := _LABELLED_ARROWS.get(tex):
+            return arrow + (f"[{{{below}}}]" if below else "") + f"{{{above}}}"
+        tex = rf"\underset{{{below}}}{{{tex}}}" if below else tex
+        return rf"\overset{{{above}}}{{{tex}}}" if above else tex
+
+    def _scripts(self, node: Node) -> str:
+        below, above = (self._row(script) if script else "" for script in (node.below, node.above))
+        primes = ""
+        if not above.strip("' "):
+            primes, above = above.replace(" ", ""), ""
+        above = above.replace("'", r"\prime ").strip() if above.startswith("'") else above
+        return primes + "".join(
+            mark + (tex if len(tex) == 1 else f"{{{tex}}}") for mark, tex in (("_", below), ("^", above)) if tex
+        )
+
+    def _grid(self, node: Node) -> str:
+        name = _MATRICES.get(node.text)
+        table = [
+            [self.nodes(cell) for cell in cells] for cells in split_cells(node.parts, 2 if name == "cases" else None)
+        ]
+        lines = [" & ".join(cells).rstrip("& ") if cells[-1] == "" else " & ".join(cells) for cells in table]
+        if not node.text:
+            return r"\substack{" + r" \\ ".join(" ".join(cells) for cells in table) + "}"
+        if node.text == "()" and len(table) == 2 and len(table[0]) == 1 and _is_binomial(node):
+            return rf"\binom{{{lines[0]}}}{{{lines[1]}}}"
+        if name:
+            return _environment(name, lines)
+        opener, closer = (command_for(delimiter) or "." for delimiter in (node.text[0], node.text[-1]))
+        return rf"\left{opener} {_environment('matrix', lines)} \right{closer}"
+
+
+_LABELLED_ARROWS = {r"\to": r"\xrightarrow", r"\longrightarrow": r"\xrightarrow", r"\longleftarrow": r"\xleftarrow"}
+_LIMIT_TAKERS = (
+    {name: name for name in (r"\lim", r"\max", r"\min", r"\sup", r"\inf", r"\det", r"\gcd", r"\Pr")}
+    | {r"\lim\sup": r"\limsup", r"\lim\inf": r"\liminf", r"\arg\max": r"\arg\max", r"\arg\min": r"\arg\min"}
+    | {rf"\operatorname{{arg{end}}}": rf"\operatorname*{{arg{end}}}" for end in ("max", "min")}
+)
+
+
+def _is_text(word: list[Node], before: float | None, after: float | None, follows_text: bool) -> bool:
+    node = word[0]
+    if node.role is not Role.LETTER:
+        return node.role is Role.CJK
+    name = spelling(word)
+    if (
+        "?" in name
+        or name in OPERATOR_NAMES
+        or node.style.alphabet in _ALPHABETS
+        or (node.style.math and len(word) < 2)
+    ):
+        return False
+    apart = [gap is None or gap > _WORD_SPACE for gap in (before, after)]
+    if node.style.italic or node.style.bold:
+        return (
+            (len(name) > 3 or (len(name) > 1 and name in SHORT_WORDS))
+            and all(apart)
+            and name[1:].islower()
+            and (before, after) != (None, None)
+        )
+    if len(name) == 1:
+        return follows_text and all(apart)
+    return follows_text or (before, after) == (None, None) or all(apart) or name in SHORT_WORDS
+
+
+def _is_binomial(grid: Node) -> bool:
+    """A binomial's rows stand further apart than a matrix's, or are set in script size."""
+    upper, lower = grid.parts
+    pitch = (lower.axis - upper.axis) / grid.size
+    snug = min(upper.left, lower.left) - grid.left < 0.9 * grid.size
+    return grid.text == "()" and snug and (grid.height < 2.0 * grid.size or 1.3 < pitch < 1.43)
+
+
+def _environment(name: str, lines: list[str]) -> str:
+    guarded = (f"{{}}{line}" if line.startswith(("[", "*")) else line for line in lines)
+    return rf"\begin{{{name}}} " + r" \\ ".join(guarded) + rf" \end{{{name}}}"
+
+
+def _size_delimiters(tokens: list[_Token]) -> None:
+    """Enlarged delimiters become \\left and \\right where they pair up."""
+    waiting: list[_Token] = []
+    for token in tokens:
+        node = token.first
+        if not node.centred or node.kind is not Kind.GLYPH or token.role not in (Role.OPEN, Role.CLOSE, Role.BAR):
+            continue
+        alike = [other for other in waiting if abs(other.first.height - node.height) < 0.1 * node.size]
+        if token.role is Role.BAR:
+            alike = [other for other in alike[-1:] if other.first.text == node.text]
+        elif node.text != "⟩":
+            alike = [other for other in alike if other.role is Role.OPEN]
+        if token.role is Role.OPEN or not alike:
+            if token.role is not Role.CLOSE:
+                waiting.append(token)
+            continue
+        opener = next((other for other in reversed(alike) if other.role is Role.OPEN), alike[-1])
+        del waiting[next(index for index, other in enumerate(waiting) if other is opener) :]
+        opener.tex, token.tex = r"\left" + opener.tex, r"\right" + token.tex
+        opener.role, token.role = Role.OPEN, Role.CLOSE
+
+
+def _space_between(left: _Token, right: _Token, earlier: _Token | None) -> str:
+    gap = (right.first.left - left.last.right) / max(left.last.size, right.first.size)
+    if (gap > _QUAD and Role.RELATION not in (left.role, right.role)) or gap > 1.2:
+        return r" \qquad " if gap > 2 * _QUAD + 0.2 else r" \quad "
+    if left.tex == ":" and right.tex == "=":
+        return ""
+    unary = earlier is None or earlier.role in (Role.OPEN, Role.RELATION, Role.BINARY) or earlier.tex == ","
+    if left.role is Role.BINARY:
+        return " " * (not unary and gap > 0.08)
+    if right.role is Role.BINARY:
+        return " " * (left.role is not Role.OPEN and gap > 0.08)
+    if Role.RELATION in (left.role, right.role):
+        return " " * (gap > 0.08)
+    if right.tex in ("d", r"\mathrm{d}") and gap > SPACE and left.role not in (Role.OPERATOR, Role.SIGN):
+        return r"\,"
+    scripted = bool(left.last.below or left.last.above) and right.role not in (Role.CLOSE, Role.SIGN, Role.OPEN)
+    return " " * (
+        scripted or left.is_text or right.is_text or (gap > SPACE and right.role not in (Role.CLOSE, Role.SIGN))
+    )
+
+
+def _alignment(rows: Sequence[list[Node]]) -> list[int] | None:
+    """For each row, the index of the node before which & goes."""
+    relations = [node for nodes in rows for node in nodes if node.role is Role.RELATION]
+    near = 0.12 * rows[0][0].size
+
+    def support(node: Node) -> int:
+        return sum(abs(other.left - node.left) < near for other in relations)
+
+    best = max(relations[:60], key=support, default=None)
+    if best is None or (support(best) < 2 and all(nodes[0].role is not Role.BINARY for nodes in rows[1:])):
+        flush = all(abs(nodes[0].left - rows[0][0].left) < near for nodes in rows)
+        return [0] * len(rows) if flush else None
+    return [sum(node.left < best.left - near for node in nodes) for nodes in rows]
