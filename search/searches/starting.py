@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction.builder import clean_text
+from search.evaluation.models import Label
 from search.language.terms import Term
 from search.searches.listings import load_listings, outside_sources
 from search.searches.models import Search
@@ -57,7 +58,8 @@ def begin_search(term: Term, *, refresh: bool = False, join_unfinished: bool = T
         if not outside_sources(search):
             search.state, search.expires_at = Search.State.FINISHED, timezone.now() + LIFETIME
         search.save()
-        Search.objects.filter(**identity, expires_at__lt=timezone.now() - longest_run).delete()
+        if not Label.objects.filter(term_key=term.key).exists():  # evaluation and training rest on old searches
+            Search.objects.filter(**identity, expires_at__lt=timezone.now() - longest_run).delete()
     return search, search.state == Search.State.QUEUED
 
 

@@ -1,0 +1,1 @@
+"""Labels, and how well the rankers do by them."""

@@ -1,0 +1,36 @@
+"""Visitors search. Only staff label, upload, train or crawl."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.utils.cache import add_never_cache_headers
+
+Arguments = ParamSpec("Arguments")
+Response = TypeVar("Response", bound=HttpResponseBase)
+
+
+def staff_only(
+    view: Callable[Concatenate[HttpRequest, Arguments], Response],
+) -> Callable[Concatenate[HttpRequest, Arguments], Response | HttpResponseRedirect]:
+    """A visitor is sent to sign in; someone signed in who is not staff is refused."""
+
+    @wraps(view)
+    def guarded(
+        request: HttpRequest, /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Response | HttpResponseRedirect:
+        if not request.user.is_authenticated:
+            # A form's address cannot be returned to, so return to the page that held the form.
+            is_page = request.method in ("GET", "HEAD")
+            return redirect_to_login(request.get_full_path() if is_page else request.headers.get("Referer", "/"))
+        if not request.user.is_staff:
+            raise PermissionDenied
+        response = view(request, *args, **kwargs)
+        if not response.has_header("Cache-Control"):
+            add_never_cache_headers(response)
+        return response
+
+    return guarded
