@@ -77,7 +77,7 @@ def _delimiters(script: str) -> list[Delimiter]:
 
 
 def _define(macros: Macros, name: str, definition: Value) -> None:
-    name = "\\" + name.removeprefix("\\")
+    name = name.removeprefix("\\")
     match definition:
         case str(body) | [str(body)]:
             # KaTeX counts a macro's arguments from its body.

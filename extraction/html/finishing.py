@@ -1,5 +1,7 @@
 """Makes a formula stand alone, free of its page's delimiters, macros and base address."""
 
+import html
+import re
 from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urljoin
@@ -9,38 +11,61 @@ from extraction.html.pieces import Found, Skipped
 from extraction.rendering import can_render
 from extraction.tex.delimiters import MathSpan, split_math
 from extraction.tex.macros import MacroBudgetError, Macros
-from extraction.tex.standalone import standalone
+from extraction.tex.standalone import Standalone, standalone
+
+DEFINITION = re.compile(r"\\(?:(?:re)?new[a-z]+|providecommand|[gex]?def|let|Declare[A-Za-z]+)(?![A-Za-z])")
+_ESCAPED_TWICE = re.compile(r"&(?:#\d+|lt|gt|amp|quot|nbsp);")
+_DELIMITED = re.compile(r"\$|\\[(\[]|\\begin\{(?:equation|eqnarray|displaymath|align\*?\}|gather\*?\}|multline)")
 
 
-def finished(found: Found, macros: Macros, base: str) -> Found | Skipped | None:
-    """None for a formula that shows nothing, such as a list of definitions."""
-    if found.tex is None:
-        with suppress(ValueError):
-            return replace(found, image_url=urljoin(base, found.image_url)) if base else found
-        return found
-    if not found.is_authored:
-        return found if found.tex else None
-    tex, display = _undelimited(found.tex)
-    try:
-        alone = standalone(tex, macros)
-    except MacroBudgetError:
-        return Skipped("its macros expand without end")
-    if alone is None:
-        return None
-    found = replace(found, tex=alone.tex, display=found.display or display, number=alone.number or found.number)
-    if found.twin and not can_render(alone.tex):
-        with suppress(UnreadableMathError):
-            twin = found.twin()
-            if twin.tex and can_render(twin.tex):
-                return replace(twin, display=found.display, number=found.number or twin.number)
-    return found
+class Finisher:
+    def __init__(self, macros: Macros, base: str) -> None:
+        self._macros = macros
+        self._base = base
+        self._known: dict[str, Standalone | None] = {}
+
+    def finished(self, found: Found) -> Found | Skipped | None:
+        """None for a formula that shows nothing, such as a list of definitions."""
+        if found.tex is None:
+            with suppress(ValueError):
+                return replace(found, image_url=urljoin(self._base, found.image_url)) if self._base else found
+            return found
+        if not found.is_authored:
+            return found if found.tex else None
+        tex, display = _undelimited(_ESCAPED_TWICE.sub(lambda entity: html.unescape(entity[0]), found.tex))
+        try:
+            alone = self._standalone(tex)
+        except MacroBudgetError:
+            return Skipped("its macros expand without end")
+        if alone is None:
+            return None
+        display, number = display or found.display, alone.number or found.number
+        if found.twin and not can_render(alone.tex):
+            with suppress(UnreadableMathError):
+                twin = found.twin()
+                if twin.tex and not twin.is_authored and can_render(twin.tex):
+                    return replace(twin, display=display, number=number or twin.number)
+        return Found(alone.tex, display, number, found.confidence, is_authored=False)
+
+    def _standalone(self, tex: str) -> Standalone | None:
+        """A page repeats its short formulas, which mean the same until it defines a macro."""
+        if DEFINITION.search(tex):
+            self._known.clear()
+            return standalone(tex, self._macros)
+        if tex not in self._known:
+            self._known[tex] = standalone(tex, self._macros)
+        return self._known[tex]
+
+
+def whole_span(text: str) -> MathSpan | None:
+    """The formula, if the text is one formula between delimiters and nothing else."""
+    match list(split_math(text)):
+        case [MathSpan() as span]:
+            return span
+    return None
 
 
 def _undelimited(tex: str) -> tuple[str, bool]:
     """Alt texts and attributes hold TeX with its delimiters as often as without."""
-    stripped = tex.strip()
-    if stripped.startswith(("$", r"\(", r"\[", r"\begin{eq", r"\begin{align}", r"\begin{align*", r"\begin{disp")):
-        match list(split_math(stripped)):
-            case [MathSpan() as span]:
-                return span.tex, span.display
-    return tex, False
+    span = whole_span(tex.strip()) if _DELIMITED.match(tex.lstrip()) else None
+    return (span.tex, span.display) if span else (tex, False)

@@ -28,6 +28,7 @@ _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 _FOLDED = re.compile(r"collaps|fold|toggle|spoiler|knowl|solution|answer|proof|hint|tab", re.IGNORECASE)
 _PERMALINK_SIGNS = frozenset("¶#§🔗↩")
 _MOST_WRAPPERS = 30
+_PROSE_SHARE = 0.8
 
 
 class Furniture:
@@ -54,7 +55,7 @@ class Furniture:
         if tag in _NEVER_CONTENT:
             return True
         classes = attributes.get("class") or ""
-        if _is_ornament(classes) or (tag == "sup" and "reference" in classes):
+        if _is_ornament(classes) or (tag == "sup" and _is_note_mark(node, classes)):
             return True
         if tag == "a":
             return node.text().strip().strip("\ufe0e") in _PERMALINK_SIGNS
@@ -65,10 +66,15 @@ class Furniture:
             or attributes.get("role") in _ROLES
             or _is_named(tag, classes, attributes.get("id"))
         ):
-            return not self._is_wrapper(node)
+            return not (self._is_wrapper(node) or self._is_margin_note(node, classes))
         if "hidden" in attributes or "hidden" in classes.split() or _HIDDEN_STYLE.search(attributes.get("style") or ""):
             return not (_FOLDED.search(f"{classes} {attributes.get('id')}") or node.css_first("p, math"))
         return False
+
+    def _is_margin_note(self, node: LexborNode, classes: str) -> bool:
+        """A side bar of prose within the main content is part of the text."""
+        is_aside = bool(self._main_id) and "sidebar" in classes.split() and node.css_first("p") is not None
+        return is_aside and _prose_length(node) > _PROSE_SHARE * len(node.text(strip=True))
 
     def _is_wrapper(self, node: LexborNode) -> bool:
         """A name such as "with-sidebar" may be on the element that holds the whole article."""
@@ -81,6 +87,13 @@ class Furniture:
         if self._prose_length is None:
             self._prose_length = _prose_length(self._page) if self._page else 0
         return 2 * len(node.text(strip=True)) > self._prose_length and 2 * _prose_length(node) > self._prose_length
+
+
+def _is_note_mark(superscript: LexborNode, classes: str) -> bool:
+    link = superscript.first_child
+    return "reference" in classes or (
+        link is not None and link.tag == "a" and "#" in (link.attributes.get("href") or "")
+    )
 
 
 def _prose_length(node: LexborNode) -> int:

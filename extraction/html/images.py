@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import unquote, unquote_plus
 
+from extraction.html.finishing import whole_span
 from extraction.html.pieces import DOUBTFUL, INFERRED, Found
-from extraction.tex.delimiters import split_math
 
 Attributes = Mapping[str, str | None]
 
@@ -39,9 +39,12 @@ _TEX4HT_PICTURE = re.compile(r"\d+x\.(?:png|gif|svg)$")  # its alt text is a dra
 _CUT_SHORT = re.compile(r"\.\.\.\s*\n\s*\.\.\.")  # latex2html drops the middle of a long alt text
 _ANNOUNCEMENT = re.compile(
     r"(?:(?:formula|equation)(?: is)?|(?:given|defined|expressed|written|calculated|computed) (?:by|as))"
-    r"(?: follows)?\W*$|(?:次の?式|以下の式|下式|次のように(?:定義|表|な|書)).{0,16}$",
+    r"(?: follows)?[\s:,]*$|(?:次の?式|以下の式|下の?式|(?:次|以下)のように定義)[^。]{0,16}。?$",
     re.IGNORECASE,
 )
+_SERIAL_NAME = re.compile(
+    r"(?:image|img|object|_m)_?[0-9a-f]+\.(?:gif|png)$", re.IGNORECASE
+)  # as word processors export
 _ICON_SIZE, _TALLEST_FORMULA, _TALLEST_LINE = 8, 260, 90
 
 
@@ -69,7 +72,8 @@ def read_image(attributes: Attributes, *, in_math: bool, is_link: bool, lead: st
     if _is_named_as_formula(name) or _PLACEHOLDER.fullmatch(alt.replace("image", "")) or _is_equation(alt):
         return Found(None, display, confidence=INFERRED, image_url=address)
     is_line_shaped = 0 < 2 * height <= width and height <= _TALLEST_LINE and not is_link
-    if (not alt or _FILE_NAME.search(alt)) and (is_line_shaped or _ANNOUNCEMENT.search(lead)):
+    is_announced = bool(_ANNOUNCEMENT.search(lead)) and height <= 2 * _TALLEST_LINE
+    if (not alt or _FILE_NAME.search(alt)) and (is_announced or (is_line_shaped and _SERIAL_NAME.search(name))):
         return Found(None, display, confidence=DOUBTFUL, image_url=address)
     return None
 
@@ -98,7 +102,7 @@ def _address_tex(address: str) -> str:
 def _alt_tex(alt: str, name: str, is_marked: bool) -> str:
     if _CUT_SHORT.search(alt) or _TEX4HT_PICTURE.search(name) or _FILE_NAME.search(alt) or _PLACEHOLDER.fullmatch(alt):
         return ""
-    if is_marked or [isinstance(part, str) for part in split_math(alt)] == [False]:
+    if is_marked or whole_span(alt):
         return alt
     is_caption = "$" in alt or r"\(" in alt or re.search(r"(?<![\\\w{])[A-Za-z]{3,} [A-Za-z]{2,} [A-Za-z]{3,}", alt)
     return alt if _TEX_SIGN.search(alt) and not is_caption else ""

@@ -10,7 +10,7 @@ from extraction.builder import DocumentBuilder
 from extraction.html import pieces
 from extraction.html.config import Config
 from extraction.html.delimited import split_text
-from extraction.html.finishing import finished
+from extraction.html.finishing import Finisher
 from extraction.html.pieces import Found, Literal, Piece, Skipped, unmarked
 from extraction.html.plain import split_plain
 
@@ -18,6 +18,7 @@ _NUMBER = r"[(（\[]\s*(?:Eq\.?\s*|式\s*)?((?:[A-Z]{1,3}[.\-]?)?\d+(?:[.\-–]\
 EQUATION_NUMBER = re.compile(_NUMBER)
 _AROUND_DISPLAY = re.compile(rf"[\s.,;:。、，．…・⋯\u200b\u2060]*+(?:{_NUMBER}[\s.,]*+)?")
 _EMPHASIS = re.compile(f"([{pieces.ITALIC}-{pieces.BOLD_END}])")
+_POWER = re.compile(rf"(?<=\d){pieces.SUP}(?=[-−\d])")  # 10³ is not 103
 _EMPHASIS_STARTS = (pieces.ITALIC, pieces.STRESS, pieces.BOLD)
 
 
@@ -25,7 +26,7 @@ class LineWriter:
     def __init__(self, builder: DocumentBuilder, config: Config, base: str) -> None:
         self._builder = builder
         self._config = config
-        self._base = base
+        self._finisher = Finisher(config.macros, base)
         self._emphasis_depth = 0
         self.skipped: Counter[str] = Counter()
 
@@ -33,7 +34,7 @@ class LineWriter:
         """The line with its formulas found and finished, and those that only define macros gone."""
         parts: list[Piece] = []
         for piece in self._split(line):
-            part = finished(piece, self._config.macros, self._base) if isinstance(piece, Found) else piece
+            part = self._finisher.finished(piece) if isinstance(piece, Found) else piece
             if isinstance(part, Skipped):
                 self.skipped[part.reason] += 1
                 parts.append(Literal(" … "))
@@ -47,7 +48,7 @@ class LineWriter:
         """Take the macros from text that is not shown."""
         for part in split_text(unmarked(text), self._config):
             if isinstance(part, Found):
-                finished(part, self._config.macros, "")
+                self._finisher.finished(part)
 
     def _split(self, line: list[Piece]) -> Iterator[Piece]:
         split: list[Piece] = []
@@ -76,7 +77,7 @@ class LineWriter:
         self._builder.paragraph()
 
     def _text(self, text: str) -> None:
-        for run in [text] if text.isascii() else _EMPHASIS.split(text):
+        for run in [text] if text.isascii() else _EMPHASIS.split(_POWER.sub("^", text)):
             if _EMPHASIS.match(run):
                 self._emphasis_depth = max(self._emphasis_depth + (1 if run in _EMPHASIS_STARTS else -1), 0)
             else:

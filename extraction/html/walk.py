@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from extraction.builder import DocumentBuilder
 from extraction.html import elements, pieces, rows, wrappers
 from extraction.html.config import read_config
+from extraction.html.finishing import DEFINITION
 from extraction.html.furniture import Furniture
 from extraction.html.images import Attributes, read_image
 from extraction.html.inline import inline_marks
@@ -26,7 +27,6 @@ _CONTAINERS = frozenset({
 })  # fmt: skip
 _BLOCKS = _CONTAINERS | _ITEMS | _HEADINGS.keys() | {"p", "dd", "tr", "hr", "pre"}
 _CODE = frozenset({"code", "tt", "kbd", "samp"})
-_DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|def|let|DeclareMathOperator)(?![A-Za-z])")
 _SOURCE_COMMENT = re.compile(r"\s*MATH\s(.+)", re.DOTALL)  # latex2html writes the TeX before its image
 _LEAD_LENGTH = 60
 
@@ -87,7 +87,7 @@ class Walk:
             return self._image(node, attributes)
         if (piece := wrappers.read_wrapper(node, tag, attributes, classes, self._config)) is not None:
             return self._add(piece, tag)
-        if tag in _CODE or tag == "pre":
+        if tag in _CODE or tag == "pre" or "sig-param" in classes:
             return self._add(Literal(unmarked(node.text())) if tag != "pre" else "", tag)
         if tag == "br":
             return self._add(" " if self._one_line_depth else pieces.BREAK, tag)
@@ -111,7 +111,7 @@ class Walk:
 
     def _pass_over(self, node: LexborNode, tag: str) -> pieces.Closed:
         """Leave an element out, but for the macros that it defines."""
-        if tag not in ("textarea", "style", "head") and _DEFINITION.search(text := node.text()):
+        if tag not in ("textarea", "style", "head") and DEFINITION.search(text := node.text()):
             self._end_line()
             self._writer.define(text)
         return self._add("", tag)

@@ -8,9 +8,9 @@ from selectolax.lexbor import LexborNode
 from extraction.html.config import Config
 from extraction.html.delimited import restored
 from extraction.html.elements import is_marked_display
+from extraction.html.finishing import whole_span
 from extraction.html.images import Attributes
 from extraction.html.pieces import Found, Piece, unmarked
-from extraction.tex.delimiters import MathSpan, split_math
 
 _MATH_CLASS = re.compile(
     r"(?:^| )(?:(?:inline|display|block)[-_]?)?(?:math|latex|tex|katex|equation|formula|arithmatex)"
@@ -43,12 +43,12 @@ def read_wrapper(
         return None
     tex = unmarked(node.text()).strip()
     display = tag == "div" or is_marked_display(attributes)
-    if span := _whole_span(tex):
+    if span := whole_span(tex):
         return restored(span.tex, span.display)
     if len(tex) > 2 and tex[0] == tex[-1] == "$" and "$" not in tex[1:-1]:
         return Found(tex[1:-1], display)
     is_prose = _WORDS.search(tex) and "\\" not in tex
-    if not tex or is_prose or (_DELIMITER.search(tex.replace("\\\\", "")) and r"\text" not in tex):
+    if not tex or is_prose or (_DELIMITER.search(re.sub(r"\\[\\$]", "", tex)) and r"\text" not in tex):
         return None
     return restored(tex, display) if classes.isdisjoint(("latex", "tex")) or tex.lower() not in classes else None
 
@@ -62,13 +62,6 @@ def _code(node: LexborNode, tag: str, attributes: Attributes, config: Config) ->
     if not (is_math or config.reads_code or "has-jax" in names):
         return None
     tex = unmarked(node.text()).strip()
-    if span := _whole_span(tex):
+    if span := whole_span(tex):
         return Found(span.tex, span.display)
     return Found(tex, tag == "pre" or is_marked_display(attributes)) if is_math else None
-
-
-def _whole_span(text: str) -> MathSpan | None:
-    match list(split_math(text)):
-        case [MathSpan() as span]:
-            return span
-    return None

@@ -21,6 +21,8 @@ _ENCLOSURES = {
     "radical": "sqrt", "updiagonalstrike": "cancel", "downdiagonalstrike": "bcancel", "horizontalstrike": "cancel",
 }  # fmt: skip
 _EMS_PER_UNIT = {"em": 1.0, "ex": 0.45, "pt": 0.1, "px": 0.06, "mu": 1 / 18, "cm": 2.8, "mm": 0.28, "in": 7.2}
+_ENDINGS = symbols.CLOSING | symbols.BARS
+_BARE_SCRIPT = re.compile(r"[\^_][A-Za-z0-9]$")
 _FUNCTION_APPLICATION = "\u2061"
 
 
@@ -62,12 +64,18 @@ def row(children: list[Element], tight: bool = False) -> str:
             spaced += (" ", tex, " ")
         elif not tight and (symbol in _PUNCTUATION or symbol in symbols.LARGE_OPERATORS):
             spaced += (tex, " ")
+        elif not tight and spaced and tex[0].isalnum() and _BARE_SCRIPT.search(spaced[-1][-2:]):
+            spaced += (" ", tex)
         else:
-            spaced.append("{}" + tex if tex[0] in "^'" and spaced and re.search(r"[\^']", spaced[-1]) else tex)
+            spaced.append("{}" + tex if spaced and _is_second_superscript(spaced[-1], tex) else tex)
         if tex not in _SPACES:
             follows_operand = not (is_operator or symbol in _PUNCTUATION or symbol in symbols.OPENING)
     tex = re.sub(r"  +", " ", join(spaced)).strip()
     return tex + " " if (len(tex) - len(tex.rstrip("\\"))) % 2 else tex
+
+
+def _is_second_superscript(previous: str, tex: str) -> bool:
+    return (tex[0] in "^'" and "^" in previous) or (tex[0] == "'" and "'" in previous.rstrip("'"))
 
 
 def _merged(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -96,10 +104,11 @@ def _bracketed(children: list[Element], texs: list[str]) -> list[tuple[str, str]
         if inner.tag == "mtable" or (inner.tag == "mfrac" and _has_no_bar(inner)):
             left = shown[place - 1] if opened and opened[-1] == shown[place - 1] else None
             right = shown[place + 1] if place + 1 < len(shown) and marks[shown[place + 1]] in _ENDINGS else None
+            scripts = "" if right is None else texs[right].removeprefix(symbols.FENCES[marks[right]])
             if whole := _fenced(
                 inner, *("" if side is None else symbols.FENCES[marks[side]] for side in (left, right))
             ):
-                texs[index] = whole
+                texs[index] = whole + scripts
                 for side in (left, right):
                     if side is not None:
                         marks[side] = texs[side] = ""
@@ -109,9 +118,10 @@ def _bracketed(children: list[Element], texs: list[str]) -> list[tuple[str, str]
                 _as_relation(opened.pop(), marks, texs)
             start = opened.pop()
             if _can_grow(children[start]) and any(map(_TALL.search, texs[start:index])):
-                texs[start] = r"\left" + symbols.FENCES[marks[start]]
-                texs[index] = r"\right" + symbols.FENCES[mark]
+                texs[start], texs[index] = r"\left" + texs[start], r"\right" + texs[index]
             marks[index] = ")"
+        elif mark in symbols.BARS and inner.tag in _SCRIPTED:
+            texs[index] = r"\Big" * any(map(_TALL.search, texs[max(index - 3, 0) : index])) + texs[index]
         elif mark in symbols.OPENING or mark in symbols.BARS:
             opened.append(index)
     for index in opened:
@@ -120,23 +130,22 @@ def _bracketed(children: list[Element], texs: list[str]) -> list[tuple[str, str]
     return list(zip(marks, texs, strict=True))
 
 
-_ENDINGS = symbols.CLOSING | symbols.BARS
-
-
 def _as_relation(index: int, marks: list[str], texs: list[str]) -> None:
     if marks[index] == "∣":
         texs[index] = r"\mid"
 
 
 def _operator_symbol(element: Element) -> str:
-    if element.tag in ("msub", "msubsup", "munder", "munderover") and element.children:
+    """The symbol that an element is, or that it is but for its scripts."""
+    if element.tag in ("msub", "msup", "msubsup", "munder", "munderover") and element.children:
         base = element.children[0].symbol
-        return base if base in symbols.LARGE_OPERATORS else ""
+        return base if base in symbols.LARGE_OPERATORS or (base in _ENDINGS and element.tag.startswith("ms")) else ""
     return element.text.strip() if element.tag in TOKENS else element.symbol
 
 
 def _can_grow(bracket: Element) -> bool:
-    return bracket.core.tag == "mo" and bracket.core.get("stretchy") != "false"
+    core = bracket.core
+    return core.tag == "mo" and (core.get("stretchy") != "false" or bool(core.get("minsize")))
 
 
 def _fenced(inner: Element, opening: str, closing: str) -> str:
@@ -162,8 +171,12 @@ def _fraction(element: Element) -> str:
 
 def _root(element: Element) -> str:
     radicand, degree = _arguments(element, 2)
-    index = convert(degree, tight=True)
-    return rf"\sqrt[{f'{{{index}}}' if ']' in index else index}]{{{convert(radicand)}}}"
+    return rf"\sqrt{_optional(degree)}{{{convert(radicand)}}}"
+
+
+def _optional(argument: Element) -> str:
+    tex = trimmed(convert(argument, tight=True))
+    return f"[{{{tex}}}]" if "]" in tex else f"[{tex}]"
 
 
 def _script(mark: str, element: Element | None) -> str:
@@ -172,8 +185,8 @@ def _script(mark: str, element: Element | None) -> str:
     if element.core.tag == "mtable" and all(len(line.children) == 1 for line in element.core.children):
         return mark + r"{\substack{" + r" \\ ".join("".join(cells) for cells in table_rows(element.core)) + "}}"
     tex = trimmed(convert(element, tight=True))
-    if mark == "^" and not tex.strip("'"):
-        return tex
+    if mark == "^" and not tex.strip("'{}"):
+        return "'" * tex.count("'")
     tex = re.sub(r"^'+", lambda primes: r"\prime" * len(primes[0]) + " ", tex).removeprefix("^").strip()
     return mark + (tex if (len(tex) == 1 and tex.isascii()) or tex == r"\circ" else f"{{{tex}}}")
 
@@ -204,7 +217,7 @@ def _limits(element: Element) -> str:
         if above is None or above.symbol not in symbols.OVER_ACCENTS:
             return tex + _script("_", below) + _script("^", above)
     elif base.symbol in _ARROWS and above and above.symbol not in symbols.OVER_ACCENTS:
-        under = f"[{{{convert(below)}}}]" if below and not below.is_blank else ""
+        under = _optional(below) if below and not below.is_blank else ""
         return f"\\{_ARROWS[base.symbol]}{under}{{{trimmed(convert(above))}}}"
     for script, accents, command in ((below, symbols.UNDER_ACCENTS, "under"), (above, symbols.OVER_ACCENTS, "over")):
         if script is None or script.is_blank:
@@ -266,7 +279,7 @@ def _space(element: Element) -> str:
 
 def lines(math: Element) -> list[str]:
     """A formula's lines, split where it breaks them itself."""
-    runs = groupby(math.children, key=lambda child: child.tag == "mspace" and child.get("linebreak") == "newline")
+    runs = groupby(math.children, key=lambda child: child.get("linebreak") == "newline" and child.is_blank)
     return [trimmed(row(list(run))) for is_break, run in runs if not is_break]
 
 

@@ -53,7 +53,8 @@ PRIMES = {"′": "'", "'": "'", "’": "'", "ʹ": "'", "″": "''", "‴": "'''"
 _ORDINARY = _commands("""
     ∞infty ∂partial ∇nabla ∀forall ∃exists ∄nexists ∅emptyset ⌀emptyset ¬neg ℏhbar ħhbar ℓell ℘wp ℜRe ℑIm ℵaleph
     ℶbeth ıimath ȷjmath 𝚤imath 𝚥jmath …ldots ⋯cdots ⋮vdots ⋱ddots ∠angle ∡measuredangle △triangle ▽triangledown
-    □square ◻square ■blacksquare ◼blacksquare ∎blacksquare ◊lozenge ◯bigcirc ★bigstar ⊤top ⊺intercal †dagger ‡ddagger
+    □square ◻square ▫square
+    ■blacksquare ◼blacksquare ∎blacksquare ◊lozenge ◯bigcirc ★bigstar ⊤top ⊺intercal †dagger ‡ddagger
     √surd ♭flat ♮natural ♯sharp ♣clubsuit ♢diamondsuit ♡heartsuit ♠spadesuit ✓checkmark ∁complement ℧mho ðeth §S
     £pounds %% ## && $$ __ \\backslash ~sim ˜sim
 """) | {

@@ -8,7 +8,9 @@ from extraction.html import pieces
 from extraction.html.mathml import symbols
 from extraction.html.mathml.tree import Element, UnreadableMathError
 
-_TOKEN = re.compile(r"[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]{1,2}\b)?|\d+(?:[.,]\d+)*|\s+|[<>!]=|\.\.\.|[⁰¹²³⁴-⁹⁺⁻ⁿ]+|[₀-₉]+|.")
+_TOKEN = re.compile(
+    r"[A-Za-zÀ-ÖØ-öø-ÿ]+(?:['’][a-z]{1,2}\b)?|\d+(?:[.,]\d+)*(?:[eE][-+]\d+)?|\s+|[<>!]=|\.\.\.|[⁰¹²³⁴-⁹⁺⁻ⁿ]+|[₀-₉]+|."
+)
 _SMALL_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ₀₁₂₃₄₅₆₇₈₉", "0123456789+-n0123456789")
 _SPELLINGS = {
     "<=": "≤",
@@ -112,7 +114,7 @@ def _kind(token: str, italic: bool) -> Kind:
     if token.isascii() and token.isalpha() and (len(token) == 1 or (italic and _could_be_product(token))):
         return Kind.VARIABLE if italic else Kind.LETTER
     if token[0].isdecimal():
-        return Kind.NUMBER
+        return Kind.WORD if "e" in token.lower() else Kind.NUMBER
     if token in symbols.RELATIONS or token == "!=":
         return Kind.RELATION
     if token in symbols.BINARY or token in symbols.LARGE_OPERATORS or token in "/⁄√^":
@@ -161,7 +163,8 @@ def _tokens(atom: Atom, upright: bool) -> list[Element]:
         return [Element("mi", text=atom.text), Element("mo", text="\u2061")][: 1 if atom.groups else 2]
     if atom.kind not in (Kind.VARIABLE, Kind.LETTER):
         return [Element("mn" if atom.kind is Kind.NUMBER else "mo", text=atom.text)]
-    variant = ("bold-italic" if atom.italic else "bold") if atom.bold else "normal" * (upright and not atom.italic)
+    is_name = atom.kind is Kind.LETTER and (upright or (len(atom.text) > 2 and atom.text.istitle()))
+    variant = ("bold-italic" if atom.italic else "bold") if atom.bold else "normal" * is_name
     return [Element("mi", text=letter, attributes={"mathvariant": variant}) for letter in atom.text]
 
 

@@ -23,6 +23,7 @@ _PATHS = {
     "⌊": r"M319 602.*h263", "⌋": r"M319 602", "‖": r"M145 15.*M367 15", "|": r"M145 15",
 }  # fmt: skip
 _NEGATION_SLASH = "\ue020"
+_PRIVATE_LETTERS = str.maketrans("\ue131\ue237", "ıȷ")
 _STRUCK_THROUGH = {"=": "≠", "∈": "∉"}
 
 
@@ -62,7 +63,7 @@ def _children(node: LexborNode, variant: str | None, depth: int, *, in_text: boo
 
 
 def _tokens(text: str, classes: list[str], variant: str | None, *, in_text: bool) -> list[Element]:
-    text = text.strip("\n\u200b")
+    text = text.strip("\n\u200b").translate(_PRIVATE_LETTERS)
     if in_text or "mspace" in classes:
         return [Element("mtext", text=text.replace(" ", "\xa0"), attributes={"mathvariant": variant or ""})]
     if "mop" in classes:
@@ -171,10 +172,14 @@ def _stacked(node: LexborNode, classes: list[str], items: list[_Item], depth: in
 
 
 def _with_limits(items: list[_Item], depth: int) -> Element:
-    base = min(items, key=lambda item: (not _is_a(item, "hide-tail"), abs(item.rise)))
+    base = min(items, key=lambda item: ("svg-align" not in _classes(item.node), abs(item.rise)))
     place = items.index(base)
     tag = "m" + "under" * (place > 0) + "over" * (place < len(items) - 1)
-    core = Element("mo", text=_drawn(base.node)) if _is_a(base, "hide-tail") else _content(base, depth)
+    core = (
+        Element("mo", text=_drawn(base.node))
+        if "svg-align" in _classes(base.node) and base.node.css_first(".hide-tail")
+        else _content(base, depth)
+    )
     return core if tag == "m" else Element(tag, [core, *(_content(item, depth) for item in items if item is not base)])
 
 

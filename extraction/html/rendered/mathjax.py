@@ -17,6 +17,7 @@ _NAMES = TOKENS | {
 _CODE = re.compile(r"\bmjx-c([0-9A-F]{2,5})\b")
 _CALLIGRAPHIC = re.compile(r"-B?C\b")
 _SHIFT = re.compile(r"translate\(\s*(-?\d*\.?\d+)[, ]+(-?\d*\.?\d+)")
+_MAY_REPEAT = frozenset({"2032", "2223", "7C", "2E", "2D", "2212", "2B", "3D", "3C", "3E", "21", "2217", "22C5", "2F"})
 # An SVG brace over or under a formula is drawn from these private characters.
 _BRACE_TIPS = {"\ue150": "⏞", "\ue152": "⏟"}
 
@@ -99,7 +100,10 @@ def _svg_order(name: str, parts: list[LexborNode]) -> list[LexborNode]:
     if name in ("msubsup", "munderover"):
         return [*parts[:1], *sorted(parts[1:], key=_height)]
     if name in ("msqrt", "mroot"):
-        return [part for part in parts if not (_name(part) == "mo" and set("√⎷") & set(_glyphs(part)))]
+        sign = next((part for part in parts if _name(part) == "mo" and set("√⎷") & set(_glyphs(part))), None)
+        rest = [part for part in parts if part is not sign]
+        # Version 4 draws the sign, the degree and the radicand; version 3 draws them in the reverse order.
+        return [*rest[1:], *rest[:1]] if name == "mroot" and parts and parts[0] is sign else rest
     return parts
 
 
@@ -111,6 +115,9 @@ def _height(node: LexborNode) -> float:
 def _glyphs(token: LexborNode) -> str:
     if "data-mml-node" in token.attributes:
         drawn = [(glyph.attributes.get("data-c"), glyph.text()) for glyph in token.css("[data-c], text")]
+        # A character that the font lacks, such as ″, is drawn as several that each bear its code.
+        is_one = _name(token) == "mo" and len(set(drawn)) == 1 and drawn[0][0] not in _MAY_REPEAT
+        drawn = drawn[:1] if is_one else drawn
     else:
         glyphs = token.css("mjx-stretchy-v, mjx-stretchy-h") or token.css("mjx-c, mjx-utext")
         drawn = [("".join(_CODE.findall(glyph.attributes.get("class") or "")[:1]), glyph.text()) for glyph in glyphs]
