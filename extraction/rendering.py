@@ -2,11 +2,11 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from html import escape
-from itertools import accumulate
+from html import escape, unescape
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -15,14 +15,15 @@ import mathra
 import resvg_py
 from PIL import Image
 
+from extraction.tex.alphabets import styled_letters
 from extraction.tex.macros import Expansion, MacroBudgetError
 from extraction.tex.packages import templates
-from extraction.tex.plain import plain_tokens
+from extraction.tex.plain import nesting, plain_tokens
 from extraction.tex.tokens import Cursor, join
 from extraction.tex.vocabulary import TEXT_FONTS
 
 MAX_TEX_LENGTH = 20_000
-MAX_DEPTH = 60
+MAX_NESTING = 250
 MAX_WIDTH_EM = 400
 MAX_HEIGHT_EM = 150
 PIXELS_PER_EM = 24
@@ -33,7 +34,15 @@ _MISSING_GLYPH = "E-REC-8"
 _MISSING_BOX_WIDTH = 0.932
 _SHAPES = frozenset({"path", "rect", "line", "polyline", "polygon", "circle", "ellipse"})
 _GEOMETRY = re.compile(r"d|[cr]?[xy][12]?|r|width|height|points|transform|stroke-(?:width|line\w+|dasharray)")
+_AXIS, _RULE_WIDTH = 258, 40
 _LINE_DEPTH = 250  # as far as a letter's tail hangs, for which a line of text has room
+_MATH_CORE_SHIMS = templates(
+    {
+        "substack": r"\begin{subarray}{c}#1\end{subarray}",
+        "mathnormal smash mathclap mathllap mathrlap clap llap rlap": "{#1}",
+        "limits nolimits tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge": "",
+    }
+)
 
 
 class RenderError(Exception):
@@ -106,12 +115,16 @@ def to_png(tex: str, *, display: bool = True) -> bytes:
 
 
 def to_mathml(tex: str) -> str:
+    """The formula as a <math> element, for copying into other programs."""
+    source = join(_checked(tex, _MATH_CORE_SHIMS)).replace("⊤", r"\top ").replace("⊥", r"\perp ")
     # A converter keeps state, so threads must not share one.
     converter = math_core.LatexToMathML(xml_namespace=True, allow_unreliable_rendering=True, fancy_error=False)
     try:
-        return converter.convert_with_local_state(join(_checked(tex, _MATH_CORE_SHIMS)), displaystyle=True)
+        mathml = converter.convert_with_local_state(source, displaystyle=True)
     except math_core.LatexError as error:
         raise RenderError(f"The formula cannot be written as MathML: {error}") from error
+    # XML knows only a few of HTML's named entities.
+    return re.sub(r"&[A-Za-z]+;", lambda entity: escape(unescape(entity[0])), mathml)
 
 
 def can_render(tex: str) -> bool:
@@ -132,10 +145,6 @@ def image_features(image: bytes) -> ImageFeatures:
     return ImageFeatures(len(image), width, height, len(image) / (width * height), width / height)
 
 
-_MATHRA_SHIMS = templates({"stackrel": r"\overset{#1}{#2}"})
-_MATH_CORE_SHIMS = templates({"dotsc": r"\dots"})
-
-
 def _checked(tex: str, shims: Mapping[str, Expansion]) -> list[str]:
     """Tokens with no macro left and of bounded depth: either can make math-core kill the process."""
     if len(tex) > MAX_TEX_LENGTH:
@@ -146,8 +155,7 @@ def _checked(tex: str, shims: Mapping[str, Expansion]) -> list[str]:
         raise RenderError(str(error)) from error
     if not tokens:
         raise RenderError("The formula shows nothing.")
-    steps = ((token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end")) for token in tokens)
-    if len(tokens) > MAX_TEX_LENGTH or max(accumulate(steps)) > MAX_DEPTH:
+    if len(tokens) > MAX_TEX_LENGTH or nesting(tokens) > MAX_NESTING:
         raise RenderError("The formula is too large or too deeply nested to draw.")
     return tokens
 
@@ -165,9 +173,9 @@ def _typeset(tokens: list[str], display: bool) -> mathra.Result:
 
 @lru_cache(maxsize=256)
 def _drawing(tex: str, display: bool) -> _Drawing:
-    tokens = _checked(tex, _MATHRA_SHIMS)
+    tokens = styled_letters(_checked(tex, {}))
     result = _typeset(tokens, display)
-    speech = result["speech"]
+    speech = unicodedata.normalize("NFKC", result["speech"])
     codes = re.findall(r"U\+([0-9A-F]+)", " ".join(warning["description"] for warning in result["warnings"]))
     if codes:
         result = _typeset(_marked(tokens, {chr(int(code, 16)) for code in codes}), display)
@@ -178,6 +186,8 @@ def _drawing(tex: str, display: bool) -> _Drawing:
     _, top, width, height = map(float, svg.attrib["viewBox"].split())
     if width > MAX_WIDTH_EM * _EM or height > MAX_HEIGHT_EM * _EM:
         raise RenderError("The formula is too large to draw.")
+    if r"\begin" in tokens and "|" in tokens:
+        _mend_column_rules(list(svg.iterfind(f"{_SVG}g//*")))
     shapes, letters = _shapes(svg)
     if width <= 0 or not (shapes or letters):
         raise RenderError("The formula shows nothing.")
@@ -215,6 +225,25 @@ def _marked(tokens: list[str], missing: Collection[str]) -> list[str]:
         else:
             marked += mark(token) if token in missing else (token,)
     return marked
+
+
+def _mend_column_rules(elements: list[ElementTree.Element]) -> None:
+    """mathra hangs an array's vertical rule from the baseline, in pieces a row apart. Join them about the axis."""
+    box_floor = column = None
+    base = length = 0.0
+    for element in elements:
+        if element.tag != f"{_SVG}rect":
+            continue
+        x, y, width, height = (float(element.attrib[name]) for name in ("x", "y", "width", "height"))
+        if width > height:
+            box_floor = y
+        elif y != box_floor and width <= _RULE_WIDTH:
+            if column is not None and x == float(column.attrib["x"]) and abs(base - 2 * length - height - y) < 1:
+                element.set("height", "0")
+            else:
+                column, base, length = element, y + height, 0.0
+            length += height
+            column.attrib |= {"y": f"{base + _AXIS * width / _RULE_WIDTH - length / 2:g}", "height": f"{length:g}"}
 
 
 def _shapes(svg: ElementTree.Element) -> tuple[str, tuple[tuple[str, str, str], ...]]:

@@ -7,6 +7,7 @@ from extraction.tex.vocabulary import RELATIONS
 
 _PUNCTUATION = frozenset(".,;")
 _CONTINUATIONS = RELATIONS | {"+", r"\times", r"\cdot", r"\pm", ":"}
+_PARTS = frozenset({".", r"\cdot", r"\not", r"\text"})
 _NEGATIONS = {"=": r"\neq", r"\in": r"\notin", "|": r"\nmid"}
 
 
@@ -57,6 +58,8 @@ def written(line: Line) -> list[str]:
 
 def _merged(line: Line) -> Line:
     """Symbols that were put together from several become one, and so does a run of Japanese."""
+    if all(atom.tokens and atom.tokens[0] not in _PARTS for atom in line):
+        return line[:]
     merged: Line = []
     for atom in line:
         first = atom.tokens[0] if atom.tokens else ""

@@ -148,6 +148,9 @@ def _is_formula(tex: str, following: str) -> bool:
         return False
     if _AMOUNT.match(tex) and not tex[0].isspace() and _DANGLING.search(tex[-12:]) and following.isalnum():
         return False
+    opens_next = tex[-1].isspace() and (following == "\\" or (following.isascii() and following.isalnum()))
+    if opens_next and not tex[0].isspace() and _AMOUNT.match(tex):
+        return False
     has_words = _WORDS.search(tex)
     if _TEX_SIGN.search(tex):
         return not (has_words and _AMOUNT.match(tex) and tex[-1].isspace() and not tex[0].isspace())

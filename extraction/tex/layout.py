@@ -37,6 +37,8 @@ class _Level:
         if self.name and self.name not in ALIGNED | GATHERED | TRANSPARENT:
             return _environment(self.name, self.tokens)
         tokens = _unpadded(self.tokens)
+        if _PADDING.union("&").issuperset(tokens):
+            return []
         if self.cells:
             return _environment("aligned", tokens)
         if self.rows and _has_own_rows(tokens):

@@ -9,6 +9,8 @@ from extraction.tex.tokens import Cursor, join, tokenize, trimmed
 FORMULA_BUDGET = 50_000
 DOCUMENT_BUDGET = 3_000_000
 
+NO_VALUE = r"\NoValue"
+
 Expansion = Callable[[Cursor], list[str]]
 
 
@@ -33,7 +35,7 @@ class _Parameter:
         if self.kind == "m":
             return cursor.argument()
         if self.kind == "s":
-            return [r"\BooleanTrue"] if cursor.accept("*") else []
+            return [r"\BooleanTrue" if cursor.accept("*") else r"\BooleanFalse"]
         if self.kind == "o":
             given = cursor.optional()
             return list(self.tokens) if given is None else given
@@ -128,13 +130,18 @@ class Macros:
             cursor.push(replacement)
         return output
 
+    def _learn(self, name: str, macro: Macro) -> None:
+        """A macro that programs LaTeX's internals stays unknown, since half an expansion would be a wrong formula."""
+        if r"\@" not in macro.body:
+            self._defined[name] = macro
+
     def _new_command(self, cursor: Cursor, definer: str) -> None:
         cursor.accept("*")
         name = _command_name(cursor)
         arguments, default = _count(cursor.optional()), cursor.optional()
         macro = Macro.of(cursor.argument(), arguments, default)
         if definer != r"\providecommand" or name not in self._defined:
-            self._defined[name] = macro
+            self._learn(name, macro)
 
     def _document_command(self, cursor: Cursor, _: str) -> None:
         name, specification = _command_name(cursor), Cursor(cursor.argument())
@@ -144,7 +151,7 @@ class Macros:
             if letter in ("m", "s"):
                 parameters.append(_Parameter(letter))
             elif letter in ("o", "O"):
-                parameters.append(_Parameter("o", tuple(specification.argument() if letter == "O" else ())))
+                parameters.append(_Parameter("o", tuple(specification.argument() if letter == "O" else [NO_VALUE])))
         self._defined[name] = Macro(tuple(cursor.argument()), tuple(parameters[:9]))
 
     def _def(self, cursor: Cursor, _: str) -> None:
@@ -157,7 +164,7 @@ class Macros:
             elif token != " ":
                 delimiters[-1].append(token)
         parameters = tuple(_Parameter("u" if ends else "m", tuple(ends[:9])) for ends in delimiters[1:10])
-        self._defined[name] = Macro(tuple(cursor.until("}")), parameters, tuple(delimiters[0][:9]))
+        self._learn(name, Macro(tuple(cursor.until("}")), parameters, tuple(delimiters[0][:9])))
 
     def _let(self, cursor: Cursor, _: str) -> None:
         name = _command_name(cursor)

@@ -2,9 +2,10 @@
 
 from functools import lru_cache
 
-from extraction.tex.atoms import environment, statements, unpunctuated, written
+from extraction.tex.atoms import Table, environment, statements, unpunctuated, written
 from extraction.tex.parser import Parser, TooDeepError
 from extraction.tex.tokens import join, tokenize
+from extraction.tex.vocabulary import RELATIONS
 
 _MAX_PASSES = 6
 _LONGEST_CACHED = 200
@@ -32,6 +33,12 @@ def _settled(tex: str) -> str:
 _cached = lru_cache(maxsize=20_000)(_settled)
 
 
+def _holds_statements(table: Table) -> bool:
+    """Whether a table with no brackets around it is a column of equations, and not a vector."""
+    shown = (atom.symbol for row in table for atom in row[0])
+    return all(len(row) == 1 for row in table) and not RELATIONS.isdisjoint(shown)
+
+
 def _rewritten(tex: str) -> str:
     try:
         lines = [unpunctuated(line) for line in statements(Parser(tex).formula())]
@@ -39,7 +46,7 @@ def _rewritten(tex: str) -> str:
         return join(tokenize(tex))
     if len(lines) == 1 and len(lines[0]) == 1:
         only = lines[0][0]
-        if only.rows and not only.below and not only.above and all(len(row) == 1 for row in only.rows):
+        if only.rows and not only.below and not only.above and _holds_statements(only.rows):
             lines = [unpunctuated(line) for line in statements(only.rows)]
     if len(lines) > 1:
         return join(environment("gathered", [[line] for line in lines]))

@@ -1,10 +1,11 @@
 """Commands of common LaTeX packages and of MathJax, in terms of what KaTeX knows."""
 
 import re
+from collections.abc import Callable
 
-from extraction.tex.macros import Expansion, Final, Macro
+from extraction.tex.macros import NO_VALUE, Expansion, Final, Macro
 from extraction.tex.physics import PHYSICS
-from extraction.tex.tokens import Cursor, tokenize
+from extraction.tex.tokens import Cursor, tokenize, trimmed
 from extraction.tex.units import UNITS
 
 # Names, then what stands for them. The highest #n is the number of arguments.
@@ -39,9 +40,10 @@ _PLAIN = {
     "ignorespaces unskip unboldmath mathstrut strut smallskip medskip bigskip par pause expandafter "
     "allowdisplaybreaks makeatletter makeatother nolinebreak": "",
     "toprule midrule bottomrule": r"\hline",
-    "cr newline tabularnewline": r"\\",
+    "cr crcr newline tabularnewline": r"\\",
     "amp": "&",
     "bordermatrix": r"\begin{matrix}#1\end{matrix}",
+    "fbox": r"\boxed{\text{#1}}",
     "tensor": "{#1}#2",
     "hdots": r"\dots",
     "iddots adots": "⋰",
@@ -98,6 +100,23 @@ def without_options(body: str) -> Expansion:
     return expansion
 
 
+def _choice(is_true: Callable[[list[str]], bool], branches: str = "TF") -> Expansion:
+    """A test of one argument, followed by the branches for true and false, or by one of the two."""
+
+    def expansion(cursor: Cursor) -> list[str]:
+        outcome = "T" if is_true(trimmed(cursor.argument())) else "F"
+        return {branch: cursor.argument() for branch in branches}.get(outcome, [])
+
+    return expansion
+
+
+_TESTS: dict[str, Callable[[list[str]], bool]] = {
+    r"\IfBoolean": lambda argument: argument == [r"\BooleanTrue"],
+    r"\IfNoValue": lambda argument: argument == [NO_VALUE],
+    r"\IfValue": lambda argument: argument != [NO_VALUE],
+}
+
+
 def _root(cursor: Cursor) -> list[str]:
     return [r"\sqrt", "[", *cursor.until(r"\of"), "]"]
 
@@ -124,6 +143,8 @@ PACKAGES: dict[str, Expansion] = {
     **templates(_PLAIN),
     **{"\\" + name: template(rf"\operatorname{{{name}}}") for name in _OPERATORS.split()},
     **{r"\up" + name: template("\\" + name) for name in _UPRIGHT_GREEK.split()},
+    **{name + ends: _choice(test, ends) for name, test in _TESTS.items() for ends in ("TF", "T", "F")},
+    **dict.fromkeys((r"\ifblank", r"\ifstrempty"), _choice(lambda argument: not argument)),
     **PHYSICS,
     **UNITS,
     r"\vspace": without_options("#1#"),

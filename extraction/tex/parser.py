@@ -18,10 +18,8 @@ _IGNORED = words.STYLE_SWITCHES | {" ", "$", r"\(", r"\)", r"\[", r"\]"}
 _ENDS = frozenset({"}", r"\end", "&", "\\\\", ""})
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _FUNCTION = re.compile("|".join(sorted((name[1:] for name in words.FUNCTIONS), key=len, reverse=True)))
-_LETTERS = words.commands(
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho "
-    "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
-)
+_LETTERS = words.GREEK | {r"\ell"}
+_BRACKETED = {r"\pmod": (tuple("(mod"), ")"), r"\bra": ((r"\langle",), "|"), r"\ket": (("|",), r"\rangle")}
 _PRIME = r"\prime"
 
 
@@ -135,8 +133,9 @@ class Parser:
             return self._environment(font)
         elif command == r"\substack":
             return _stack(self._table(font, "}")) if cursor.accept("{") else []
-        elif command == r"\pmod":
-            return [*(Atom((token,)) for token in "(mod"), *self._finished(font), Atom((")",))]
+        elif command in _BRACKETED:
+            left, right = _BRACKETED[command]
+            return [*(Atom((token,)) for token in left), *self._finished(font), Atom((right,))]
         elif command in words.WRAPPERS:
             for _ in range(words.WRAPPERS[command]):
                 cursor.argument()
@@ -217,7 +216,7 @@ def _symbol(token: str, font: str) -> Atom:
 
 def _construction(command: str, arguments: list[Line]) -> Line:
     if command in (r"\overset", r"\underset"):
-        script, base = arguments
+        script, base = arguments[0], [atom for atom in arguments[1] if _shows([atom])]
         if base and all(atom.symbol in _OPERATORS for atom in base):
             _attach(base, "^" if command == r"\overset" else "_", script)
             return base
@@ -228,6 +227,8 @@ def _attach(line: Line, mark: str, script: Line) -> None:
     """Give the script to the last atom, or to an empty one if that has such a script already."""
     if not _shows(script):
         return
+    if mark == "^" and not script[0].tokens and not script[0].rows and not script[0].below:
+        script = [*(script[0].above or ()), *script[1:]]  # a prime or a degree sign is raised only once
     last = line[-1] if line else None
     if last and mark == "^" and last.above and all(atom.symbol == _PRIME for atom in last.above[-1:]):
         last.above += script

@@ -1,7 +1,8 @@
 """The physics package, whose commands look at what follows them."""
 
-from extraction.tex.macros import Expansion, Macro
+from extraction.tex.macros import Expansion, Final, Macro
 from extraction.tex.tokens import Cursor, tokenize
+from extraction.tex.vocabulary import GREEK, commands
 
 _CLOSERS = {"(": ")", "[": "]", "|": "|"}
 
@@ -11,11 +12,23 @@ def _fill(body: str, *arguments: list[str]) -> list[str]:
     return Macro.of(tokenize(body, spaces=True), len(arguments))(Cursor(groups))
 
 
+def with_argument(command: str, expansion: Expansion) -> Expansion:
+    """Leave the command alone where no argument follows: it is then an author's own macro of the same name."""
+
+    def guarded(cursor: Cursor) -> list[str]:
+        following = cursor.peek()
+        has_argument = following in ("{", "[", "*") or following.isalnum() or following in GREEK
+        return expansion(cursor) if has_argument else [Final(command)]
+
+    return guarded
+
+
 def _by_groups(*bodies: str) -> Expansion:
     """A command with a body for each number of groups that may follow it, from none upwards."""
 
     def expansion(cursor: Cursor) -> list[str]:
-        cursor.accept("*")
+        if not bodies[0]:
+            cursor.accept("*")
         arguments = [] if bodies[0] else [cursor.argument()]
         while len(arguments) < len(bodies) - 1 and cursor.peek() == "{":
             arguments.append(cursor.argument())
@@ -85,8 +98,6 @@ _BODIES = {
     "cross crossproduct": (r"\times",),
     "qq qqtext": ("", r"\quad\text{#1}\quad"),
     "qc": (r",\quad",),
-    "bra": ("", r"\left\langle#1\right|"),
-    "ket": ("", r"\left|#1\right\rangle"),
     "braket innerproduct ip": ("", r"\left\langle#1\right\rangle", r"\left\langle#1\middle|#2\right\rangle"),
     "ketbra dyad outerproduct": ("", r"|#1\rangle\langle#1|", r"|#1\rangle\langle#2|"),
     "expval expectationvalue ev": ("", r"\left\langle#1\right\rangle", r"\langle#2|#1|#2\rangle"),
@@ -94,8 +105,12 @@ _BODIES = {
 }
 
 PHYSICS: dict[str, Expansion] = {
-    **{"\\" + name: _by_groups(*bodies) for names, bodies in _BODIES.items() for name in names.split()},
-    **dict.fromkeys((r"\dv", r"\derivative", r"\odv"), _derivative(r"\mathrm{d}")),
+    **{
+        command: _by_groups(*bodies) if bodies[0] else with_argument(command, _by_groups(*bodies))
+        for names, bodies in _BODIES.items()
+        for command in commands(names)
+    },
+    **{command: with_argument(command, _derivative(r"\mathrm{d}")) for command in commands("dv derivative odv")},
     **dict.fromkeys((r"\pdv", r"\partialderivative"), _derivative(r"\partial")),
     r"\fdv": _derivative(r"\delta"),
     r"\dd": _differential,

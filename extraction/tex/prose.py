@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from extraction.tex.tokens import Cursor, is_word_command
-from extraction.tex.vocabulary import SPACING, STYLE_SWITCHES, TEXT_FONTS
+from extraction.tex.vocabulary import SPACING, STYLE_SWITCHES, TEXT_FONTS, UNSEEN_LENGTH
 
 TEXT_ACCENTS = {
     "\\" + command: mark
@@ -92,7 +92,9 @@ def plain_prose(tokens: list[str]) -> list[str]:
         if token == group.closer or (token == "}" and len(groups) > 1):
             groups.pop()
             output.append("}")
-        elif token in TEXT_FONTS and cursor.accept("{"):
+        elif token in TEXT_FONTS:
+            if not cursor.accept("{"):
+                cursor.push([*cursor.argument(), "}"])
             groups.append(_Group(group.font if token == r"\text" and group.font else token, bold_math=group.bold_math))
             output.append("{")
         elif token == "{":
@@ -102,6 +104,8 @@ def plain_prose(tokens: list[str]) -> list[str]:
         elif group.font and token in _MATH_CLOSERS:
             groups.append(_Group(closer=_MATH_CLOSERS[token]))
             output += (r"\boldsymbol", "{") if group.bold_math else ("{",)
+        elif group.font and token in UNSEEN_LENGTH:
+            output += (token, *cursor.dimension())
         elif token == _ENSURE_MATH:
             if cursor.accept("{"):
                 groups.append(_Group())

@@ -11,7 +11,7 @@ from extraction.tex.tokens import Cursor, join, tokenize
 from extraction.tex.vocabulary import SPACING, STYLE_SWITCHES
 
 _CDATA = re.compile(r"(?:%[ \t]?)?(?:<!\[CDATA\[|\]\]>(?=\s*\Z))")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u2060-\u2064\ud800-\udfff\ufeff\ufffc]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u2060-\u2064\ud800-\udfff\ufeff\ufffc]")
 _BLANK = SPACING | STYLE_SWITCHES | {" ", "{", "}", "&", "\\\\"}
 _NUMBERING = frozenset({r"\tag", r"\eqno", r"\leqno"})
 _NUMBER_MARKUP = re.compile(r"\\[A-Za-z]*(?:text|math)[a-z]*|\\[,;! ]|[{}$~]")

@@ -3,7 +3,7 @@
 import re
 
 from extraction.tex.macros import Expansion
-from extraction.tex.physics import quantity
+from extraction.tex.physics import quantity, with_argument
 from extraction.tex.tokens import Cursor, join, tokenize
 
 
@@ -76,10 +76,12 @@ def _angle(cursor: Cursor) -> list[str]:
 
 
 UNITS: dict[str, Expansion] = {
-    r"\num": _number,
-    r"\si": _unit,
-    r"\unit": _unit,
-    r"\SI": _measure,
-    r"\qty": _measure_or_brackets,
-    r"\ang": _angle,
-}
+    command: with_argument(command, expansion)
+    for command, expansion in {
+        r"\num": _number,
+        r"\si": _unit,
+        r"\unit": _unit,
+        r"\SI": _measure,
+        r"\ang": _angle,
+    }.items()
+} | {r"\qty": _measure_or_brackets}

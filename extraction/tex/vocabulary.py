@@ -53,6 +53,10 @@ MATH_FONTS = {
 }
 FONT_SWITCHES = {r"\bf": BOLD, r"\cal": SCRIPT, r"\rm": UPRIGHT, r"\sf": UPRIGHT, r"\tt": UPRIGHT, r"\it": ITALIC}
 
+GREEK = commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi varpi rho varrho "
+    "sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
 FUNCTIONS = commands(
     "arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim ln log max min Pr sec sin "
     "sinh sup tan tanh"

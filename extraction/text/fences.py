@@ -20,5 +20,11 @@ def hidden(text: str) -> str:
     return _VISIBLE.sub("\0", text)
 
 
-def without_code(text: str) -> str:
-    return _HIDDEN.sub(lambda match: match[0] if match[0][0] == "\\" else hidden(match[0]), text)
+def without_code(text: str, *, tex_quotes: bool = False) -> str:
+    """With `tex_quotes`, a backtick that an apostrophe answers is a quotation mark, as in ``this''."""
+
+    def replacement(match: re.Match[str]) -> str:
+        is_prose = match[0][0] == "\\" or (tex_quotes and match["ticks"] and "'" in match[0])
+        return match[0] if is_prose else hidden(match[0])
+
+    return _HIDDEN.sub(replacement, text)

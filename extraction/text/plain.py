@@ -24,7 +24,7 @@ def read_plain(data: bytes) -> Document:
 
 def write_plain(text: str, transcript: Transcript) -> None:
     stash = Stash()
-    first, *rest = _UNDERLINED.split(stashed(text, without_code(text), stash))
+    first, *rest = _UNDERLINED.split(stashed(text, without_code(text, tex_quotes=True), stash))
     _write_paragraphs(first, stash, transcript)
     for heading, underline, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         transcript.start_heading(1 + "=-~".index(underline))
