@@ -107,9 +107,7 @@ def score(name: str, formulas: list[str], pages: list[str | None], misses: int) 
         sure_and_right += sum(formula.is_sure for formula in right)
         clean += document.text.replace("\ufffc", " ").replace("…", " ").split() == f"{BEFORE} {AFTER}".split()
         if not right and (misses := misses - 1) >= 0:
-            print(
-                f"  in   {normal_form(tex)}\n  out  {[normal_form(each.tex or '') for each in displays]} {document.warnings}"
-            )
+            print(f"  in   {tex}\n  out  {[each.tex for each in displays]} {document.warnings}")
     print(f"{name:28}{total:9}{exact / total:8.3f}{sure_and_right / max(sure, 1):11.3f}{clean / total:8.3f}")
 
 

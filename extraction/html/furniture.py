@@ -16,29 +16,33 @@ _NAMES = re.compile(
     r"(?<![a-z])(?:nav|navbar|navigation|navbox|navheader|navfooter|navpath|menu|sidebar|sphinxsidebar|sidenav|toc"
     r"|toctree|tableofcontents|table-of-contents|breadcrumbs?|footer|masthead|topbar|toolbar|pagination|pager"
     r"|prev-next|crosslinks|related|share|sharing|sharedaddy|social|cookies?|advert|ads|comments|comment-list"
-    r"|commentlist|catlinks|printfooter|noprint|skip-link|book-summary|sourcecode|linenos|cell_output|nboutput)"
+    r"|commentlist|catlinks|printfooter|noprint|skip-link|book-summary|onlyprint|navrow|tooltip|dropdown-menu"
+    r"|sample-code|linenos|ace_editor|codemirror|syntaxhighlighter|crayon-syntax)"
     r"(?![a-z])"
 )
 _ORNAMENTS = re.compile(
     r"(?:^| )(?:headerlink|header-anchor|heading-anchor|anchorjs-link|anchor-section|hash-link|permalink|autopermalink"
     r"|mw-editsection|mw-cite-backlink|mw-jump-link|mw-ref|footnote-ref(?:erence)?|footnote-back(?:ref)?|sr-only"
-    r"|visually-hidden|screen-reader-text|viewcode-link|material-icons|ltx_note_mark|ltx_ERROR)(?: |$)"
+    r"|visually-hidden|screen-reader-text|viewcode-link"
+    r"|material-icons|material-symbols\S*|ltx_note_mark|ltx_ERROR)(?: |$)"
 )
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _FOLDED = re.compile(r"collaps|fold|toggle|spoiler|knowl|solution|answer|proof|hint|tab", re.IGNORECASE)
 _PERMALINK_SIGNS = frozenset("¶#§🔗↩")
+# Each of these tests reads a whole subtree, so their number is bounded.
 _MOST_WRAPPERS = 30
-_PROSE_SHARE = 0.8
+_MOST_LISTS = 1000
+_PROSE_SHARE, _LINK_SHARE = 0.8, 0.9
 
 
 class Furniture:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self._page = tree.body
         self._prose_length: int | None = None
-        self._wrappers = 0
+        self._wrappers = self._lists = 0
         self._main_line: set[int] = set()
         self._main_id = 0
-        mains = tree.css("main, [role=main]")
+        mains = tree.css("main, [role=main]") or tree.css("#content, #main, #main-content, article:has(h1)")
         if mains and self._holds_most_prose(mains[0]):
             self._main_id = mains[0].mem_id
             node: LexborNode | None = mains[0]
@@ -57,8 +61,13 @@ class Furniture:
         classes = attributes.get("class") or ""
         if _is_ornament(classes) or (tag == "sup" and _is_note_mark(node, classes)):
             return True
+        if tag in ("span", "i") and (attributes.get("aria-hidden") == "true" or classes == "type"):
+            return _is_decoration(node, classes)
+        if tag == "summary":
+            return node.css_first(".collapsed + .expanded") is not None
         if tag == "a":
-            return node.text().strip().strip("\ufe0e") in _PERMALINK_SIGNS
+            words = node.text().strip() if "#" in (attributes.get("href") or "") else ""
+            return words.strip("\ufe0e") in _PERMALINK_SIGNS or words.startswith("Skip to ")
         if tag in ("body", "html") or node.mem_id in self._main_line:
             return False
         if (
@@ -67,9 +76,21 @@ class Furniture:
             or _is_named(tag, classes, attributes.get("id"))
         ):
             return not (self._is_wrapper(node) or self._is_margin_note(node, classes))
+        if tag in ("ul", "ol", "table") and self._is_list_of_links(node):
+            return True
         if "hidden" in attributes or "hidden" in classes.split() or _HIDDEN_STYLE.search(attributes.get("style") or ""):
             return not (_FOLDED.search(f"{classes} {attributes.get('id')}") or node.css_first("p, math"))
         return False
+
+    def _is_list_of_links(self, node: LexborNode) -> bool:
+        self._lists += 1
+        if (
+            self._lists > _MOST_LISTS
+            or len(links := node.css("a[href]")) < 3
+            or node.css_first("math, img[alt*='\\\\']")
+        ):
+            return False
+        return sum(len(link.text(strip=True)) for link in links) > _LINK_SHARE * len(node.text(strip=True))
 
     def _is_margin_note(self, node: LexborNode, classes: str) -> bool:
         """A side bar of prose within the main content is part of the text."""
@@ -87,6 +108,13 @@ class Furniture:
         if self._prose_length is None:
             self._prose_length = _prose_length(self._page) if self._page else 0
         return 2 * len(node.text(strip=True)) > self._prose_length and 2 * _prose_length(node) > self._prose_length
+
+
+def _is_decoration(node: LexborNode, classes: str) -> bool:
+    """An icon or a visual twin; or the word "Section", which PreTeXt writes into a heading and then hides."""
+    if classes == "type":
+        return node.text() in ("Section", "Subsection", "Subsubsection")
+    return node.css_first("img, math, svg") is None
 
 
 def _is_note_mark(superscript: LexborNode, classes: str) -> bool:

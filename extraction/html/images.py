@@ -22,7 +22,7 @@ _FORMULA_NAME = re.compile(
 )
 _FIGURE_NAME = re.compile(
     r"(?<![a-z])(?:logo|icon|favicon|badge|banner|button|avatar|emoji|smiley|thumb|spacer|bullet|arrow|cover|photo"
-    r"|screenshot|fig|figure|graph|plot|chart|diagram|header|next|prev|previous|up|home)s?(?![a-z])|\.jpe?g$",
+    r"|screenshot|fig|figure|graph|plot|chart|diagram|header|next|prev|previous|up|home)s?(?![a-z])",
     re.IGNORECASE,
 )
 # Services that draw the TeX in an address: by a named parameter, or as the whole query.
@@ -45,6 +45,7 @@ _ANNOUNCEMENT = re.compile(
 _SERIAL_NAME = re.compile(
     r"(?:image|img|object|_m)_?[0-9a-f]+\.(?:gif|png)$", re.IGNORECASE
 )  # as word processors export
+_SET_IN_LINE = re.compile("middle|bottom|vertical-align", re.IGNORECASE)
 _ICON_SIZE, _TALLEST_FORMULA, _TALLEST_LINE = 8, 260, 90
 
 
@@ -72,8 +73,11 @@ def read_image(attributes: Attributes, *, in_math: bool, is_link: bool, lead: st
     if _is_named_as_formula(name) or _PLACEHOLDER.fullmatch(alt.replace("image", "")) or _is_equation(alt):
         return Found(None, display, confidence=INFERRED, image_url=address)
     is_line_shaped = 0 < 2 * height <= width and height <= _TALLEST_LINE and not is_link
-    is_announced = bool(_ANNOUNCEMENT.search(lead)) and height <= 2 * _TALLEST_LINE
-    if (not alt or _FILE_NAME.search(alt)) and (is_announced or (is_line_shaped and _SERIAL_NAME.search(name))):
+    is_announced = _ANNOUNCEMENT.search(lead) and height <= 2 * _TALLEST_LINE and not name.endswith((".jpg", ".jpeg"))
+    is_set_in_line = lead and _SET_IN_LINE.search(f"{attributes.get('align')} {attributes.get('style')}")
+    if (not alt or _FILE_NAME.search(alt)) and (
+        is_announced or (is_line_shaped and (is_set_in_line or _SERIAL_NAME.search(name)))
+    ):
         return Found(None, display, confidence=DOUBTFUL, image_url=address)
     return None
 

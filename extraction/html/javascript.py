@@ -46,7 +46,8 @@ class _Tokens:
             text = _string(token)
             while self._current == "+":
                 self._advance()
-                text += _string(self._advance())
+                part = self._advance()
+                text += _string(part) if part[-1:] in "'\"`" else ""  # a variable's value is not known
             return text
         items: list[Value] = []
         entries: dict[str, Value] = {}

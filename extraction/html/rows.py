@@ -15,12 +15,20 @@ _NUMBER_CLASSES = (
     ".eqno, .eqnum, .eq-number, .equation-number, .equation-label, .eqn-number, .formula-number, .ql-right-eqno, "
     ".ql-left-eqno, .os-equation-number, .EquationNumber"
 )
+_LAST_IN_EQUATION = "div[class*=formula i] > :last-child, div[class*=equation i] > :last-child"
+_MOST_EQUATIONS = 2000
 _MOST_CELLS = 7
 
 
 def numbered_holders(tree: LexborHTMLParser) -> set[int]:
     """The elements that hold an equation beside its number."""
-    return {label.parent.mem_id for label in tree.css(_NUMBER_CLASSES) if label.parent and _is_small(label.parent)}
+    labels = tree.css(_NUMBER_CLASSES)
+    labels += [
+        label
+        for label in tree.css(_LAST_IN_EQUATION)[:_MOST_EQUATIONS]
+        if label.parent and label.prev and EQUATION_NUMBER.fullmatch(label.text(strip=True))
+    ]
+    return {label.parent.mem_id for label in labels if label.parent and _is_small(label.parent)}
 
 
 def _is_small(node: LexborNode) -> bool:

@@ -34,7 +34,7 @@ def read_wrapper(
     node: LexborNode, tag: str, attributes: Attributes, classes: frozenset[str], config: Config
 ) -> Piece | None:
     """The formula that is the element's whole content, or None if it is to be read like any other."""
-    if tag in ("code", "pre"):
+    if tag in ("code", "pre") or attributes.get("data-lang") == "math":
         return _code(node, tag, attributes, config)
     if not is_math_class(attributes.get("class") or ""):
         return None
@@ -54,7 +54,7 @@ def read_wrapper(
 
 
 def _code(node: LexborNode, tag: str, attributes: Attributes, config: Config) -> Piece | None:
-    inner = (node.css_first("code") if tag == "pre" else None) or node
+    inner = (node.css_first("code") if tag != "code" else None) or node
     names = f"{attributes.get('class') or ''} {inner.attributes.get('class') or ''}"
     languages = (attributes.get("lang"), attributes.get("data-lang"), inner.attributes.get("data-lang"))
     # "latex" or "tex" on code asks for coloured source, not for a formula.
@@ -64,4 +64,4 @@ def _code(node: LexborNode, tag: str, attributes: Attributes, config: Config) ->
     tex = unmarked(node.text()).strip()
     if span := whole_span(tex):
         return Found(span.tex, span.display)
-    return Found(tex, tag == "pre" or is_marked_display(attributes)) if is_math else None
+    return Found(tex, tag != "code" or is_marked_display(attributes)) if is_math else None

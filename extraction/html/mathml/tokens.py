@@ -112,8 +112,8 @@ def _text(text: str, variant: str) -> str:
     if not text.strip():
         return r"\quad" if "\u2003" in text or len(text) > 2 else r"\ " if "\xa0" in text else r"\," * bool(text)
     text = re.sub(r"\s+", " ", text)
-    if text in FUNCTIONS and not variant:
-        return "\\" + text
+    if text.strip() in FUNCTIONS and not variant:
+        return "\\" + text.strip()
     if not any(char.isalpha() and char not in SYMBOLS and char < "\U0001d400" for char in text):
         return _styled(text, variant)
     parts = []

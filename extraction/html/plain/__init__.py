@@ -12,7 +12,8 @@ from extraction.html.mathml import Element, UnreadableMathError, symbols, to_tex
 from extraction.html.pieces import INFERRED, REBUILT, Found, Piece, unmarked
 from extraction.html.plain.atoms import SHORT_WORDS, Atom, Kind, atoms_of, to_elements
 
-_RELATION = re.compile("[=＝≤≥≦≧≠≈≡∝≃≅≒<>→⇌⇒⇔∈⊂⊆∼]")
+# A relation, or a script and then an operator: what any formula that is not declared as one must hold.
+_RELATION = re.compile(f"[=＝≤≥≦≧≠≈≡∝≃≅≒<>→⇌⇒⇔∈⊂⊆∼]|[{pieces.SUP_END}{pieces.SUB_END}]\\s*[+−×·]")
 _DECLARED = re.compile(f"{pieces.MATH}([^{pieces.MATH}{pieces.MATH_END}]*){pieces.MATH_END}")
 _TYPESET = re.compile(f"[{pieces.ITALIC}{pieces.STRESS}{pieces.SUP}{pieces.SUB}{pieces.NUMERATOR}²³α-ωΓ-Ω√∑∫]")
 _TRAILING_NUMBER = re.compile(r"\s[(（\[]\d+(?:[.\-]\d+)*[a-z]?[)）\]]\s*\Z")
@@ -135,7 +136,10 @@ def _continues_list(atoms: list[Atom], index: int) -> bool:
         return False
     if atoms[index].text != ",":
         return not following.after_space and following.kind is not Kind.WORD
-    is_item = following.kind is Kind.NUMBER or following.text in ("…", "...") or atoms[index - 1].text in ("…", "...")
+    previous = atoms[index - 1]
+    is_item = previous.kind is following.kind is Kind.NUMBER or not {"…", "..."}.isdisjoint(
+        (previous.text, following.text)
+    )
     return is_item and (beyond is None or beyond.kind in (Kind.STOP, Kind.WORD))
 
 
@@ -155,7 +159,10 @@ def _is_article(atom: Atom) -> bool:
 
 
 def _is_complete(run: list[Atom]) -> bool:
-    if len(run) < 3 or not any(atom.kind is Kind.RELATION for atom in run):
+    is_expression = any(atom.italic for atom in run) and any(
+        left.groups and right.text in "+−×·" for left, right in pairwise(run)
+    )
+    if len(run) < 3 or not (is_expression or any(atom.kind is Kind.RELATION for atom in run)):
         return False
     is_signed = run[0].text in ("-", "−") and not run[1].after_space
     starts_well = run[0].kind not in _CONNECTIVES or is_signed or run[0].text in (*symbols.LARGE_OPERATORS, "√")
@@ -177,10 +184,15 @@ def _has_arithmetic(run: list[Atom]) -> bool:
 def _names_quantities(line: list[Atom], words: list[str]) -> bool:
     """Whether the words of a line are names within one formula, as in "density = m / volume", and no sentence."""
     is_sentence = any(word.lower() in _SENTENCE_WORDS or not (word.isascii() and word.isalpha()) for word in words)
-    is_label = any(atom.kind is Kind.STOP and atom.text != "," for atom in line)
+    is_label = any(atom.kind is Kind.STOP or (atom.text == "-" and not atom.after_space) for atom in line)
     is_operand = all(
         Kind.VARIABLE not in (left.kind, right.kind) or not right.after_space
         for left, right in pairwise(line)
         if Kind.WORD in (left.kind, right.kind)
+    )
+    # In "peak = 3 mean = 1" a word starts a second statement.
+    is_label |= any(
+        first.kind is Kind.NUMBER and second.kind is Kind.WORD and third.kind is Kind.RELATION and second.text.istitle()
+        for first, second, third in zip(line, line[1:], line[2:], strict=False)
     )
     return len(words) <= _MOST_WORDS and is_operand and not is_sentence and not is_label and _has_variable(line)
