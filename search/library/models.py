@@ -54,6 +54,18 @@ class Formula(models.Model):
         return self.tex or self.image_url
 
 
+class DistinctFormula(models.Model):
+    """A formula however often it is stated, with the terms that it is found by. It goes with its last statement."""
+
+    key = models.CharField(max_length=20, unique=True)
+    size = models.PositiveIntegerField()
+    normal = models.TextField()
+    terms = models.TextField()
+
+    def __str__(self) -> str:
+        return self.normal
+
+
 class Document(models.Model):
     """`url` is where people are sent; `base_url` is where the bytes came from, after redirects."""
 

@@ -1,0 +1,102 @@
+"""Search by formula: the index proposes, the matcher decides, and documents are loaded for the winners alone."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from search.language.terms import Term
+from search.library import index
+from search.library.formula_index import Scope, shortlist
+from search.library.lookup import MOST_DOCUMENTS
+from search.library.models import DistinctFormula
+from search.library.statements import best_first, is_described_by, load_places, stating_documents
+from search.ranking.evidence import Candidate
+from search.similarity.matching import Kind, Pattern
+from search.similarity.names import Name, names_of
+
+__all__ = ["FormulaMatch", "Name", "Related", "find_formulas", "names_of", "related", "statements_of"]
+
+FEWEST_COMPARED = 150
+DOCUMENTS_A_MATCH = 3
+DOCUMENTS_A_FORMULA = 30
+_WORDS_LIFT = 0.15
+_CLOSE = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    key: str
+    kind: Kind
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class FormulaMatch:
+    """`places` has the best statement in each of a few documents, best first; `document_count` counts them all."""
+
+    key: str
+    kind: Kind
+    score: float
+    places: tuple[Candidate, ...]
+    document_count: int
+
+
+class Related(NamedTuple):
+    notations: list[FormulaMatch]
+    close: list[FormulaMatch]
+
+
+def find_formulas(
+    tex: str, *, words: str = "", limit: int = 10, origins: Sequence[str] | None = None, only: str | None = None
+) -> list[FormulaMatch]:
+    """Best first. A formula whose context holds the `words` moves up, though its score stays."""
+    scope, term = Scope(origins, only), Term(words)
+    ranked = rank_formulas(tex, scope, max(FEWEST_COMPARED, 2 * limit))
+    if not term.words:
+        return _with_places(ranked[:limit], scope)
+    worded = set(index.find_documents(term, scope.shown_origins(), MOST_DOCUMENTS))
+    in_reach = [each for each in ranked if each.score + _WORDS_LIFT >= ranked[:limit][-1].score]
+    documents = stating_documents([each.key for each in in_reach], scope)
+    hopeful = [each for each in in_reach[limit:] if not worded.isdisjoint(documents.get(each.key, ()))]
+    matches = _with_places([*in_reach[:limit], *hopeful[: 2 * limit]], scope, term, worded)
+    return sorted(matches, key=lambda match: -match.score - _WORDS_LIFT * is_described_by(match.places[0], term))[
+        :limit
+    ]
+
+
+def rank_formulas(tex: str, scope: Scope, compared: int = FEWEST_COMPARED) -> list[Scored]:
+    """The matches among the `compared` most promising formulas. Loads no document."""
+    pattern = Pattern(tex)
+    matches = ((key, pattern.match(normal)) for key, normal in shortlist(pattern.probe, scope, compared))
+    scored = [Scored(key, match.kind, match.score) for key, match in matches if match]
+    return sorted(scored, key=lambda each: (-each.score, each.key))
+
+
+def statements_of(key: str) -> list[Candidate]:
+    """The best statement of a formula in each document that has it, best first, for DOCUMENTS_A_FORMULA at most."""
+    documents = stating_documents([key], Scope()).get(key, [])
+    return best_first(load_places({key: documents[:DOCUMENTS_A_FORMULA]})[key])
+
+
+def related(key: str, limit: int = 5) -> Related:
+    """The formula in other notations, and formulas close to it."""
+    normal = DistinctFormula.objects.filter(key=key).values_list("normal", flat=True).first()
+    others = [each for each in rank_formulas(normal, Scope()) if each.key != key] if normal else []
+    notations = [each for each in others if each.kind in ("same", "renamed")]
+    close = [each for each in others if each.kind in ("contains", "similar") and each.score >= _CLOSE]
+    return Related(_with_places(notations[:limit], Scope()), _with_places(close[:limit], Scope()))
+
+
+def _with_places(
+    ranked: list[Scored], scope: Scope, term: Term | None = None, preferred: Collection[int] = ()
+) -> list[FormulaMatch]:
+    documents = stating_documents([each.key for each in ranked], scope)
+    chosen = {
+        key: sorted(ids, key=lambda pk: pk not in preferred)[:DOCUMENTS_A_MATCH] for key, ids in documents.items()
+    }
+    places = load_places(chosen)
+    return [
+        FormulaMatch(each.key, each.kind, each.score, tuple(best_first(found, term)), len(documents[each.key]))
+        for each in ranked
+        if (found := places.get(each.key))
+    ]

@@ -1,0 +1,87 @@
+"""The places where the library's documents state a formula."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from django.db.models import Count, Min, Q
+
+from search.language.terms import Term
+from search.library.formula_index import Scope
+from search.library.lookup import load_hits
+from search.library.models import Formula
+from search.ranking.evidence import Candidate
+from search.similarity.names import names_at
+
+_MOST_IN_A_DOCUMENT = 20
+_INTRODUCES = re.compile(
+    r"(?:defined (?:as|by)|given by|states? that|formula|equation|law|theorem|is|:|次式|以下|次の\w+)\W{0,4}$",
+    re.IGNORECASE,
+)
+
+
+def stating_documents(keys: Sequence[str], scope: Scope) -> dict[str, list[int]]:
+    """For each key its documents, one for each content: those that number or display the formula first."""
+    rows = (
+        Formula.objects.filter(scope.of_formulas(), key__in=keys)
+        .values("key", "conversion")
+        .annotate(
+            document=Min("conversion__original__documents"),
+            displays=Count("pk", filter=Q(display=True)),
+            numbers=Count("pk", filter=~Q(number="")),
+            sureness=Min("confidence"),
+        )
+        .values_list("key", "document", "displays", "numbers", "sureness")
+    )
+    documents: dict[str, list[int]] = {}
+    for key, document, *_ in sorted(rows, key=lambda row: (not row[2], not row[3], -row[4], row[1])):
+        documents.setdefault(key, []).append(document)
+    return documents
+
+
+def load_places(documents: Mapping[str, Sequence[int]]) -> dict[str, list[Candidate]]:
+    """Every statement of each key in the documents given for it."""
+    hits = {
+        hit.document_id: hit for hit in load_hits(list(dict.fromkeys(pk for ids in documents.values() for pk in ids)))
+    }
+    return {
+        key: [
+            Candidate(hits[pk], index)
+            for pk in ids
+            if pk in hits
+            for index in [at for at, each in enumerate(hits[pk].reading.keys) if each == key][:_MOST_IN_A_DOCUMENT]
+        ]
+        for key, ids in documents.items()
+    }
+
+
+def best_first(places: Iterable[Candidate], term: Term | None = None) -> list[Candidate]:
+    """The best place of each document. One whose context holds the term comes before any other."""
+    best: dict[int, Candidate] = {}
+    for place in sorted(places, key=lambda place: (-(is_described_by(place, term) if term else 0), -_merit(place))):
+        best.setdefault(place.hit.document_id, place)
+    return list(best.values())
+
+
+def is_described_by(place: Candidate, term: Term) -> float:
+    """1 if the text around the formula, its heading or the title holds the term; less for some of its words."""
+    document, formula = place.hit.reading.document, place.formula
+    heading = document.heading_over(formula)
+    titles = (place.hit.title, document.text[heading.start : heading.end] if heading else "")
+    context = "\n".join((*titles, document.before(formula), document.after(formula)))
+    if term.is_in(context):
+        return 1.0
+    return sum(Term(word).is_in(context) for word in term.words) / (len(term.words) + 1)
+
+
+def _merit(place: Candidate) -> float:
+    document, formula = place.hit.reading.document, place.formula
+    box = document.box_around(formula)
+    return (
+        4 * formula.display
+        + 3 * formula.is_sure
+        + 2 * bool(names_at(place))
+        + (box is not None and box.kind in ("definition", "theorem"))
+        - (box is not None and box.kind in ("exercise", "proof"))
+        + bool(_INTRODUCES.search(document.before(formula, 40)))
+        + 0.5 * bool(formula.number)
+    )
