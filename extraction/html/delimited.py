@@ -13,6 +13,7 @@ from extraction.tex.delimiters import split_math
 # The short codes of blog and forum software, left in the text for a script or never expanded.
 _SHORT_CODES = (
     Delimiter("$latex ", "$", display=False),
+    Delimiter("[tex:", "]", display=False),
     *(Delimiter(f"[{name}]", f"[/{name}]", display=False) for name in ("latex", "math", "katex", "itex", "tex")),
 )
 _SHORT_CODE_OPTIONS = re.compile(r"(?:&(?:s|bg|fg)=-?\w+)+\s*$")
@@ -22,7 +23,7 @@ _SIGN_OF_TEX = re.compile(r"[\\^_{=<>+|()≤≥]")
 _PROSE = re.compile(r"[A-Za-z]{2,}\s+[A-Za-z]{2,}|[A-Za-z]{4}|[ぁ-ヿ]|^\s|\s$|[-/,]$")
 _SWALLOWED_ROW_END = re.compile(r"(?<!\\)\\(?=[ \t]*\n)")
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "”": "''", "\xa0": " ", pieces.MATH: "", pieces.MATH_END: ""})
-_DAMAGED = "its markup was damaged by Markdown or an editor"
+_DAMAGED = "TeX that Markdown or an editor has damaged"
 
 
 def split_text(text: str, config: Config) -> Iterator[Piece]:
@@ -49,11 +50,14 @@ def _split_custom(text: str, delimiters: list[Delimiter]) -> Iterator[Piece]:
             continue
         delimiter = by_opener[opener[0]]
         end = text.find(delimiter.closer, opener.end())
+        while end > 0 and delimiter.closer == "]" and text[end - 1] == "\\":
+            end = text.find("]", end + 1)
         if end < 0:
             del by_opener[opener[0]]
             continue
         yield text[position : opener.start()]
-        yield restored(_SHORT_CODE_OPTIONS.sub("", text[opener.end() : end]), delimiter.display)
+        tex = _SHORT_CODE_OPTIONS.sub("", text[opener.end() : end])
+        yield restored(re.sub(r"(?<!\\)\\([][])", r"\1", tex) if delimiter.closer == "]" else tex, delimiter.display)
         position = end + len(delimiter.closer)
     yield text[position:]
 

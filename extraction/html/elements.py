@@ -42,7 +42,7 @@ def read_formula(node: LexborNode, tag: str, attributes: Attributes, classes: fr
     try:
         found = _read(node, tag, attributes, classes)
     except mathml.UnreadableMathError as error:
-        return Skipped(f"it holds {error}")
+        return Skipped(str(error))
     if isinstance(found, Found) and is_marked_display(attributes):
         found.display = True
     return found

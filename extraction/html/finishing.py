@@ -36,7 +36,7 @@ class Finisher:
         try:
             alone = self._standalone(tex)
         except MacroBudgetError:
-            return Skipped("its macros expand without end")
+            return Skipped("macros that expand without end")
         if alone is None:
             return None
         display, number = display or found.display, alone.number or found.number

@@ -44,7 +44,7 @@ class Literal:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A formula that could not be read with safety."""
+    """A formula that could not be read with safety. `reason` completes "a formula with ..."."""
 
     reason: str
 

@@ -5,25 +5,21 @@ from collections.abc import Callable
 from itertools import groupby
 
 from extraction.html.mathml import symbols, tables
+from extraction.html.mathml.content import CONTENT_TAGS, presented
+from extraction.html.mathml.spacing import SPACES, space, spaced_row, trimmed
 from extraction.html.mathml.tokens import join, token_tex
 from extraction.html.mathml.tree import GROUPS, TOKENS, Element, UnreadableMathError
 
 _SCRIPTED = frozenset({"msub", "msup", "msubsup", "munder", "mover", "munderover", "mmultiscripts"})
 _ONE_SYMBOL = re.compile(r"[^\\]|\\[A-Za-z]+|\\[A-Za-z]+\{(?:[^\\{}]|\\[A-Za-z]+)\}")
 _TALL = re.compile(r"\\(?:frac|binom|begin|sum|prod|int|left)(?![A-Za-z])")
-_FONT_RUN = re.compile(r"\\(mathrm|mathbf|mathsf|mathtt|mathit|text)\{([^{}\\]*)\}")
 _TAKES_LIMITS = re.compile(r"\\(?:lim|liminf|limsup|max|min|sup|inf|det|gcd|Pr)|\\(?:under|over)brace\{.*")
-_SPACES = frozenset({r"\,", r"\;", r"\ ", r"\quad", r"\qquad"})
-_PUNCTUATION = frozenset({",", ";", ":"})
 _ARROWS = {"→": "xrightarrow", "⟶": "xrightarrow", "←": "xleftarrow", "⟵": "xleftarrow"}
 _ENCLOSURES = {
     "box": "boxed", "roundedbox": "boxed", "circle": "boxed", "top": "overline", "bottom": "underline",
     "radical": "sqrt", "updiagonalstrike": "cancel", "downdiagonalstrike": "bcancel", "horizontalstrike": "cancel",
 }  # fmt: skip
-_EMS_PER_UNIT = {"em": 1.0, "ex": 0.45, "pt": 0.1, "px": 0.06, "mu": 1 / 18, "cm": 2.8, "mm": 0.28, "in": 7.2}
 _ENDINGS = symbols.CLOSING | symbols.BARS
-_BARE_SCRIPT = re.compile(r"[\^_][A-Za-z0-9]$")
-_FUNCTION_APPLICATION = "\u2061"
 
 
 def convert(element: Element, tight: bool = False) -> str:
@@ -32,6 +28,8 @@ def convert(element: Element, tight: bool = False) -> str:
         return token_tex(element.tag, element.text, element.get("mathvariant"))
     if element.tag in GROUPS:
         return row(element.children, tight)
+    if element.tag in CONTENT_TAGS:
+        return convert(presented(element), tight)
     if element.tag not in _CONVERTERS:
         raise UnreadableMathError(f"the element <{element.tag}>")
     return _CONVERTERS[element.tag](element)
@@ -45,66 +43,21 @@ def table_rows(table: Element) -> tables.Rows:
     return [["" if cell.is_blank else trimmed(convert(cell)) for cell in cells] for cells in rows]
 
 
-def trimmed(tex: str) -> str:
-    """Without the spacing commands at its ends."""
-    tex = re.sub(r"^(?:\\[,; ]|\\q?quad| )+", "", tex)
-    while space := next((space for space in (*_SPACES, " ") if tex.endswith(space)), None):
-        tex = tex.removesuffix(space)
-    return tex
-
-
 def row(children: list[Element], tight: bool = False) -> str:
-    pieces = _bracketed(children, [convert(child, tight) for child in children])
-    spaced: list[str] = []
-    follows_operand = False
-    for symbol, tex in _merged(pieces):
-        is_relation = symbol in symbols.RELATIONS or symbol == ":=" or tex in (r"\mid", r"\bmod")
-        is_operator = is_relation or symbol in symbols.BINARY
-        if not tight and (is_relation or (is_operator and follows_operand) or tex in (r"\quad", r"\qquad")):
-            spaced += (" ", tex, " ")
-        elif not tight and (symbol in _PUNCTUATION or symbol in symbols.LARGE_OPERATORS):
-            spaced += (tex, " ")
-        elif not tight and spaced and tex[0].isalnum() and _BARE_SCRIPT.search(spaced[-1][-2:]):
-            spaced += (" ", tex)
-        else:
-            spaced.append("{}" + tex if spaced and _is_second_superscript(spaced[-1], tex) else tex)
-        if tex not in _SPACES:
-            follows_operand = not (is_operator or symbol in _PUNCTUATION or symbol in symbols.OPENING)
-    tex = re.sub(r"  +", " ", join(spaced)).strip()
-    return tex + " " if (len(tex) - len(tex.rstrip("\\"))) % 2 else tex
-
-
-def _is_second_superscript(previous: str, tex: str) -> bool:
-    return (tex[0] in "^'" and "^" in previous) or (tex[0] == "'" and "'" in previous.rstrip("'"))
-
-
-def _merged(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Write neighbouring letters of one font as one word, and a word that is applied as an operator."""
-    merged: list[tuple[str, str]] = []
-    for symbol, tex in pieces:
-        last = _FONT_RUN.fullmatch(merged[-1][1]) if merged else None
-        if last and (this := _FONT_RUN.fullmatch(tex)) and this[1] == last[1]:
-            merged[-1] = ("", f"\\{last[1]}{{{last[2]}{this[2]}}}")
-        elif last and symbol == _FUNCTION_APPLICATION and last[1] == "mathrm":
-            merged[-1] = ("", "\\" + last[2] if last[2] in symbols.FUNCTIONS else rf"\operatorname{{{last[2]}}}")
-        elif merged and (merged[-1][0], symbol) == (":", "="):
-            merged[-1] = (":=", ":=")
-        elif tex:
-            merged.append((symbol, tex))
-    return merged
+    return spaced_row(_bracketed(children, [convert(child, tight) for child in children]), tight)
 
 
 def _bracketed(children: list[Element], texs: list[str]) -> list[tuple[str, str]]:
     """Each child's symbol and TeX, with brackets joined to a table or grown around what is tall."""
     marks = [_operator_symbol(child) for child in children]
-    shown = [index for index, tex in enumerate(texs) if tex and tex not in _SPACES]
+    shown = [index for index, tex in enumerate(texs) if tex and tex not in SPACES]
     opened: list[int] = []
     for place, index in enumerate(shown):
         mark, inner = marks[index], children[index].core
         if inner.tag == "mtable" or (inner.tag == "mfrac" and _has_no_bar(inner)):
             left = shown[place - 1] if opened and opened[-1] == shown[place - 1] else None
             right = shown[place + 1] if place + 1 < len(shown) and marks[shown[place + 1]] in _ENDINGS else None
-            scripts = "" if right is None else texs[right].removeprefix(symbols.FENCES[marks[right]])
+            scripts = "" if right is None else texs[right].partition(symbols.FENCES[marks[right]])[2]
             if whole := _fenced(
                 inner, *("" if side is None else symbols.FENCES[marks[side]] for side in (left, right))
             ):
@@ -117,7 +70,8 @@ def _bracketed(children: list[Element], texs: list[str]) -> list[tuple[str, str]
             while mark in symbols.CLOSING and len(opened) > 1 and marks[opened[-1]] in symbols.BARS:
                 _as_relation(opened.pop(), marks, texs)
             start = opened.pop()
-            if _can_grow(children[start]) and any(map(_TALL.search, texs[start:index])):
+            is_bare = all(texs[side].startswith(symbols.FENCES[marks[side]]) for side in (start, index))
+            if is_bare and _can_grow(children[start]) and any(map(_TALL.search, texs[start:index])):
                 texs[start], texs[index] = r"\left" + texs[start], r"\right" + texs[index]
             marks[index] = ")"
         elif mark in symbols.BARS and inner.tag in _SCRIPTED:
@@ -271,12 +225,6 @@ def _enclosed(element: Element) -> str:
     return tex
 
 
-def _space(element: Element) -> str:
-    width = re.fullmatch(r"(\d*\.?\d+) *([a-z]+)", element.get("width"))
-    ems = float(width[1]) * _EMS_PER_UNIT.get(width[2], 0) if width else 0
-    return r"\qquad" if ems >= 2 else r"\quad" if ems >= 0.9 else r"\;" if ems > 0.25 else r"\," if ems > 0.1 else ""
-
-
 def lines(math: Element) -> list[str]:
     """A formula's lines, split where it breaks them itself."""
     runs = groupby(math.children, key=lambda child: child.get("linebreak") == "newline" and child.is_blank)
@@ -290,7 +238,7 @@ _CONVERTERS: dict[str, Callable[[Element], str]] = {
     "mmultiscripts": _multiscripts,
     "mfenced": _fenced_list,
     "menclose": _enclosed,
-    "mspace": _space,
+    "mspace": space,
     "mtable": lambda element: tables.bare_table(element, table_rows(element), is_whole=False),
     **dict.fromkeys(("msub", "msup", "msubsup"), _scripts),
     **dict.fromkeys(("munder", "mover", "munderover"), _limits),

@@ -78,8 +78,8 @@ OVER_ACCENTS = {
     for marks, commands in {
         "^ˆ\u0302⌢": ("hat", "widehat"),
         "~˜\u0303∼": ("tilde", "widetilde"),
-        "¯ˉ\u0304": ("bar", "overline"),
-        "‾\u0305_―—−-–─\u0332": ("overline", "overline"),
+        "¯ˉ\u0304−-–": ("bar", "overline"),
+        "‾\u0305_―—─\u0332": ("overline", "overline"),
         "→\u20d7⇀\u20d1⟶": ("vec", "overrightarrow"),
         "←\u20d6": ("overleftarrow", "overleftarrow"),
         "↔\u20e1": ("overleftrightarrow", "overleftrightarrow"),

@@ -92,8 +92,16 @@ def _alignments(table: Element) -> list[str]:
     """The first letter of each column's alignment."""
     first_row = max(table.children, key=lambda row: len(row.children), default=table)
     shared = (first_row.get("columnalign") or table.get("columnalign")).split() or ["center"]
-    words = [cell.get("columnalign") or _repeating(shared, index) for index, cell in enumerate(first_row.children)]
+    words = [_own_alignment(cell) or _repeating(shared, index) for index, cell in enumerate(first_row.children)]
     return [word[0] if word[0] in "lr" else "c" for word in words] or ["c"]
+
+
+def _own_alignment(cell: Element) -> str:
+    """Browsers ignore `columnalign`, so converters that write for them use a class or a style."""
+    styled = re.search(
+        r"(?:columnalign-|tml-|text-align: ?(?:-webkit-)?)([lcr])", cell.get("class") + cell.get("style")
+    )
+    return cell.get("columnalign") or (styled[1] if styled else "")
 
 
 def _is_aligned(table: Element) -> bool:
