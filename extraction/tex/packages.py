@@ -18,8 +18,6 @@ _PLAIN = {
     "mbox hbox textsc textnormal textup textmd": r"\text{#1}",
     "emph textsl": r"\textit{#1}",
     "lefteqn shoveleft shoveright centerline mathlarger mathsmaller vcenter": "{#1}",
-    "eqref": r"(\text{#1})",
-    "ref cref Cref autoref pageref": r"\text{#1}",
     "nicefrac sfrac": "{}^{#1}/_{#2}",
     "cancelto": r"\overset{#1}{\cancel{#2}}",
     "prescript": "{}^{#1}_{#2}{#3}",
@@ -42,9 +40,14 @@ _PLAIN = {
     "toprule midrule bottomrule": r"\hline",
     "cr crcr newline tabularnewline": r"\\",
     "amp": "&",
+    "sp": "^",
+    "sb": "_",
+    "mathsection": r"\S",
+    "mapsfrom": "↤",
     "bordermatrix": r"\begin{matrix}#1\end{matrix}",
     "fbox": r"\boxed{\text{#1}}",
     "tensor": "{#1}#2",
+    "* -": "",
     "hdots": r"\dots",
     "iddots adots": "⋰",
     "coloneq defeq": ":=",
@@ -73,7 +76,8 @@ _PLAIN = {
     "begin{cases*} begin{dcases*}": r"\begin{cases}",
     "end{cases*} end{dcases*}": r"\end{cases}",
 }
-_OPERATORS = "sgn sign diag rank tr Tr trace erf erfc sech csch arcsec arccsc arccot arsinh arcosh artanh lcm Res"
+_OPERATORS = "sgn sign diag rank tr Tr trace erf erfc sech csch arcsec arccsc arccot arsinh arcosh artanh lcm Res coker"
+_MAX_COLUMNS = 50
 _UPRIGHT_GREEK = "alpha beta gamma delta epsilon theta lambda mu nu pi rho sigma tau phi chi psi omega"
 
 
@@ -132,6 +136,29 @@ def _hspace(cursor: Cursor) -> list[str]:
     return [Final(r"\hspace"), "{", *length, "}"] if is_plain else [r"\quad"]
 
 
+def _reference(cursor: Cursor) -> list[str]:
+    """A label's name stands for its number, which a formula alone cannot know."""
+    name = (token if token.isalnum() or token in ".:" else "-" for token in cursor.argument())
+    return [r"\text", "{", *name, "}"]
+
+
+def _array(cursor: Cursor) -> list[str]:
+    """An array whose columns are only l, c, r and rules."""
+    cursor.optional()
+    written, columns = Cursor(cursor.argument()), []
+    while token := written.take():
+        if token == "*":
+            count = written.word()
+            repeated = [column for column in written.argument() if column in "lcr|"][:_MAX_COLUMNS]
+            columns += repeated * min(int(count) if re.fullmatch("[0-9]{1,2}", count) else 1, _MAX_COLUMNS)
+        elif token in "@!<>pmb":
+            written.argument()
+            columns += ["l"] if token.isalpha() else []
+        elif token in ":|" or token.isalpha():
+            columns.append(token if token in "lr" else "c" if token.isalpha() else "|")
+    return [Final(r"\begin"), "{", *"array", "}", "{", *(columns or "c"), "}"]
+
+
 def _unicode(cursor: Cursor) -> list[str]:
     cursor.optional()
     number = re.fullmatch(r"0?x([0-9a-fA-F]{1,5})|([0-9]{1,6})", cursor.word())
@@ -153,6 +180,9 @@ PACKAGES: dict[str, Expansion] = {
     r"\parbox": without_options(r"\text{#2}"),
     r"\scalebox": without_options(r"\text{#2}"),
     r"\cite": without_options("#1#"),
+    r"\begin{array}": _array,
+    **dict.fromkeys((r"\ref", r"\cref", r"\Cref", r"\autoref", r"\pageref"), _reference),
+    r"\eqref": template(r"(\ref{#1})"),
     r"\root": _root,
     r"\buildrel": _buildrel,
     r"\hspace": _hspace,

@@ -14,9 +14,9 @@ from extraction.tex.tokens import join, tokenize
 
 PIECES = r"""
 x y 1 2 sin + - = . , ' | ( ) [ ] { } { } ^ _ & \\ % # #1 $ $$ \ \( \) \[ \] * ~ ² ′ é 速 𝐱 \a \b \alpha \frac
-\sqrt \over \left \right \not \text \mathrm \mathbf \rm \hat \underset \substack \begin \end \begin{aligned} \end{aligned}
-\cdot \, \begin{cases} \end{cases} \begin{pmatrix} \end{pmatrix} \def \def\a \let \newcommand \newenvironment
-\tag \kern \qty \dv \SI
+\sqrt \over \left \right \not \text \mathrm \mathbf \rm \hat \underset \substack \begin \end
+\begin{aligned} \end{aligned} \cdot \, \begin{cases} \end{cases} \begin{pmatrix} \end{pmatrix}
+\def \def\a \let \newcommand \newenvironment \tag \kern \qty \dv \SI
 """.split()  # noqa: SIM905
 soup = st.lists(st.sampled_from([*PIECES, " ", "\n"]) | st.characters(), max_size=30).map("".join)
 formulas = st.recursive(

@@ -26,6 +26,8 @@ from extraction.tex.standalone import Standalone, standalone
         (r"\bm{x}\mbox{ if }\mathds{1}", r"\boldsymbol{x}\text{ if }\mathbb{1}"),
         (r"\mbox{\boldmath $x$}", r"\boldsymbol{x}"),
         (r"\pmatrix{1&0\cr0&1}", r"\begin{pmatrix}1&0\\0&1\end{pmatrix}"),
+        (r"\begin{array}[t]{@{}*{2}{r}:p{1cm}}1\end{array}", r"\begin{array}{rr|l}1\end{array}"),
+        (r"x\eqref{eq:a_b}", r"x(\text{eq:a-b})"),
         (r"\dv[2]{y}{x}", r"\frac{\mathrm{d}^{2} y}{\mathrm{d} x^{2}}"),
         (r"\pdv{f}{x}{y}", r"\frac{\partial^2 f}{\partial x\partial y}"),
         (r"\qty(a(b))\abs{x}\braket{a}{b}", r"\left(a(b)\right)\left|x\right|\left\langle a\middle|b\right\rangle"),
