@@ -58,7 +58,12 @@ def _read_script(script: str, config: Config) -> None:
         for name, definition in macros.items() if isinstance(macros, dict) else ():
             _define(config.macros, name, definition)
     # MathJax 2 also takes TEX.Macro("name", "body", arguments).
-    for call in values_of("Macro", re.sub(r"\bMacro(=\[[^\n]*)\)", r"Macro\1]", _MACRO_CALL.sub("Macro=[", script))):
+    for call in values_of(
+        "Macro",
+        re.sub(
+            r"\bMacro(=\[[^\n]{0,500}?[\"'\d]) *\)(?= *(?:;|\n|$))", r"Macro\1]", _MACRO_CALL.sub("Macro=[", script)
+        ),
+    ):
         if isinstance(call, list) and call and isinstance(call[0], str):
             _define(config.macros, call[0], call[1:])
 

@@ -85,6 +85,7 @@ def restored(marked: str, display: bool) -> Found | Skipped:
     tex, confidence = marked.replace(pieces.BREAK + "\n", "\n").replace(pieces.BREAK, "\n"), 1.0
     if not tex.isascii():
         tex = tex.translate(_TYPOGRAPHY)
+        tex = tex if r"\text" in tex else tex.replace("–", "-")
         if pieces.MARK.search(tex):
             tex, confidence = _STRESS.sub(_emphasis_sign, tex), pieces.INFERRED
             tex = tex.replace(pieces.SUP, "^").replace(pieces.SUP_END, "") if _is_one_superscript(tex) else tex

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -19,7 +20,7 @@ _TEX_ATTRIBUTES = (
     "data-equation-content", "data-katex",
 )  # fmt: skip
 _TEX_ENCODING = re.compile(r"(?:application/x-|text/)?(?:la)?tex", re.IGNORECASE)
-_DISPLAY_CLASS = re.compile(r"display(?!-?inline)|block|formulaDsp", re.IGNORECASE)
+_DISPLAY_CLASS = re.compile(r"display(?!-?inline)|(?<!inline-)block|formulaDsp", re.IGNORECASE)
 _TEX_TAGS = frozenset({"d-math", "dt-math", "eq", "eqn", "embed-katex", "math-field", "tex-math", "katex-element"})
 _RENDERED = frozenset({"MathJax", "MathJax_Display", "MathJax_SVG", "MathJax_SVG_Display", "MathJax_CHTML",
                        "MJXc-display", "MathJax_MathML", "MathJax_PHTML", "mjx-chtml", "mjpage"})  # fmt: skip
@@ -131,7 +132,7 @@ def _is_only_child(inner: LexborNode, math: LexborNode) -> bool:
     """Whether `inner` is all that `math` holds, so that its annotation is of the whole formula."""
     node = inner
     while node.mem_id != math.mem_id and (parent := node.parent):
-        if sum(child.is_element_node for child in parent.iter()) > 1:
+        if len(list(islice((child for child in parent.iter() if child.is_element_node), 2))) > 1:
             return False
         node = parent
     return True

@@ -31,7 +31,7 @@ _FOLDED = re.compile(r"collaps|fold|toggle|spoiler|knowl|solution|answer|proof|h
 _PERMALINK_SIGNS = frozenset("¶#§🔗↩")
 # Each of these tests reads a whole subtree, so their number is bounded.
 _MOST_WRAPPERS = 30
-_MOST_LISTS = 1000
+_MOST_LISTS = 300
 _PROSE_SHARE, _LINK_SHARE = 0.8, 0.9
 
 

@@ -52,7 +52,8 @@ def as_one_equation(parts: list[Piece]) -> list[Piece]:
     label = "".join(map(text_of, parts)).strip().strip(".,").strip()
     number = EQUATION_NUMBER.search(label) or EQUATION_NUMBER.search(f"({label})")
     rest = label.replace(number[0], "").replace(number[1], "") if number else label
-    if not formulas or rest.strip(" \n\t\xa0.,") or (len(formulas) > 1 and not all(each.tex for each in formulas)):
+    are_fragments = all(each.tex and not each.display for each in formulas)
+    if not formulas or rest.strip(" \n\t\xa0.,") or (len(formulas) > 1 and not are_fragments):
         return parts
     tex = " ".join(each.tex or "" for each in formulas) or None
     confidence = min(each.confidence for each in formulas)

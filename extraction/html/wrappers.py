@@ -38,10 +38,9 @@ def read_wrapper(
         return _code(node, tag, attributes, config)
     if not is_math_class(attributes.get("class") or ""):
         return None
-    first = node.first_child
-    if first is None or not first.is_text_node or first.next is not None:
+    if any(child.is_element_node and child.tag != "br" for child in node.iter()):
         return None
-    tex = unmarked(node.text()).strip()
+    tex = unmarked(node.text(separator="\n")).strip()
     display = tag == "div" or is_marked_display(attributes)
     if span := whole_span(tex):
         return restored(span.tex, span.display)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 MAX_DEPTH = 100
+_LONGEST_ROW = 2000
 TOKENS = frozenset({"mi", "mn", "mo", "mtext", "ms"})
 GROUPS = frozenset({"math", "mrow", "mstyle", "mpadded", "mtd", "semantics"})
 _INVISIBLE_OPERATORS = "\u2061\u2062\u2063\u2064\u200b"
@@ -58,6 +59,8 @@ def from_node(node: LexborNode, variant: str = "", depth: int = 0) -> Element:
     attributes = {name: value or "" for name, value in node.attributes.items()}
     variant = attributes.get("mathvariant") or ("bold" if attributes.get("fontweight") == "bold" else variant)
     children = [child for child in node.iter() if child.is_element_node]
+    if len(children) > _LONGEST_ROW:
+        raise UnreadableMathError("too many symbols")
     if tag in TOKENS and not any((child.tag or "").startswith("m") for child in children):
         if variant:
             attributes["mathvariant"] = variant

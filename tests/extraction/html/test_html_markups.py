@@ -151,3 +151,8 @@ def test_the_annotation_of_a_part_is_not_taken_for_the_whole(source):
 def test_asciimath_is_read_where_the_page_loads_it(source, typed, tex):
     assert source(f'<script src="MathJax.js?config=AM_CHTML"></script><p>So `{typed}`</p>') == f"So ${tex}$"
     assert "$" not in source(f"<p>So `{typed}`</p>")
+
+
+def test_two_displays_in_a_numbered_row_are_not_run_together(read):
+    formulas = read(r"<table><tr><td>\[a=b\]<br>\[c=d\]</td><td>(1)</td></tr></table>").formulas
+    assert [(formula.tex, formula.number) for formula in formulas] == [("a=b", None), ("c=d", "1")]

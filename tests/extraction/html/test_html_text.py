@@ -114,3 +114,7 @@ def test_mathml_nested_too_deeply_is_left_out_with_a_warning(read):
 
 def test_an_empty_page_is_an_empty_document():
     assert (read_html(b"").text, read_html(b"").formulas) == ("", ())
+
+
+def test_quotes_and_dashes_that_an_editor_curled_are_straightened(source):
+    assert source("<p>So $f’(x) – 1$ holds</p>") == "So $f'(x) - 1$ holds"
