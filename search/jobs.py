@@ -3,6 +3,8 @@
 from django.conf import settings
 from huey.contrib.djhuey import db_task
 
+from search.evaluation.models import Run
+from search.evaluation.runs import carry_out
 from search.library.adding import reread_outdated
 from search.searches.models import Search
 from search.searches.running import run_search
@@ -18,3 +20,9 @@ def search_job(search_id: int) -> None:
 @db_task()  # type: ignore[untyped-decorator]
 def reread_job() -> None:
     reread_outdated()
+
+
+@db_task()  # type: ignore[untyped-decorator]
+def evaluation_job(run_id: int) -> None:
+    if run := Run.objects.filter(pk=run_id).first():
+        carry_out(run)

@@ -5,6 +5,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from search.evaluation.upkeep import install_sample_labels, refresh_keys, remove_sample_labels
 from search.home import setup_lock
 from search.library.samples import install_samples
 
@@ -14,9 +15,13 @@ def migrate() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
+        refresh_keys()
+        if not settings.TERMULA.samples:
+            remove_sample_labels()
 
 
 def prepare_samples() -> None:
     if settings.TERMULA.samples and "library" in settings.TERMULA.sources:
         with setup_lock(settings.TERMULA.home):
             install_samples()
+            install_sample_labels()

@@ -1,7 +1,9 @@
+from django.contrib import admin
+from django.contrib.auth.views import LogoutView
 from django.urls import path
-from django.views.generic import TemplateView
+from django.views.generic import RedirectView, TemplateView
 
-from search.views import api, documents, results
+from search.views import accounts, api, documents, evaluation, labels, marking, results
 
 urlpatterns = [
     path("", results.page, name="search"),
@@ -15,5 +17,22 @@ urlpatterns = [
     path(
         "documents/<int:document_id>/formulas/<int:index>/original.png", documents.original_image, name="original-image"
     ),
+    path("labels/", labels.overview, name="labels"),
+    path("labels/queue", labels.queue, name="queue"),
+    path("labels/term", labels.term, name="term-labels"),
+    path("labels/mark", marking.mark, name="mark"),
+    path("labels/export.<slug:extension>", labels.export, name="export-labels"),
+    path("evaluation/", evaluation.runs, name="evaluation"),
+    path("evaluation/start", evaluation.start, name="start-run"),
+    path("evaluation/compare", evaluation.compare, name="compare-runs"),
+    path("evaluation/<int:run_id>/", evaluation.run, name="run"),
+    path("evaluation/<int:run_id>/plots/<slug:name>.png", evaluation.plot, name="plot"),
+    path("evaluation/<int:run_id>/files/<str:name>", evaluation.download, name="run-file"),
+    path("evaluation/<int:run_id>/delete", evaluation.delete, name="delete-run"),
+    path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
+    path("sign-out", LogoutView.as_view(), name="sign-out"),
+    path("welcome/<slug:token>", accounts.welcome, name="welcome"),
+    path("admin/login/", RedirectView.as_view(pattern_name="sign-in", query_string=True)),  # one form to guard
+    path("admin/", admin.site.urls),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
 ]

@@ -44,7 +44,8 @@ async function followProgress() {
       break;
     }
     const html = await reply.text();
-    if (html !== shown) {
+    const isTyping = current.querySelector("textarea:focus");
+    if (html !== shown && !isTyping) {
       replaceAnswer(current, new DOMParser().parseFromString(html, "text/html").getElementById("answer"));
       shown = html;
     }
@@ -56,4 +57,4 @@ document.addEventListener("click", (event) => {
   if (event.target.matches("button.copy")) copy(event.target);
 });
 revealCopyButtons();
-followProgress();
+if (document.getElementById("answer")) followProgress();

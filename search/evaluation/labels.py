@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from search.evaluation.models import Label
 from search.evaluation.places import key_at
@@ -35,14 +36,16 @@ def labelled_terms(*, with_samples: bool = False) -> list[LabelledTerm]:
 
 def graded_labels(*, with_samples: bool) -> list[list[Label]]:
     """A list for each term."""
-    labels = Label.objects.exclude(grade=None).order_by("term_key", "pk")
-    if not (with_samples and settings.TERMULA.samples):
-        labels = labels.filter(is_sample=False)
+    labels = usable_labels(with_samples=with_samples).exclude(grade=None).order_by("term_key", "pk")
     return [list(group) for _, group in groupby(labels, attrgetter("term_key"))]
 
 
+def usable_labels(*, with_samples: bool) -> QuerySet[Label]:
+    return Label.objects.all() if with_samples and settings.TERMULA.samples else Label.objects.filter(is_sample=False)
+
+
 def own_labels(term: Term) -> list[Label]:
-    return list(Label.objects.filter(term_key=term.key, is_sample=False))
+    return list(Label.objects.filter(term_key=term.key, is_sample=False).order_by("pk"))
 
 
 def by_key(labels: Iterable[Label]) -> dict[str, Label]:

@@ -2,12 +2,16 @@
 
 import hashlib
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 from django.conf import settings
 from django.core.cache import cache
 
+from search.evaluation.history import fields_of
+from search.evaluation.labels import by_key, own_labels
+from search.evaluation.models import Grade
+from search.evaluation.overrides import amend, unlisted_hits
+from search.language.terms import Term
 from search.library.lookup import library_stamp
 from search.ranking.rankers import DEFAULT_RANKER, Ranker, rank
 from search.searches.gathering import Only, gather, restricted
@@ -31,8 +35,11 @@ class Options:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """`hidden` are the results that were taken out for being labelled wrong."""
+
     options: Options
     results: list[dict[str, Any]]
+    hidden: list[dict[str, Any]]
     documents: int
     warnings: list[str]
     progress: Progress
@@ -41,6 +48,8 @@ class Answer:
     @property
     def doubtful(self) -> bool:
         """No result is likely to be right."""
+        if any(result["label"] and result["label"]["grade"] == Grade.RIGHT for result in self.results):
+            return False
         likelihoods = [result["likelihood"] for result in self.results]
         return bool(likelihoods) and None not in likelihoods and max(likelihoods) < DOUBTFUL_LIKELIHOOD
 
@@ -50,6 +59,7 @@ class Answer:
             "results": self.results,
             "warnings": self.warnings,
             "doubtful": self.doubtful,
+            "hidden": len(self.hidden),
             "ranker": self.options.ranker,
             "documents": self.documents,
             "unread": [{"url": url, "error": error} for url, error in self.progress.failures.items()],
@@ -59,13 +69,20 @@ class Answer:
 def answer(search: Search, options: Options) -> Answer:
     """Ranks again only if something that ranking depends on has changed."""
     answered, listings, models = is_answered(search), load_listings(search), active_models()
-    inputs = (search.term, search.sources, listings, options, models.name, library_stamp(), settings.TERMULA.samples)
-    cache_key = hashlib.sha256(repr(inputs).encode()).hexdigest()
-    if (ranked := cache.get(cache_key)) is None:
+    labels = own_labels(Term(search.term))
+    said = [fields_of(label) for label in labels]
+    key = cache_key(search.term, search.sources, listings, options, models.name, library_stamp(), said)
+    if (ranked := cache.get(key)) is None:
         query, hits = gather(search, listings)
-        hits = restricted(hits, options.only)
-        best = islice(rank(options.ranker, query, hits, models), options.top)
-        ranked = [result_data(each, query.term, hits) for each in best], len(hits)
-        cache.set(cache_key, ranked)
-    results, documents = ranked
-    return Answer(options, results, documents, warnings_of(search, listings, answered), progress_of(listings), answered)
+        unlisted = unlisted_hits((label for label in labels if label.grade == Grade.RIGHT), hits)
+        hits, unlisted = restricted(hits, options.only), restricted(unlisted, options.only)
+        shown = amend(rank(options.ranker, query, hits, models), hits + unlisted, by_key(labels), options.top)
+        ranked = *([result_data(each, query.term, hits) for each in part] for part in shown), len(hits)
+        cache.set(key, ranked)
+    results, hidden, documents = ranked
+    warnings = warnings_of(search, listings, answered)
+    return Answer(options, results, hidden, documents, warnings, progress_of(listings), answered)
+
+
+def cache_key(*inputs: object) -> str:
+    return hashlib.sha256(repr((inputs, settings.TERMULA.samples)).encode()).hexdigest()

@@ -5,13 +5,15 @@ from typing import Any
 
 from django.urls import reverse
 
+from search.evaluation.models import Grade, Label
+from search.evaluation.overrides import Shown
 from search.language.terms import Term
-from search.ranking.evidence import Candidate, Hit, Ranked
+from search.ranking.evidence import Candidate, Hit
 from search.searches.sentences import sentence_parts
 
 
-def result_data(ranked: Ranked, term: Term, hits: Sequence[Hit]) -> dict[str, Any]:
-    candidate = ranked.candidate
+def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]:
+    candidate, ranked = shown.candidate, shown.ranked
     formula, reading = candidate.formula, candidate.hit.reading
     elsewhere = [
         Candidate(hit, hit.reading.places[candidate.key][0])
@@ -19,23 +21,59 @@ def result_data(ranked: Ranked, term: Term, hits: Sequence[Hit]) -> dict[str, An
         if hit is not candidate.hit and formula.tex and candidate.key in hit.reading.places
     ]
     address = (candidate.hit.document_id, candidate.index)
-    return {
+    result = {
         "tex": formula.tex,
-        "score": ranked.score,
+        "score": ranked.score if ranked else None,
         **_source_data(candidate),
         "display": formula.display,
         "key": candidate.key,
+        "document": candidate.hit.document_id,
+        "index": candidate.index,
         "confidence": formula.confidence,
         "before": reading.document.before(formula),
         "sentence": sentence_parts(reading, formula, term),
-        "parts": dict(ranked.parts),
-        "reasons": list(ranked.reasons),
-        "likelihood": ranked.likelihood,
+        "parts": dict(ranked.parts) if ranked else {},
+        "reasons": list(ranked.reasons) if ranked else [],
+        "likelihood": ranked.likelihood if ranked else None,
         "png": reverse("measured-image", args=address),
         "original_image": reverse("original-image", args=address) if formula.bbox or not formula.tex else None,
         "sure": formula.tex is not None and formula.is_sure,
         "sources": [_source_data(source) for source in (candidate, *elsewhere)],
     }
+    return with_label(result, shown.label)
+
+
+def label_only_data(label: Label) -> dict[str, Any]:
+    """For a labelled formula that no stored document holds."""
+    return with_label(
+        {"key": label.formula_key, "tex": label.tex or None, "sure": bool(label.tex), "score": None}, label
+    )
+
+
+def with_label(result: dict[str, Any], label: Label | None) -> dict[str, Any]:
+    if label is None:
+        return {**result, "label": None}
+    summary = {
+        "key": label.formula_key,
+        "grade": label.grade,
+        "made_by": label.made_by,
+        "corrected": bool(label.corrected_tex),
+        "sample": label.is_sample,
+        "note": _note(label),
+        "author": label.author,
+        "labelled_at": label.labelled_at.isoformat(),
+    }
+    return {**result, **({"tex": label.corrected_tex, "sure": True} if label.corrected_tex else {}), "label": summary}
+
+
+def _note(label: Label) -> str:
+    notes = []
+    if label.grade == Grade.RIGHT and not label.is_sample:
+        by_person = label.made_by == Label.Maker.PERSON
+        notes.append("Confirmed by this site’s staff." if by_person else "Marked right by a model, not by a person.")
+    if label.corrected_tex:
+        notes.append("The TeX was corrected on this site.")
+    return " ".join(notes)
 
 
 def _source_data(candidate: Candidate) -> dict[str, Any]:
@@ -58,10 +96,11 @@ def _source_data(candidate: Candidate) -> dict[str, Any]:
     }
 
 
-def without_local_paths(result: dict[str, Any]) -> dict[str, Any]:
-    """For visitors who are not staff: a local document's address is that of our page for it."""
+def for_visitors(result: dict[str, Any]) -> dict[str, Any]:
+    """A local document's address is that of our page for it, and a label does not name its author."""
 
     def hidden(source: dict[str, Any]) -> dict[str, Any]:
         return {**source, "url": source["link"].partition("#")[0]} if source["url"].startswith("file:") else source
 
-    return {**hidden(result), "sources": [hidden(source) for source in result["sources"]]}
+    label = result["label"] and {name: value for name, value in result["label"].items() if name != "author"}
+    return {**hidden(result), "sources": [hidden(source) for source in result["sources"]], "label": label}

@@ -10,7 +10,7 @@ from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.searches.answers import MOST_RESULTS, Options
 from search.searches.gathering import ONLY_CHOICES
 from search.searches.models import Search
-from search.searches.results import without_local_paths
+from search.searches.results import for_visitors
 from search.searches.starting import QueryError, begin_search
 
 Choice = TypeVar("Choice", bound=str)
@@ -32,7 +32,7 @@ def start(term: Term, *, refresh: bool = False) -> Search:
 
 
 def visible_to(request: HttpRequest, results: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return results if request.user.is_staff else [without_local_paths(result) for result in results]
+    return results if request.user.is_staff else [for_visitors(result) for result in results]
 
 
 def _choice(parameters: QueryDict, name: str, choices: tuple[Choice, ...]) -> Choice | None:

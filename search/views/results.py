@@ -9,12 +9,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from search.config import GENERAL_WEB_SOURCES
+from search.language.terms import Term
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.searches.answers import MOST_RESULTS, Options, answer
 from search.searches.listings import outside_sources
 from search.searches.models import Search
 from search.searches.starting import QueryError, parse_term, wait_for_answer
 from search.views.asking import parse_options, start, visible_to
+from search.views.marking import labelling_context, with_controls
 
 EXAMPLES = ("kinetic energy", "Bayes’ theorem", "Schrödinger equation", "normal distribution", "正定値行列")
 # A search that ends this soon is shown whole, rather than as a flash of progress.
@@ -61,9 +63,10 @@ def refresh(request: HttpRequest, search_id: int) -> HttpResponse:
 def _answer_context(request: HttpRequest, search: Search, options: Options) -> dict[str, Any]:
     found = answer(search, options)
     may_have_more = len(found.results) == options.top < MOST_RESULTS
-    return {
+    context = {
         "search": search,
         "answer": found,
+        "ranker": options.ranker,
         "results": visible_to(request, found.results),
         "rankers": RANKERS,
         "default_ranker": DEFAULT_RANKER,
@@ -72,3 +75,8 @@ def _answer_context(request: HttpRequest, search: Search, options: Options) -> d
         "can_refresh": bool(outside_sources(search)),
         "more": min(options.top + 20, MOST_RESULTS) if may_have_more else None,
     }
+    if not request.user.is_staff:
+        return context
+    term, here = Term(search.term), f"{reverse('search')}?{request.GET.urlencode()}"
+    controlled = {"results": with_controls(term, found.results), "hidden": with_controls(term, found.hidden)}
+    return context | controlled | labelling_context(request, here)

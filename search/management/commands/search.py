@@ -84,7 +84,8 @@ def _for_people(found: dict[str, Any]) -> str:
         lines += (
             f"{place:2}. {result['tex'] or '(an image with no TeX)'}{doubt}",
             f"    {result['title']}{page}{others}: {result['url']}",
-            f"    score {result['score']:.2g}: {why}",
+            *([f"    score {result['score']:.2g}: {why}"] if result["score"] is not None else []),
+            *([f"    {result['label']['note']}"] if result["label"] and result["label"]["note"] else []),
             "",
         )
     return "\n".join(map(printable, lines)) + "\n"

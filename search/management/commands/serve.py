@@ -5,7 +5,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
+from django.urls import reverse
 
+from search.accounts.first_admin import invite
+from search.evaluation.runs import abandon_running
 from search.management.base import TermulaCommand
 from search.serving import job_workers, web_server
 from search.setup import prepare_samples
@@ -34,8 +37,12 @@ class Command(TermulaCommand):
         # Whoever listens on every address means to be reached by any name, unless the names are listed.
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not settings.TERMULA.allowed_hosts else name)
         port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+        abandon_running()
         with job_workers():
             self.say(f"Termula is at http://{name}:{port}/ (Ctrl-C stops it). Data folder: {settings.TERMULA.home}")
+            if token := invite():
+                link = f"http://{name}:{port}{reverse('welcome', args=[token])}"
+                self.say(f"To label, evaluate and train, create the first admin. This link works once: {link}")
             server.run()
 
 

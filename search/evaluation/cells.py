@@ -1,0 +1,131 @@
+"""The values of a label, as people and spreadsheets write them. Each function raises ValueError with the cause."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from dateutil import parser as dates
+
+from extraction.builder import clean_text
+from extraction.rendering import MAX_TEX_LENGTH
+from search.evaluation.marking import bare_tex
+from search.evaluation.models import Grade, Label
+from search.searches.starting import QueryError, parse_term
+
+_OTHER_NAMES = {"query": "term", "formula": "tex", "latex": "tex", "label": "grade", "labeled_at": "labelled_at"}
+_SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|REF!|VALUE!|ERROR!|DIV/0!|N/A)|Err:\d+")
+_COMMAND_READ_AS_ESCAPE = re.compile("[\b\f]|\t(?=heta|imes|ext|au|ilde)|\r(?=ho|ight|angle)|\n(?=abla)")
+_WHOLE_NUMBER = re.compile(r"\+?(\d{1,9})(?:[.,]0+)?", re.ASCII)
+
+
+def column_name(heading: str) -> str:
+    name = re.sub(r"[\s_-]+", "_", re.sub("(?<=[a-z]{2})(?=[A-Z][a-z])", " ", _plain(heading))).lower().strip("_:*")
+    return _OTHER_NAMES.get(name, name)
+
+
+def label_fields(record: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields that the record gives. An empty grade or correction is given as empty; other gaps are left out."""
+    fields: dict[str, Any] = {}
+    for name, value in record.items():
+        if name in _READERS:
+            if isinstance(value, dict | bool) or (isinstance(value, list) and name != "box"):
+                raise ValueError(f"“{name}” must be text or a number")
+            text = "" if value is None else str(value).strip()
+            if re.search("[\x00\ud800-\udfff\ufffd]", text) and name in ("term", "tex", "corrected_tex"):
+                raise ValueError(f"“{name}” holds a damaged character; save the file as UTF-8")
+            if name.endswith("tex") and _COMMAND_READ_AS_ESCAPE.search(str(value)):
+                raise ValueError("its TeX has lost a backslash; JSON needs each one doubled")
+            if _SPREADSHEET_ERROR.fullmatch(text):
+                raise ValueError(f"“{name}” is {text}, as a spreadsheet ran the cell; put an apostrophe in front")
+            if text or name in ("grade", "corrected_tex"):
+                fields[name] = _READERS[name](text)
+    if "term" not in fields:
+        raise ValueError("it has no term")
+    if not (fields.get("tex") or fields.get("image_url")):
+        raise ValueError("it has no TeX")
+    if fields.get("grade") is None and not fields.get("corrected_tex"):
+        raise ValueError("it has no grade")
+    return fields
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", clean_text(text))
+
+
+def _text(text: str) -> str:
+    return text.replace("\x00", "").encode(errors="replace").decode()
+
+
+def _term(text: str) -> str:
+    try:
+        return parse_term(text).text
+    except QueryError as error:
+        raise ValueError(f"its term cannot be searched for. {str(error).rstrip('.')}") from None
+
+
+def _tex(text: str) -> str:
+    if len(text) > MAX_TEX_LENGTH:
+        raise ValueError(f"its TeX is longer than {MAX_TEX_LENGTH:,} characters")
+    return bare_tex(text)
+
+
+def _grade(text: str) -> int | None:
+    if not text:
+        return None
+    number = _WHOLE_NUMBER.fullmatch(_plain(text))
+    for grade in Grade:
+        if _plain(text).upper() == grade.name or (number and int(number[1]) == grade):
+            return grade.value
+    raise ValueError(f"its grade is “{text[:40]}”, not 2 (right), 1 (related) or 0 (wrong)")
+
+
+def _maker(text: str) -> str:
+    if (maker := _plain(text).lower()) not in Label.Maker.values:
+        raise ValueError(f"“made_by” is “{text[:40]}”, not person or model")
+    return maker
+
+
+def _page(text: str) -> int:
+    if not (number := _WHOLE_NUMBER.fullmatch(_plain(text))):
+        raise ValueError(f"its page is “{text[:40]}”, not a whole number")
+    return int(number[1])
+
+
+def _box(text: str) -> list[float]:
+    sides = re.findall(r"-?\d{1,9}(?:\.\d+)?", text)
+    if len(sides) != 4:
+        raise ValueError("its box is not four numbers")
+    return [float(side) for side in sides]
+
+
+def _moment(text: str) -> datetime:
+    """UTC unless a zone is given. With full stops the day comes first; with slashes or dashes either may."""
+    text = re.sub("[年月]", "-", _plain(text)).replace("日", " ")
+    orders = (False,) if re.match(r"\d{4}", text) else (True,) if re.match(r"\d\d?\.", text) else (False, True)
+    readings: set[datetime] = set()
+    with suppress(ValueError, OverflowError):
+        # Two defaults that differ in every part show up a date that lacks one.
+        for default in (datetime(2000, 1, 1), datetime(2004, 3, 3)):
+            for day_first in orders:
+                moment = dates.parse(text, default=default, dayfirst=day_first)
+                readings.add(moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC))
+    if len(readings) != 1:
+        problem = "can be read in more than one way" if readings else "is not a date"
+        raise ValueError(f"“{text[:40]}” {problem}; write it like 2025-03-31 14:00")
+    return readings.pop()
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(("image_url", "author", "url", "text_before", "text_after"), _text),
+    "term": _term,
+    "tex": _tex,
+    "corrected_tex": _tex,
+    "grade": _grade,
+    "made_by": _maker,
+    "labelled_at": _moment,
+    "page": _page,
+    "box": _box,
+}

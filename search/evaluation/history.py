@@ -1,0 +1,76 @@
+"""Every change to a site's own label goes through here, so that it is recorded and can be undone."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from search.evaluation.models import Change, Label
+
+FIELDS = (
+    *("term", "tex", "grade", "corrected_tex", "image_url"),
+    *("made_by", "author", "labelled_at"),
+    *("url", "page", "box", "text_before", "text_after"),
+)
+
+
+class LabelError(Exception):
+    """A label that cannot be made or changed. The message says why."""
+
+
+def fields_of(label: Label) -> dict[str, Any]:
+    return {name: getattr(label, name) for name in FIELDS} | {"labelled_at": label.labelled_at.isoformat()}
+
+
+@transaction.atomic
+def store(label: Label, author: str) -> None:
+    """A label with neither a grade nor a correction is removed."""
+    label.derive_keys()
+    before = _stored(label.term_key, label.formula_key)
+    is_empty = label.grade is None and not label.corrected_tex
+    if before or not is_empty:
+        _replace(before, None if is_empty else label)
+        Change.objects.create(
+            term_key=label.term_key,
+            formula_key=label.formula_key,
+            before=before and fields_of(before),
+            after=None if is_empty else fields_of(label),
+            author=author,
+        )
+
+
+def remove(label: Label, author: str) -> None:
+    store(Label(term=label.term, tex=label.tex, image_url=label.image_url), author)
+
+
+@transaction.atomic
+def undo(change_id: int, author: str) -> Change:
+    """Only a label's latest change can be undone; the one before it is then the latest."""
+    change = Change.objects.filter(pk=change_id).first()
+    if change is None or undoable(change.term_key, [change.formula_key]).get(change.formula_key) != change.pk:
+        raise LabelError("That label has been changed since. Reload the page to see it as it stands.")
+    earlier = change.before and change.before | {"labelled_at": datetime.fromisoformat(change.before["labelled_at"])}
+    _replace(_stored(change.term_key, change.formula_key), Label(**earlier) if earlier else None)
+    change.undone_at, change.undone_by = timezone.now(), author
+    change.save()
+    return change
+
+
+def undoable(term_key: str, formula_keys: Iterable[str]) -> dict[str, int]:
+    """The change that undo would take back, by formula key."""
+    changes = Change.objects.filter(term_key=term_key, formula_key__in=list(formula_keys), undone_at=None)
+    return dict(changes.order_by("pk").values_list("formula_key", "pk"))
+
+
+def _stored(term_key: str, formula_key: str) -> Label | None:
+    return Label.objects.filter(term_key=term_key, formula_key=formula_key, is_sample=False).first()
+
+
+def _replace(old: Label | None, new: Label | None) -> None:
+    if new:
+        new.pk = old.pk if old else None
+        new.save()
+    elif old:
+        Label.objects.filter(pk=old.pk).delete()

@@ -1,0 +1,134 @@
+"""An evaluation from its plan to its saved report."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Literal, get_args
+
+from django.template.defaultfilters import pluralize
+
+from search.evaluation.labels import graded_labels
+from search.evaluation.models import Label, Run
+from search.evaluation.reports import report
+from search.evaluation.trials import Trial, trained_on, try_term
+from search.language.terms import Term
+from search.ranking.rankers import DEFAULT_RANKER
+from search.training.store import active_models
+
+TrainedTerms = Literal["auto", "leave-out", "folds"]
+TRAINED_TERMS: tuple[TrainedTerms, ...] = get_args(TrainedTerms)
+_HELD_BACK = {"auto": ("shipped",), "leave-out": ("shipped", "here"), "folds": ()}
+
+logger = logging.getLogger(__name__)
+
+
+class NothingToScore(Exception):
+    """The message says what to do first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    trained_terms: TrainedTerms = "auto"
+    with_samples: bool = False
+    ablation: bool = True
+
+
+def plan_run(plan: Plan, *, name: str = "", author: str = "") -> Run:
+    return Run.objects.create(plan=asdict(plan), name=name, author=author)
+
+
+def carry_out(run: Run, on_progress: Callable[[Run], None] = lambda _: None) -> None:
+    """Leaves the run finished, or failed with the cause."""
+    if Run.objects.filter(pk=run.pk, state=Run.State.QUEUED).update(state=Run.State.RUNNING):
+        run.state, run.error = Run.State.FAILED, "It was interrupted."
+        try:
+            _evaluate(run, Plan(**run.plan), on_progress)
+            run.state, run.error = Run.State.FINISHED, ""
+        except NothingToScore as error:
+            run.error = str(error)
+        except Exception:
+            logger.exception("%s failed", run)
+            run.error = "It failed in an unexpected way; the log has the details."
+        finally:
+            Run.objects.filter(pk=run.pk).update(
+                state=run.state, error=run.error, outcome=run.outcome, summary=run.summary
+            )
+
+
+def abandon_running() -> None:
+    """A queued run is taken up after a restart, but one that was under way is lost."""
+    Run.objects.filter(state=Run.State.RUNNING).update(state=Run.State.FAILED, error="The server was stopped.")
+
+
+def _evaluate(run: Run, plan: Plan, on_progress: Callable[[Run], None]) -> None:
+    terms = graded_labels(with_samples=plan.with_samples) or graded_labels(with_samples=True)
+    if not terms:
+        raise NothingToScore("There are no labels yet. Label some results, or import labels.")
+    models = active_models()
+    trials: list[Trial] = []
+    unsearched: list[str] = []
+
+    def score(chosen: list[list[Label]]) -> None:
+        run.terms_in_all += len(chosen)
+        for labels in chosen:
+            Run.objects.filter(pk=run.pk).update(terms_done=run.terms_done, terms_in_all=run.terms_in_all)
+            if trial := try_term(labels, models, ablation=plan.ablation):
+                trials.append(trial)
+            else:
+                unsearched.append(labels[0].term)
+            run.terms_done += 1
+            on_progress(run)
+
+    def is_held_back(labels: list[Label]) -> bool:
+        return trained_on(Term(labels[0].term), models) in _HELD_BACK[plan.trained_terms]
+
+    held_back = list(filter(is_held_back, terms))
+    score([labels for labels in terms if not is_held_back(labels)])
+    if fell_back := bool(held_back) and not trials and plan.trained_terms == "auto":
+        score(held_back)
+        held_back = []
+    if not trials:
+        raise NothingToScore(_why_nothing(len(held_back), len(unsearched)))
+    run.outcome = {"trials": trials}
+    left_out = [labels[0].term for labels in held_back]
+    run.summary = {
+        "models": models.name,
+        "default_ranker": DEFAULT_RANKER,
+        "with_samples": any(trial["sample"] for trial in trials),
+        "notes": _notes(trials, len(left_out), len(unsearched), fell_back),
+        "left_out": left_out,
+        "unsearched": unsearched,
+        **report(trials, DEFAULT_RANKER),
+    }
+
+
+def _why_nothing(left_out: int, unsearched: int) -> str:
+    causes = ["No term could be scored."]
+    if left_out:
+        causes.append(f"The models were trained on {_terms(left_out)}, which fold models could score.")
+    if unsearched:
+        causes.append(f"No stored document goes with {_terms(unsearched)}: search for them first.")
+    return " ".join(causes)
+
+
+def _notes(trials: list[Trial], left_out: int, unsearched: int, fell_back: bool) -> list[str]:
+    folded = sum(bool(trial["trained"]) for trial in trials)
+    samples = sum(trial["sample"] for trial in trials)
+    answerless = sum(not trial["parts"]["MIX"]["right"] for trial in trials)
+    unfound = sum(trial["unfound"] for trial in trials)
+    because = ", since leaving them out would leave nothing" if fell_back else ""
+    notes = {
+        f"Sample labels grade {_terms(samples)}. They are model-labelled and were written with the sample notes,"
+        " so they show that Termula runs, not how well it ranks.": samples,
+        f"Left out: {_terms(left_out)} that the models were trained on.": left_out,
+        f"Scored by fold models that never saw them{because}: {_terms(folded)} used in training.": folded,
+        "No model was trained on any of these terms.": not (folded or left_out),
+        f"Not scored: {_terms(unsearched)} with no stored document. Search for them, then evaluate again.": unsearched,
+        f"No right answer is known in the documents of {_terms(answerless)}; P, MRR and MAP are 0 there.": answerless,
+        f"Right labels whose formula is in none of the term’s documents, and so count for nothing: {unfound}.": unfound,
+    }
+    return [f"Scored {_terms(len(trials))}.", *(note for note, applies in notes.items() if applies)]
+
+
+def _terms(count: int) -> str:
+    return f"{count} term{pluralize(count)}"

@@ -1,0 +1,109 @@
+"""Rank one labelled term in every way that a report needs. The labels only grade what the rankers return."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Literal, TypedDict
+
+from search.evaluation.labels import by_key
+from search.evaluation.metrics import DEPTH, Graded
+from search.evaluation.models import Grade, Label
+from search.evaluation.overrides import locate
+from search.evaluation.stored import ranking_input
+from search.language.terms import Term
+from search.ranking.bundle import Models, shipped_models
+from search.ranking.evidence import Hit, Ranked
+from search.ranking.rankers import RANKERS, SIGNALS, rank
+from search.searches.gathering import Only, restricted
+
+MIX = "MIX"
+PARTS: dict[str, Only | None] = {"PDF": "pdf", "HTML": "html", MIX: None}
+
+Trained = Literal["shipped", "here", ""]
+
+
+class Part(TypedDict):
+    """A term's documents of one kind: the grades of the formulas in them, and each ranker's top ten."""
+
+    documents: int
+    formulas: int
+    right: int
+    grades: dict[str, int]
+    lists: dict[str, list[str]]
+
+
+class Trial(TypedDict):
+    """`without` has a top ten of MIX for each ranker and signal. `unfound` counts right labels in no document."""
+
+    term: str
+    key: str
+    sample: bool
+    trained: Trained
+    unfound: int
+    parts: dict[str, Part]
+    without: dict[str, dict[str, list[str]]]
+
+
+def trained_on(term: Term, models: Models) -> Trained:
+    return "shipped" if shipped_models().trained_on(term.key) else "here" if models.trained_on(term.key) else ""
+
+
+def try_term(labels: Sequence[Label], models: Models, *, ablation: bool) -> Trial | None:
+    """None if no stored document goes with the term."""
+    term = Term(labels[0].term)
+    if (stored := ranking_input(term)) is None:
+        return None
+    (query, all_hits), known = stored, by_key(labels)
+    parts = {}
+    for name, only in PARTS.items():
+        hits = restricted(all_hits, only)
+        parts[name] = part = _part(hits, known)
+        part["lists"] = {ranker: _top(rank(ranker, query, hits, models), known) for ranker in RANKERS}
+    without: dict[str, dict[str, list[str]]] = {
+        ranker: {signal: _top(rank(ranker, query, all_hits, models, without=signal), known) for signal in signals}
+        for ranker, signals in SIGNALS.items()
+        if ablation
+    }
+    right = {label.formula_key for label in known.values() if label.grade == Grade.RIGHT}
+    return {
+        "term": term.text,
+        "key": term.key,
+        "sample": any(label.is_sample for label in labels),
+        "trained": trained_on(term, models),
+        "unfound": len(right - parts[MIX]["grades"].keys()),
+        "parts": parts,
+        "without": without,
+    }
+
+
+def graded(trial: Trial, ranker: str, part: str = MIX, without: str = "") -> Graded:
+    grades = trial["parts"][part]["grades"]
+    results = trial["without"][ranker][without] if without else trial["parts"][part]["lists"][ranker]
+    return Graded([grades.get(name) for name in results], list(grades.values()))
+
+
+def _part(hits: Sequence[Hit], known: Mapping[str, Label]) -> Part:
+    present = {candidate.key for candidate in locate(set(known), hits)}
+    grades: dict[str, int] = {}
+    for key in sorted(present):
+        # A second spelling of a labelled formula earns nothing, but it is not unjudged.
+        name = known[key].formula_key
+        while name in grades:
+            name += "+"
+        grades[name] = 0 if name.endswith("+") else known[key].grade or 0
+    return {
+        "documents": len(hits),
+        "formulas": len(present | {candidate.key for hit in hits for candidate in hit.candidates()}),
+        "right": list(grades.values()).count(Grade.RIGHT),
+        "grades": grades,
+        "lists": {},
+    }
+
+
+def _top(ranking: Iterable[Ranked], known: Mapping[str, Label]) -> list[str]:
+    names: list[str] = []
+    for key in (ranked.candidate.key for ranked in islice(ranking, DEPTH)):
+        name = known[key].formula_key if key in known else key
+        while name in names:
+            name += "+"
+        names.append(name)
+    return names
