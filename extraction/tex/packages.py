@@ -27,7 +27,7 @@ _PLAIN = {
     "overbar widebar": r"\overline{#1}",
     "uline": r"\underline{#1}",
     "intertext shortintertext": r"&\text{#1}\\",
-    "href class cssId style htmlClass htmlId htmlStyle htmlData hyperlink enclose": "{#2}",
+    "href class cssId style htmlClass htmlId htmlStyle htmlData hyperlink knowl enclose": "{#2}",
     "mathtip texttip texorpdfstring": "{#1}#2#",
     "mathchoice": "{#1}#4#",
     "multicolumn multirow": "{#3}",
@@ -36,7 +36,7 @@ _PLAIN = {
     "require label index noalign cline hhline footnote leftroot uproot stepcounter usepackage": "#1#",
     "nonumber notag qedhere displaybreak allowbreak nobreak protect relax xspace hfill hfil centering noindent "
     "ignorespaces unskip unboldmath mathstrut strut smallskip medskip bigskip par pause expandafter "
-    "allowdisplaybreaks makeatletter makeatother nolinebreak": "",
+    "allowdisplaybreaks makeatletter makeatother nolinebreak begingroup endgroup": "",
     "toprule midrule bottomrule": r"\hline",
     "cr crcr newline tabularnewline": r"\\",
     "amp": "&",

@@ -12,6 +12,8 @@ from extraction.tex.vocabulary import SPACING, STYLE_SWITCHES
 
 _CDATA = re.compile(r"(?:%[ \t]?)?(?:<!\[CDATA\[|\]\]>(?=\s*\Z))")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u2060-\u2064\ud800-\udfff\ufeff\ufffc]")
+# LaTeXML writes \big{(}, which TeX reads but KaTeX refuses.
+_BRACED_DELIMITER = re.compile(r"(\\[Bb]igg?[lrm]?)\{([()\[\]|/.]|\\[{}|])\}")
 _BLANK = SPACING | STYLE_SWITCHES | {" ", "{", "}", "&", "\\\\"}
 _NUMBERING = frozenset({r"\tag", r"\eqno", r"\leqno"})
 _NUMBER_MARKUP = re.compile(r"\\[A-Za-z]*(?:text|math)[a-z]*|\\[,;! ]|[{}$~]")
@@ -35,7 +37,7 @@ def standalone(tex: str, macros: Macros | None = None) -> Standalone | None:
         tokens = plain_prose(tokens)
     tokens, number = _without_numbers(tokens)
     tokens = plain_layout(tokens)
-    return None if _BLANK.issuperset(tokens) else Standalone(join(tokens), number)
+    return None if _BLANK.issuperset(tokens) else Standalone(_BRACED_DELIMITER.sub(r"\1\2", join(tokens)), number)
 
 
 def _without_numbers(tokens: list[str]) -> tuple[list[str], str | None]:

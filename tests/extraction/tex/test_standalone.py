@@ -72,3 +72,8 @@ def test_a_macro_that_ensures_math_works_inside_text():
 def test_a_runaway_macro_is_reported():
     with pytest.raises(MacroBudgetError):
         standalone(r"\def\a{x\a}\a")
+
+
+def test_what_generators_add_around_a_formula_is_taken_away():
+    assert standalone(r"\begingroup f\big{(}x\Bigr{\}}\endgroup").tex == r"f\big(x\Bigr\}"
+    assert standalone(r"\knowl{a.html}{x}").tex == "x"
