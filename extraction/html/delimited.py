@@ -22,6 +22,7 @@ _SUBSCRIPT = re.compile(r"[{\\]|[A-Za-z0-9](?![a-z]{2})")
 _SIGN_OF_TEX = re.compile(r"[\\^_{=<>+|()≤≥]")
 _PROSE = re.compile(r"[A-Za-z]{2,}\s+[A-Za-z]{2,}|[A-Za-z]{4}|[ぁ-ヿ]|^\s|\s$|[-/,]$")
 _SWALLOWED_ROW_END = re.compile(r"(?<!\\)\\(?=[ \t]*\n)")
+_HAS_ROWS = re.compile(r"\\begin\{(?:align|eqnarray|split|gather|cases|array|[pbBvV]?matrix)")
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "”": "''", "\xa0": " ", pieces.MATH: "", pieces.MATH_END: ""})
 _DAMAGED = "TeX that Markdown or an editor has damaged"
 
@@ -91,7 +92,7 @@ def restored(marked: str, display: bool) -> Found | Skipped:
             tex = tex.replace(pieces.SUP, "^").replace(pieces.SUP_END, "") if _is_one_superscript(tex) else tex
             if pieces.MARK.search(tex):
                 return Skipped(_DAMAGED)
-    if r"\begin" in tex and "\\\\" not in tex and _SWALLOWED_ROW_END.search(tex):
+    if _HAS_ROWS.search(tex) and "\\\\" not in tex and _SWALLOWED_ROW_END.search(tex):
         tex, confidence = _SWALLOWED_ROW_END.sub(r"\\\\", tex), pieces.INFERRED
     return Found(tex, display, confidence=confidence)
 

@@ -54,6 +54,10 @@ class Boxes:
     def is_inside(self) -> bool:
         return bool(self._kinds)
 
+    @property
+    def is_in_exercise(self) -> bool:
+        return self._kinds[-1:] == ["exercise"]
+
     def start(self, kind: BoxKind) -> None:
         self.end_labelled()
         self._kinds.append(kind)

@@ -200,7 +200,8 @@ class Walk:
         is_shown = any(isinstance(part, Found) or text_of(part).strip() for part in parts)
         if is_shown:
             self._boxes.before_line(parts, self._depth, self._opens_frame)
-        self._writer.write(parts, can_display=not self._opens_item)
+        # What stands alone in an exercise is one of its items, like the entry of a list.
+        self._writer.write(parts, can_display=not (self._opens_item or self._boxes.is_in_exercise))
         if is_shown:
             self._opens_item = self._opens_frame = False
             self._lead = "".join(map(text_of, parts[-3:])).rstrip()[-_LEAD_LENGTH:] * (not isinstance(parts[-1], Found))

@@ -91,7 +91,12 @@ def test_a_formula_on_a_line_of_its_own_is_a_display(read, markup):
 
 @pytest.mark.parametrize(
     "markup",
-    [r"<ul><li><p>\(x^2\)</p></li></ul>", r"<table><tr><td>a</td><td>\(x^2\)</td></tr></table>", r"<h2>\(x^2\)</h2>"],
+    [
+        r"<ul><li><p>\(x^2\)</p></li></ul>",
+        r"<table><tr><td>a</td><td>\(x^2\)</td></tr></table>",
+        r"<h2>\(x^2\)</h2>",
+        r'<div class="exercise"><p>\(x^2\)</p></div>',
+    ],
 )
 def test_an_item_a_cell_or_a_heading_makes_no_display(read, markup):
     assert [formula.display for formula in read(markup).formulas] == [False]
