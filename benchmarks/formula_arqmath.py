@@ -1,10 +1,11 @@
 """Formula search on the judged topics of ARQMath-1, Task 2.
 
-    python benchmarks/formula_arqmath.py FOLDER [--topics extra|official]
+    python benchmarks/formula_arqmath.py FOLDER [--official]
 
 FOLDER has topics.tsv, formulas.tsv.gz, qrels.txt and qrels-extra.txt. Every formula is stored in a scratch library,
 and each topic's top 1,000 come from the product's index and matcher. Unjudged formulas are then removed, as the
-primes in nDCG', MAP' and P'@10 say; grades 2 and 3 count as relevant. Tune on `extra` alone.
+primes in nDCG', MAP' and P'@10 say; grades 2 and 3 count as relevant. The extra topics are for
+tuning; the official ones are scored only on request.
 Formulas that score the same are put in an order that is fixed by a hash, so that neither id nor kind can help.
 """
 
@@ -18,6 +19,7 @@ from formula_library import scratch_library, store
 from ir_measures import AP, P, nDCG
 
 DEPTH = 1000
+QRELS = {"extra": "qrels-extra.txt", "official": "qrels.txt"}
 MEASURES = {
     "nDCG'": nDCG(judged_only=True),
     "MAP'": AP(rel=2, judged_only=True),
@@ -32,11 +34,10 @@ def shuffled(text: str) -> bytes:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--topics", choices=("extra", "official"), default="extra")
+    parser.add_argument("--official", action="store_true")
     options = parser.parse_args()
     rows = [line.split("\t") for line in (options.folder / "topics.tsv").read_text("utf-8").splitlines()]
-    topics = {topic: tex for topic, tex, kind in rows if kind == options.topics}
-    qrels = options.folder / ("qrels.txt" if options.topics == "official" else "qrels-extra.txt")
+    kinds = ("extra", "official") if options.official else ("extra",)
     with gzip.open(options.folder / "formulas.tsv.gz", "rt", encoding="utf-8") as lines:
         formulas = {row[0]: row[1] for row in (line.split("\t") for line in lines) if row[1]}
     order = sorted(formulas, key=shuffled)
@@ -49,14 +50,16 @@ def main() -> None:
         for formula, key in zip(order, store([formulas[formula] for formula in order]), strict=True):
             ids.setdefault(key, []).append(formula)
         run = {}
-        for topic, tex in topics.items():
+        for topic, tex in ((topic, tex) for topic, tex, kind in rows if kind in kinds):
             found = [formula for match in rank_formulas(tex, Scope(), DEPTH) for formula in ids[match.key]]
             run[topic] = {formula: float(-rank) for rank, formula in enumerate(found[:DEPTH])}
 
-    scores = ir_measures.calc_aggregate(MEASURES.values(), list(ir_measures.read_trec_qrels(str(qrels))), run)
-    print(f"{len(topics)} {options.topics} topics, {len(formulas):,} formulas")
-    for name, measure in MEASURES.items():
-        print(f"{name:6} {scores[measure]:.3f}")
+    print(f"{len(formulas):,} formulas")
+    for kind in kinds:
+        qrels = list(ir_measures.read_trec_qrels(str(options.folder / QRELS[kind])))
+        scores = ir_measures.calc_aggregate(MEASURES.values(), qrels, run)
+        figures = "  ".join(f"{name} {scores[measure]:.3f}" for name, measure in MEASURES.items())
+        print(f"{kind:8} {len({qrel.query_id for qrel in qrels})} topics  {figures}")
 
 
 if __name__ == "__main__":

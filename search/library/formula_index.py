@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 
 from search.library import formula_postings
 from search.library.models import DistinctFormula, Document, Formula
@@ -18,7 +18,7 @@ _DECISIVE_WEIGHT = 0.5  # as a share of all other terms together
 _REQUIRED_WEIGHT = 0.25
 _COMMON_WEIGHT = 0.01
 _SIZE_PENALTY = 0.3
-_SIZED = 5  # times as many formulas as are wanted have their size looked up
+_SIZED = 4  # times as many formulas as are wanted have their size looked up
 _BATCH = 900
 _MOST_BATCHES = 12
 
@@ -34,15 +34,22 @@ class Scope:
         asked = Document.Origin.values if self.origins is None else self.origins
         return [origin for origin in asked if origin != Document.Origin.SAMPLE or settings.TERMULA.samples]
 
-    def of_formulas(self) -> Q:
-        condition = Q(conversion__original__documents__origin__in=self.shown_origins())
-        return condition & Q(conversion__format=self.only) if self.only else condition
+    def admits(self, origin: str, format_name: str) -> bool:
+        return origin in self.shown_origins() and self.only in (None, format_name)
+
+    def states_the_key(self) -> Exists:
+        """Nested and negated so that the database starts from the key: from an origin, it would read every formula."""
+        hidden = set(Document.Origin.values) - set(self.shown_origins())
+        documents = Document.objects.filter(original__conversion=OuterRef("conversion")).exclude(origin__in=hidden)
+        if self.only:
+            documents = documents.filter(original__conversion__format=self.only)
+        return Exists(Formula.objects.filter(Exists(documents), key=OuterRef("key")))
 
 
 def shortlist(probe: Probe, scope: Scope, count: int) -> list[tuple[str, str]]:
     """The key and normal form of at most `count` formulas, the most promising first."""
     ids, overlaps = _overlaps(probe)
-    stated = Exists(Formula.objects.filter(scope.of_formulas(), key=OuterRef("key")))
+    stated = scope.states_the_key()
     batch_size = min(_SIZED * count, _BATCH)
     rated: list[tuple[float, str, str]] = []
     for start in range(0, min(len(ids), _MOST_BATCHES * batch_size), batch_size):

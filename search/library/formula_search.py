@@ -16,9 +16,11 @@ from search.similarity.names import Name, names_of
 
 __all__ = ["FormulaMatch", "Name", "Related", "find_formulas", "names_of", "related", "statements_of"]
 
-FEWEST_COMPARED = 150
+FEWEST_COMPARED = 80
 DOCUMENTS_A_MATCH = 3
 DOCUMENTS_A_FORMULA = 30
+_MORE_FOR_WILDCARDS = 3
+_CHARACTERS_COMPARED = 100  # on average; of long formulas, fewer are compared
 _WORDS_LIFT = 0.15
 _CLOSE = 0.4
 
@@ -67,8 +69,16 @@ def find_formulas(
 def rank_formulas(tex: str, scope: Scope, compared: int = FEWEST_COMPARED) -> list[Scored]:
     """The matches among the `compared` most promising formulas. Loads no document."""
     pattern = Pattern(tex)
-    matches = ((key, pattern.match(normal)) for key, normal in shortlist(pattern.probe, scope, compared))
-    scored = [Scored(key, match.kind, match.score) for key, match in matches if match]
+    scored: list[Scored] = []
+    # The index cannot tell whether wildcards agree, so more of what it proposes for them is turned down.
+    proposed = shortlist(pattern.probe, scope, compared * (_MORE_FOR_WILDCARDS if pattern.has_wildcard else 1))
+    characters_left = _CHARACTERS_COMPARED * len(proposed)
+    for key, normal in proposed:
+        if match := pattern.match(normal):
+            scored.append(Scored(key, match.kind, match.score))
+        characters_left -= len(normal)
+        if len(scored) == compared or (characters_left < 0 and len(scored) >= compared // 4):
+            break
     return sorted(scored, key=lambda each: (-each.score, each.key))
 
 

@@ -8,11 +8,10 @@ from django.db.models import Count, Min, Q
 from search.language.terms import Term
 from search.library.formula_index import Scope
 from search.library.lookup import load_hits
-from search.library.models import Formula
+from search.library.models import Document, Formula
 from search.ranking.evidence import Candidate
-from search.similarity.names import names_at
+from search.similarity.names import names_at, repeats_of
 
-_MOST_IN_A_DOCUMENT = 20
 _INTRODUCES = re.compile(
     r"(?:defined (?:as|by)|given by|states? that|formula|equation|law|theorem|is|:|次式|以下|次の\w+)\W{0,4}$",
     re.IGNORECASE,
@@ -21,34 +20,44 @@ _INTRODUCES = re.compile(
 
 def stating_documents(keys: Sequence[str], scope: Scope) -> dict[str, list[int]]:
     """For each key its documents, one for each content: those that number or display the formula first."""
-    rows = (
-        Formula.objects.filter(scope.of_formulas(), key__in=keys)
+    # Two queries: joined, the database may start from the documents, and so read every formula.
+    rows = list(
+        Formula.objects.filter(key__in=keys)
         .values("key", "conversion")
         .annotate(
-            document=Min("conversion__original__documents"),
             displays=Count("pk", filter=Q(display=True)),
             numbers=Count("pk", filter=~Q(number="")),
             sureness=Min("confidence"),
         )
-        .values_list("key", "document", "displays", "numbers", "sureness")
+        .values_list("key", "conversion", "displays", "numbers", "sureness")
     )
+    stating = Document.objects.filter(
+        original__conversion__in=Formula.objects.filter(key__in=keys).values("conversion")
+    )
+    fields = ("original__conversion", "pk", "origin", "original__conversion__format")
+    shown = {
+        conversion: pk
+        for conversion, pk, origin, format_name in sorted(stating.values_list(*fields), reverse=True)
+        if scope.admits(origin, format_name)
+    }
     documents: dict[str, list[int]] = {}
-    for key, document, *_ in sorted(rows, key=lambda row: (not row[2], not row[3], -row[4], row[1])):
-        documents.setdefault(key, []).append(document)
+    for key, conversion, *_ in sorted(rows, key=lambda row: (not row[2], not row[3], -row[4], row[1])):
+        if conversion in shown:
+            documents.setdefault(key, []).append(shown[conversion])
     return documents
 
 
 def load_places(documents: Mapping[str, Sequence[int]]) -> dict[str, list[Candidate]]:
-    """Every statement of each key in the documents given for it."""
+    """The statements of each key in the documents given for it."""
     hits = {
         hit.document_id: hit for hit in load_hits(list(dict.fromkeys(pk for ids in documents.values() for pk in ids)))
     }
     return {
         key: [
-            Candidate(hits[pk], index)
-            for pk in ids
-            if pk in hits
-            for index in [at for at, each in enumerate(hits[pk].reading.keys) if each == key][:_MOST_IN_A_DOCUMENT]
+            place
+            for hit in (hits[pk] for pk in ids if pk in hits)
+            if key in hit.reading.keys  # unless it was replaced this very moment
+            for place in repeats_of(Candidate(hit, hit.reading.keys.index(key)))
         ]
         for key, ids in documents.items()
     }

@@ -5,6 +5,7 @@ Apart from constants and the names of functions, no rule asks which letter it ha
 
 import re
 from dataclasses import dataclass
+from string import ascii_letters
 
 from extraction.tex.tokens import tokenize
 from extraction.tex.vocabulary import ACCENTS
@@ -16,6 +17,12 @@ MOST_TOKENS = 1200
 MAX_DEPTH = 24
 _ONE_ARGUMENT = ACCENTS | notation.LETTER_STYLES | {r"\substack"}
 _BARS = ("|", "||")
+_SCRIPT_MARKS = (["_"], ["^"])
+_PLAIN_LETTERS = {
+    letter: Node(letter, role=Role.LETTER)
+    for letter in {*ascii_letters, *notation.LETTERS} - notation.CONSTANTS - {"d"}
+}
+_OPERATORS = frozenset({*notation.LEVEL_OF, *notation.SIGNS, *notation.TIMES, *notation.OVER, *notation.PREFIXES, "!"})
 _WORDS = sorted(
     (name[1:] for name in notation.PREFIXES - notation.INTEGRALS if len(name) > 3), key=lambda word: (-len(word), word)
 )
@@ -52,6 +59,9 @@ class _Reader:
         self._depth += 1
         brackets = [_Bracket("", [])]
         while self._pending and (token := self._pending.pop()) != closer:
+            if token in _PLAIN_LETTERS and self._pending[-1:] not in _SCRIPT_MARKS:  # half of all tokens
+                brackets[-1].items.append(Item(_PLAIN_LETTERS[token]))
+                continue
             if token == "|" and self._accept("|"):
                 token = "||"
             if token in notation.CLOSING or self._closes_bar(token, brackets[-1]):
@@ -105,8 +115,7 @@ class _Reader:
         if (token == ":" and self._accept("=")) or (token == "=" and self._accept(":")):
             token = "="
         token = notation.SYNONYMS.get(token, token)
-        is_operator = token in notation.LEVEL_OF or token in notation.SIGNS or token in notation.TIMES
-        if is_operator or token in notation.OVER or token in notation.PREFIXES or token == "!":
+        if token in _OPERATORS:
             return self._with_scripts(Item(None, token))
         return self._with_scripts(Item(self._operand(token)))
 
@@ -118,6 +127,11 @@ class _Reader:
         return item
 
     def _argument(self) -> Node:
+        pending = self._pending
+        if len(pending) > 2 and pending[-1] == "{" and pending[-3] == "}" and pending[-2].isalnum():
+            only = pending[-2]
+            del pending[-3:]
+            return Node(only, role=Role.NUMBER) if only.isdigit() else self._operand(only)
         return self.group("}") if self._accept("{") else NOTHING
 
     def _word(self) -> str:

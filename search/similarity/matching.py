@@ -4,25 +4,26 @@ from dataclasses import dataclass
 from typing import Literal
 
 from extraction.tex.normal import normal_form
-from search.similarity import wildcards
+from extraction.tex.tokens import tokenize
+from search.similarity import notation, wildcards
 from search.similarity.grammar import parse
-from search.similarity.resemblance import resemblance, views
+from search.similarity.resemblance import Resemblance, Views
 from search.similarity.terms import Probe, probe
 from search.similarity.tree import Node
 from search.similarity.unifying import Unifier
 
 Kind = Literal["same", "renamed", "contains", "similar"]
 
-LEAST_RESEMBLANCE = 0.2
+LEAST_RESEMBLANCE = 0.25
 # A shorter query, such as x or x², is found in too many formulas once its letters may change.
 _SMALLEST_RENAMED_PART = 5
 _BELOW_RENAMED = 0.89
-_CONTAINS_LIFT, _CONTAINS_RENAMED_LIFT = 0.3, 0.15
+_CONTAINS_LIFT, _CONTAINS_RENAMED_LIFT = 0.2, 0.15
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """The same formula scores 0.99 or 1, a renamed one 0.9 to 0.98, and the other two kinds less."""
+    """The same formula scores 0.99 to 1, a renamed one 0.9 to 0.98, and the other two kinds less."""
 
     kind: Kind
     score: float
@@ -34,7 +35,13 @@ class Pattern:
     def __init__(self, tex: str) -> None:
         self._normal = normal_form(wildcards.as_commands(tex))
         self._tree = parse(self._normal)
-        self._views = views(self._tree)
+        self._views = Views(self._tree)
+        self._resemblance = Resemblance(self._views)
+        self._skeleton = _without_letters(self._normal)
+
+    @property
+    def has_wildcard(self) -> bool:
+        return self._tree.has_wildcard
 
     @property
     def probe(self) -> Probe:
@@ -42,27 +49,35 @@ class Pattern:
 
     def match(self, normal: str) -> Match | None:
         """Takes a normal form. A query with wildcards asks for a form, so nothing merely resembles it."""
-        query, formula = self._tree, parse(normal)
         if not self._normal:
             return None
         if normal == self._normal:
             return Match("same", 1.0)
-        alike = resemblance(self._views, views(formula))
-        if Unifier(may_rename=False).equals(query, formula):
+        query, formula = self._tree, parse(normal)
+        is_equal = Unifier(may_rename=False).equals(query, formula)
+        is_renamed = not is_equal and bool(query.children) and Unifier(may_rename=True).equals(query, formula)
+        lift = 0.0 if is_equal or is_renamed else self._containment(formula)
+        if query.has_wildcard and not (is_equal or is_renamed or lift):
+            return None
+        views = Views(formula)
+        alike = self._resemblance.of(views)
+        if is_equal:
             if query.has_wildcard:
                 return Match("same", 0.99 + 0.01 * alike)
-            return Match("same", 0.99) if _labels(query) == _labels(formula) else Match("renamed", 0.98)
-        if query.children and Unifier(may_rename=True).equals(query, formula):
-            in_order = [node.head for node in query.walk()] == [node.head for node in formula.walk()]
-            return Match("renamed", 0.9 + 0.06 * alike + 0.01 * in_order)
-        if lift := self._containment(formula):
+            return Match("same", 0.99) if views.labels == self._views.labels else Match("renamed", 0.98)
+        if is_renamed:
+            # The query's own letters tell most, as in a vector form; then that it is written in the same way.
+            kept = self._resemblance.of_letters(views) ** 3
+            written_alike = _without_letters(normal) == self._skeleton
+            return Match("renamed", 0.9 + 0.04 * kept + 0.02 * written_alike + 0.015 * alike)
+        if lift:
             return Match("contains", _BELOW_RENAMED * (lift + (1 - lift) * alike))
-        if query.has_wildcard or alike < LEAST_RESEMBLANCE:
-            return None
-        return Match("similar", _BELOW_RENAMED * alike)
+        return Match("similar", _BELOW_RENAMED * alike) if alike >= LEAST_RESEMBLANCE else None
 
     def _containment(self, formula: Node) -> float:
         query = self._tree
+        if formula.size <= query.size:
+            return 0.0
         if Unifier(may_rename=False).is_within(query, formula):
             return _CONTAINS_LIFT
         if query.size >= _SMALLEST_RENAMED_PART and Unifier(may_rename=True).is_within(query, formula):
@@ -70,5 +85,5 @@ class Pattern:
         return 0.0
 
 
-def _labels(tree: Node) -> list[str]:
-    return [node.label for node in tree.walk()]
+def _without_letters(normal: str) -> list[str]:
+    return ["" if token.isalpha() or token in notation.LETTERS else token for token in tokenize(normal)]

@@ -6,6 +6,7 @@ from search.similarity import notation
 from search.similarity.tree import CALL, FRACTION, INDEX, NEGATIVE, NOTHING, POWER, PRODUCT, SUM, Node, Role
 
 _MOST_NESTED = 6  # of operators in a row, such as sums of sums; any more stand side by side
+_BEFORE_A_SIGNED_FACTOR = notation.TIMES | notation.OVER
 _EULER = Node("e", role=Role.CONSTANT)
 
 
@@ -23,6 +24,8 @@ class Item:
 def expression(items: list[Item]) -> Node:
     if len(items) < 2:
         return _scripted(items[0]) if items else NOTHING
+    if not any(item.operator for item in items):
+        return _multiplied([_scripted(item) for item in _with_calls(items)])
     levels = [notation.LEVEL_OF.get(item.operator, len(notation.INFIX_LEVELS)) for item in items]
     loosest = min(levels, default=len(notation.INFIX_LEVELS))
     if loosest == len(notation.INFIX_LEVELS):
@@ -39,8 +42,7 @@ def _sum(items: list[Item]) -> Node:
     terms: list[tuple[str, list[Item]]] = [("+", [])]
     for item in items:
         factors = terms[-1][1]
-        signs_a_factor = bool(factors) and (factors[-1].operator in notation.TIMES | notation.OVER)
-        if item.operator in notation.SIGNS and not signs_a_factor:
+        if item.operator in notation.SIGNS and not (factors and factors[-1].operator in _BEFORE_A_SIGNED_FACTOR):
             terms.append((item.operator, []))
         else:
             factors.append(item)
@@ -92,7 +94,7 @@ def _product(items: list[Item], depth: int) -> Node:
             place = end
         elif item.operator == r"\times" and factors and _is_vector(factors[-1]) and depth < _MOST_NESTED:
             return Node(r"\times", [_multiplied(factors), _product(items[place:], depth + 1)])
-        elif item.operator not in notation.TIMES:
+        elif item.operator not in notation.TIMES or place in (1, len(items)):
             factors.append(_scripted(item))
     return _multiplied(factors)
 

@@ -20,10 +20,11 @@ _OPERAND = r"[\w)\]}|!'′∞]"
 _PLAINLY_FORMULA = re.compile(
     rf"\\[A-Za-z]{{2}}|{_OPERAND}\s*(?:[:<>!]?=|[<>≤≥≦≧≠≈≡∝∈⊂⊆→＝])\s*\S|{_OPERAND}\^\S|(?<![A-Za-z]{{2}})_[\w{{]|(?<!\w)\?[A-Za-z]"
     rf"|[√∑∏∫∮∂∇]\s*\S|\S[²³¹⁰⁴-⁹ⁿ⁻₀-₉]|\b(?:{'|'.join(sorted(TYPED_NAMES))})\(\S|{_OPERAND}\s*[+×·]\s*[\w(]|\w\s*\*\s*\w"
-    r"|\bd[A-Za-z]?/d[A-Za-z]\b|\w!\s*/|\)\s*/\s*[\w(]|/\("
+    r"|\bd[A-Za-z]?/d[A-Za-z]\b|\w!\s*/|\)\s*/\s*[\w(]|/\(|(?<!\w)\w / \w(?!\w)"
 )
 # The name of a space or a statistic, as in "L^2 norm" and "χ² test".
 _SYMBOL_IN_A_TERM = re.compile(r"(?:\\?[^\W\d_]+)(?:[\^_]\{?\\?[\w*∞]+\}?|[²³¹₀-₉])?")
+_HYPHENATED_TERM = re.compile(r"\\[A-Za-z]+-[A-Za-z]{4,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,7 @@ def parse_query(text: str) -> ParsedQuery:
     if not spans:
         return ParsedQuery(" ".join(text.split()), None)
     before, after, start, end = max(spans, key=lambda span: span[3] - span[2])
-    typed = text[start:end].strip()
+    typed = text[start:end].strip().rstrip("?") or "?"
     words = " ".join(re.sub(r"[$＄]|\\[()\[\]]", " ", f"{text[:before]} {text[after:]}").split()).strip(" ,.:;?、。")
     return ParsedQuery(words, as_tex(typed, is_delimited=is_delimited), typed, text.index(typed, start))
 
@@ -83,6 +84,8 @@ def _is_word(piece: str, before: str, after: str) -> bool:
 
 def _is_formula(run: str, *, is_alone: bool) -> bool:
     if not _PLAINLY_FORMULA.search(run) or re.match(r"\w+://", run):
+        return False
+    if _HYPHENATED_TERM.fullmatch(run):
         return False
     if not is_alone and _SYMBOL_IN_A_TERM.fullmatch(run):
         return False

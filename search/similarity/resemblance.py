@@ -1,67 +1,98 @@
-"""How alike two formulas are, from 0 to 1, when neither is the other renamed."""
+"""How alike two formulas are, from 0 to 1: the mean overlap of several views of their trees."""
 
 from collections import Counter
+from collections.abc import Hashable
+from functools import cache
+from itertools import combinations
+
+from rapidfuzz.distance import LCSseq
 
 from search.similarity.tree import COMMUTATIVE, Node, Role
 
-Bag = Counter[object]
-
-# The weight of each view of a formula, and how much more it counts to lack a part of the query than to have extra.
-WEIGHTS = {"symbols": 1.0, "paths": 1.0, "shapes": 1.0, "lettered": 1.0, "repeats": 1.0}
-RECALL_SHARE = 0.7
-
-
-def views(tree: Node) -> dict[str, Bag]:
-    """Bags of a formula's features. Only `lettered` and `letters` see which letters it uses."""
-    symbols: list[object] = []
-    letters: list[object] = []
-    paths: list[object] = []
-    shapes: list[object] = []
-    lettered: list[object] = []
-    repeats: list[object] = []
-    uses: dict[str, list[tuple[str, str]]] = {}
-    pending = [(tree, "", "")]
-    while pending:
-        node, parent, grandparent = pending.pop()
-        if node.role is Role.WILDCARD:
-            continue
-        head = node.label if node.role is Role.CONSTANT else node.head
-        if node.role is not Role.LETTER:
-            symbols.append(head)
-        if parent:
-            paths.append((parent, head))
-        if grandparent:
-            paths.append((grandparent, parent, head))
-        if node.children:
-            shapes.append(node.shape)
-            lettered.append(node.lettered)
-            is_ordered = node.label not in COMMUTATIVE
-            pending += [(child, f"{head}{at * is_ordered}", parent) for at, child in enumerate(node.children)]
-        else:
-            letters.append(node.label)
-            lettered.append((parent, node.label))
-            if node.role is Role.LETTER:
-                uses.setdefault(node.label, []).append((parent, grandparent))
-    for places in uses.values():
-        kinds = sorted(parent for parent, _ in places)[:8]
-        repeats += [(one, other) for at, one in enumerate(kinds) for other in kinds[:at]]
-    bags = {
-        "symbols": symbols,
-        "letters": letters,
-        "paths": paths,
-        "shapes": shapes,
-        "lettered": lettered,
-        "repeats": repeats,
-    }
-    return {name: Counter(features) for name, features in bags.items()}
+# To lack a part of the query counts this much, and to have more than the query counts the rest.
+RECALL_SHARE = 0.85
+_MOST_PAIRED = 6
+# Letters that authors use for the same kind of thing: coefficients, functions, indices.
+_CUSTOMS = ("abcde", "fgh", "ijklmn")
 
 
-def resemblance(query: dict[str, Bag], formula: dict[str, Bag]) -> float:
-    total = weights = 0.0
-    for name, weight in WEIGHTS.items():
-        if wanted := query[name]:
-            offered = formula[name]
-            shared = sum(min(wanted[feature], offered[feature]) for feature in wanted.keys() & offered.keys())
-            total += weight * shared / (RECALL_SHARE * wanted.total() + (1 - RECALL_SHARE) * offered.total())
-            weights += weight
-    return total / weights if weights else 0.0
+class Views:
+    """`labels` are the symbols in order, and `letters` the variables among them, without their bold or arrow."""
+
+    __slots__ = ("bags", "labels", "letters")
+
+    def __init__(self, tree: Node) -> None:
+        self.labels: list[str] = []
+        self.letters: list[str] = []
+        steps: list[Hashable] = []
+        customs: list[Hashable] = []
+        paths: list[Hashable] = []
+        long_paths: list[Hashable] = []
+        siblings: list[Hashable] = []
+        uses: dict[str, list[str]] = {}
+        pending = [(tree, "", "", "")]
+        while pending:
+            node, parent, second, third = pending.pop()
+            role, head = node.role, _head(node)
+            if role is Role.WILDCARD:
+                continue
+            kind = "number" if role is Role.NUMBER else head
+            self.labels.append(node.label)
+            if role is Role.LETTER:
+                self.letters.append(node.label.rpartition(" ")[2])
+                uses.setdefault(node.label, []).append(parent)
+            if parent:
+                steps.append((parent, head))
+                customs.append((parent, _custom(self.letters[-1]) if role is Role.LETTER else kind))
+                paths.append((second, parent, kind))
+            if third:
+                long_paths.append((third, second, parent, head))
+            if children := node.children:
+                is_ordered = node.label not in COMMUTATIVE
+                for place in reversed(range(len(children))):
+                    pending.append((children[place], f"{head}{place}" if is_ordered else head, parent, second))
+                siblings += [(head, pair) for pair in combinations(sorted(map(_head, children))[:_MOST_PAIRED], 2)]
+        repeats: list[Hashable] = [
+            pair for places in uses.values() for pair in combinations(sorted(places)[:_MOST_PAIRED], 2)
+        ]
+        self.bags = (steps, customs, paths, long_paths, siblings, repeats)
+
+
+class Resemblance:
+    def __init__(self, query: Views) -> None:
+        self._query = query
+        self._wanted = [Counter(bag) for bag in query.bags]
+
+    def of(self, formula: Views) -> float:
+        labels = self._query.labels
+        overlaps = [_overlap(LCSseq.similarity(labels, formula.labels), len(labels), len(formula.labels))]
+        for wanted, own, offered in zip(self._wanted, self._query.bags, formula.bags, strict=True):
+            if wanted:
+                left = dict(wanted)
+                shared = 0
+                for feature in offered:
+                    if left.get(feature):
+                        left[feature] -= 1
+                        shared += 1
+                overlaps.append(_overlap(shared, len(own), len(offered)))
+        return sum(overlaps) / len(overlaps)
+
+    def of_letters(self, formula: Views) -> float:
+        """The share of the query's variables that the formula also uses."""
+        letters = set(self._query.letters)
+        return len(letters.intersection(formula.letters)) / len(letters) if letters else 1.0
+
+
+def _overlap(shared: int, wanted: int, offered: int) -> float:
+    return shared and shared / (RECALL_SHARE * wanted + (1 - RECALL_SHARE) * offered)
+
+
+def _head(node: Node) -> str:
+    return node.label if node.role is Role.CONSTANT else node.head
+
+
+@cache
+def _custom(letter: str) -> str:
+    if len(letter) > 1 or letter.isupper():
+        return "greek" if len(letter) > 1 else "capital"
+    return next((letters for letters in _CUSTOMS if letter in letters), "unknown")

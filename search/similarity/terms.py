@@ -102,4 +102,6 @@ def _links(tree: Node) -> list[str]:
             pending.append((child, step))
         if node.children:
             terms.append(_term("p", digest(node.head)))
+        if len({child.lettered for child in node.children}) < len(node.children):
+            terms.append(_term("p", digest(f"{node.head} twice")))
     return terms

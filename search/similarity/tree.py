@@ -17,32 +17,43 @@ class Role(Enum):
     WILDCARD = "wildcard"
 
 
+_LETTERS, _WILDCARD = (Role.LETTER, Role.CONSTANT), Role.WILDCARD
+
+
 class Node:
     """`shape` is a digest that is blind to letters, and `lettered` one that is not. Both ignore commutative order.
 
     `head` is the label, or the same mark for every letter. Digests are stored, so they are equal in every process.
     """
 
-    __slots__ = ("children", "has_wildcard", "head", "label", "lettered", "role", "shape", "size")
+    __slots__ = ("_lettered", "_shape", "children", "has_wildcard", "head", "label", "role", "size")
 
     def __init__(self, label: str, children: Iterable["Node"] = (), role: Role = Role.OPERATOR) -> None:
         self.label = label
         self.children = tuple(children)
         self.role = role
-        self.head = "letter" if role is Role.LETTER or role is Role.CONSTANT else label
+        self.head = "letter" if role in _LETTERS else label
         self.size = 1
-        self.has_wildcard: bool = role is Role.WILDCARD
-        shapes, lettereds = [], []
+        self.has_wildcard: bool = role is _WILDCARD
+        self._shape = self._lettered = 0  # most formulas are turned down before either is needed
         for child in self.children:
             self.size += child.size
             self.has_wildcard |= child.has_wildcard
-            shapes.append(child.shape)
-            lettereds.append(child.lettered)
-        if label in COMMUTATIVE:
-            shapes.sort()
-            lettereds.sort()
-        self.shape: int = digest(f"{self.head}{shapes}")
-        self.lettered: int = digest(f"{label}{lettereds}")
+
+    @property
+    def shape(self) -> int:
+        if not self._shape:
+            self._shape = self._digest(self.head, [child.shape for child in self.children])
+        return self._shape
+
+    @property
+    def lettered(self) -> int:
+        if not self._lettered:
+            self._lettered = self._digest(self.label, [child.lettered for child in self.children])
+        return self._lettered
+
+    def _digest(self, name: str, operands: list[int]) -> int:
+        return digest(f"{name}{sorted(operands) if self.label in COMMUTATIVE else operands}")
 
     @property
     def is_letter(self) -> bool:

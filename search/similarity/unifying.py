@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from search.similarity.notation import LARGE_OPERATORS
 from search.similarity.tree import COMMUTATIVE, EQUALS, Node, Role
 
 MOST_STEPS = 3000
@@ -43,24 +44,26 @@ class Unifier:
         if query.role is Role.WILDCARD:
             if formula.label and bound.get(query.label, formula.lettered) == formula.lettered:
                 yield bound | {query.label: formula.lettered}
+        elif query.head != formula.head or (not query.has_wildcard and query.size != formula.size):
+            return
         elif not query.has_wildcard and not self._may_rename:
             if query.lettered == formula.lettered:
                 yield bound
-        elif query.head != formula.head or (not query.has_wildcard and query.shape != formula.shape):
+        elif not query.has_wildcard and query.shape != formula.shape:
             return
         elif query.is_letter:
             if (renamed := _renaming(query, formula, bound)) is not None:
                 yield renamed
         elif query.label in COMMUTATIVE:
             yield from self._assign(_hardest_first(query), formula.children, bound, query.label)
-        elif len(query.children) == len(formula.children):
+        elif len(query.children) == len(formula.children) or _leaves_limits_open(query):
             yield from self._in_order(query.children, formula.children, bound)
 
     def _in_order(self, wanted: Sequence[Node], offered: Sequence[Node], bound: Bindings) -> Iterator[Bindings]:
         if not wanted:
             yield bound
             return
-        for extended in self._unify(wanted[0], offered[0], bound):
+        for extended in self._unify(wanted[0], offered[0], bound) if offered else ():
             yield from self._in_order(wanted[1:], offered[1:], extended)
 
     def _assign(
@@ -85,6 +88,11 @@ class Unifier:
                 for extended in self._unify(wanted[0], taken, bound):
                     rest = [operand for at, operand in enumerate(offered) if at not in places]
                     yield from self._assign(wanted[1:], rest, extended, operator)
+
+
+def _leaves_limits_open(query: Node) -> bool:
+    """A sum of ?a is any sum, whatever its limits."""
+    return query.has_wildcard and query.label in LARGE_OPERATORS and len(query.children) == 1
 
 
 def _hardest_first(query: Node) -> list[Node]:

@@ -1,0 +1,111 @@
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+
+from search.library import formula_index, formula_postings
+from search.library.formula_index import Scope
+from search.library.formula_search import Name, find_formulas, names_of, related, statements_of
+from search.library.intake import remove
+from search.library.models import DistinctFormula, Document
+from search.ranking.identity import formula_key
+from search.similarity.matching import Pattern
+from tests.small_web import html
+
+
+def displays(*formulas):
+    return html("".join(rf"<p>Next, \[{tex}\]</p>" for tex in formulas))
+
+
+def found(tex, **options):
+    return [(match.kind, match.places[0].formula.tex) for match in find_formulas(tex, **options)]
+
+
+def test_the_formula_comes_first_then_other_letters_then_the_rest(add_page):
+    add_page(displays(r"\int_0^1 t", "E=mc^3", "E=mc^2=h", "W=kx^2", "E = m c^{2}"))
+    assert found("E=mc^2") == [
+        ("same", "E = m c^{2}"),
+        ("renamed", "W=kx^2"),
+        ("contains", "E=mc^2=h"),
+        ("similar", "E=mc^3"),
+    ]
+
+
+def test_a_repeated_wildcard_must_agree(add_page):
+    add_page(displays(r"s=\frac{e^x}{1+e^x}", r"s=\frac{e^x}{1+e^y}"))
+    assert found(r"\frac{?a}{1+?a}") == [("contains", r"s=\frac{e^x}{1+e^x}")]
+
+
+@pytest.mark.parametrize("tex", ["", "?a", '" OR *', "{", "x'); DROP TABLE library_postings"])
+def test_a_query_that_says_nothing_finds_nothing(add_page, tex):
+    add_page(displays(r"\int_0^1 t"))
+    assert found(tex) == []
+
+
+def test_a_formula_is_found_though_all_its_terms_are_common(add_page, monkeypatch):
+    monkeypatch.setattr(formula_index, "COMMON", 3)
+    add_page(displays(*(f"{letter}=ma" for letter in "ABCDEG")), "many.html")
+    add_page(displays("F=ma"))
+    assert found("F=ma", limit=1) == [("same", "F=ma")]
+
+
+def test_a_named_display_is_the_best_place(add_page):
+    passing = add_page(html(r"<p>As \(V=IR\), it heats up.</p>"), "a.html")
+    named = add_page(html(r"<p>See \(V=IR\).</p><p>The <b>voltage drop</b> is given by \[V=IR\]</p>"), "b.html")
+    [match] = find_formulas("V=IR")
+    assert [(place.hit.document_id, place.formula.display) for place in match.places] == [
+        (named.pk, True),
+        (passing.pk, False),
+    ]
+    assert match.document_count == 2
+    assert names_of(statements_of(match.key)) == [Name("voltage drop", 1)]
+
+
+def test_words_choose_among_formulas_and_among_places(add_page):
+    add_page(displays("F=ma", "V=IR"), "bare.html")
+    circuits = add_page(html(r"<p>Across resistors, \(V=IR\).</p>"), "circuits.html")
+    [match] = find_formulas("F=ma", words="resistor", limit=1)
+    assert (match.key, match.places[0].hit.document_id) == (formula_key("V=IR"), circuits.pk)
+
+
+def test_a_search_keeps_to_its_origins_and_format(add_page, configure):
+    add_page("Here $$F=ma$$", "notes.md")
+    sample = add_page(displays("V=IR"))
+    Document.objects.filter(pk=sample.pk).update(origin="sample")
+    configure(samples=True)
+    assert found("F=ma", only="html") == found("F=ma", origins=["sample"]) == [("renamed", "V=IR")]
+    configure(samples=False)
+    assert found("F=ma") == [("same", "F=ma")]
+    assert statements_of(formula_key("V=IR")) == []
+
+
+@pytest.mark.parametrize("scope", [Scope(), Scope(["own"], "pdf")])
+def test_a_scope_is_checked_by_key_without_reading_other_formulas(db, scope):
+    plan = DistinctFormula.objects.filter(scope.states_the_key(), pk__in=[1, 2]).explain()
+    assert "library_formula_key" in plan
+    assert "library_document_origin_" not in plan
+
+
+def test_related_formulas_are_other_notations_and_close_ones(add_page):
+    add_page(displays("a^2+b^2=c^2", "z^2=x^2+y^2", "a^2+b^2=1", r"\int f"))
+    notations, close = related(formula_key("a^2+b^2=c^2"))
+    assert [match.key for match in notations] == [formula_key("z^2=x^2+y^2")]
+    assert [match.key for match in close] == [formula_key("a^2+b^2=1")]
+    assert related("unknown") == ([], [])
+
+
+def test_a_formula_leaves_the_index_with_its_last_document(add_page):
+    first, second = add_page(displays("F=ma", "x^2"), "a.html"), add_page(displays("F = m a"), "b.html")
+    remove([first.pk])
+    assert list(DistinctFormula.objects.values_list("normal", flat=True)) == ["F=ma"]
+    assert found("F=ma") == [("same", "F = m a")]
+    remove([second.pk])
+    assert formula_postings.with_each(Pattern("F=ma").probe.decisive[:1], 10) == [[]]
+
+
+def test_the_migration_indexes_what_is_already_stored(add_page):
+    add_page(displays("F=ma"))
+    DistinctFormula.objects.all().delete()
+    assert found("F=ma") == []
+    import_module("search.library.migrations.0003_formula_index").index_stored_formulas(apps, None)
+    assert found("F=ma") == [("same", "F=ma")]
