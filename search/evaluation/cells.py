@@ -18,7 +18,7 @@ from search.searches.starting import QueryError, parse_term
 _OTHER_NAMES = {"query": "term", "formula": "tex", "latex": "tex", "label": "grade", "labeled_at": "labelled_at"}
 _SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|REF!|VALUE!|ERROR!|DIV/0!|N/A)|Err:\d+")
 _COMMAND_READ_AS_ESCAPE = re.compile("[\b\f]|\t(?=heta|imes|ext|au|ilde)|\r(?=ho|ight|angle)|\n(?=abla)")
-_WHOLE_NUMBER = re.compile(r"\+?(\d{1,9})(?:[.,]0+)?", re.ASCII)
+_NUMBER = re.compile(r"\+?\d{1,6}(?:\.\d{1,2}|\.0+|(?:\.\d+)?[eE]\+?0?[0-3])?", re.ASCII)
 
 
 def column_name(heading: str) -> str:
@@ -55,6 +55,11 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", clean_text(text))
 
 
+def _whole_number(text: str) -> int | None:
+    text = _plain(text).replace(",", ".")
+    return int(float(text)) if _NUMBER.fullmatch(text) and float(text).is_integer() else None
+
+
 def _text(text: str) -> str:
     return text.replace("\x00", "").encode(errors="replace").decode()
 
@@ -75,9 +80,8 @@ def _tex(text: str) -> str:
 def _grade(text: str) -> int | None:
     if not text:
         return None
-    number = _WHOLE_NUMBER.fullmatch(_plain(text))
     for grade in Grade:
-        if _plain(text).upper() == grade.name or (number and int(number[1]) == grade):
+        if _plain(text).upper() == grade.name or _whole_number(text) == grade:
             return grade.value
     raise ValueError(f"its grade is “{text[:40]}”, not 2 (right), 1 (related) or 0 (wrong)")
 
@@ -89,9 +93,9 @@ def _maker(text: str) -> str:
 
 
 def _page(text: str) -> int:
-    if not (number := _WHOLE_NUMBER.fullmatch(_plain(text))):
+    if (number := _whole_number(text)) is None:
         raise ValueError(f"its page is “{text[:40]}”, not a whole number")
-    return int(number[1])
+    return number
 
 
 def _box(text: str) -> list[float]:

@@ -85,7 +85,9 @@ def _decoded(data: bytes, notes: list[str]) -> str:
         raise LabelError(f"The file is larger than {LARGEST_FILE // 1_000_000} MB. Import it in parts.")
     if data.startswith(_WORKBOOK_STARTS):
         raise LabelError("This is a workbook. Save its sheet as CSV UTF-8, and import that.")
-    if (text := from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()) is None:
+    # TeX looks like noise to the library, so it is told to accept any. Text that is valid UTF-8 is never so by chance.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    if (text := min(readings, key=lambda reading: not reading.encoding.startswith("utf"), default=None)) is None:
         raise LabelError("This is not a text file. Save it as CSV UTF-8 or as JSON lines.")
     if not str(text).strip():
         raise LabelError("The file is empty.")

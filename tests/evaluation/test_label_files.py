@@ -41,7 +41,7 @@ def stored():
             "utf-16"
         ),
         "sep=;\nOur labels;;\n;;\n TERM ;Formula;Label;Remark\nSchrödinger equation;$H \\psi = E \\psi, t$;Right;ok\n"
-        ";;\n\nentropy;'-\\sum p \\log p;1,0\n",
+        ";;\n\nentropy;'-\\sum p \\log p;1,0E+00\n",
         "\r\n\r\n".join(map(json.dumps, RECORDS)),
         json.dumps(RECORDS, indent=2),
         "\n".join(
@@ -52,6 +52,13 @@ def stored():
 def test_a_file_reads_the_same_however_it_was_saved(content):
     load(content)
     assert stored() == EXPECTED
+
+
+@given(st.text(st.characters(categories=["Ll", "Lu", "Lo"]), min_size=1, max_size=20))
+def test_utf8_is_never_taken_for_another_encoding(author):
+    Label.objects.all().delete()
+    assert load(json.dumps(RECORDS[0] | {"author": author}, ensure_ascii=False)).notes == []
+    assert Label.objects.values_list("term", "author").get() == ("Schrödinger equation", author)
 
 
 def test_a_guessed_encoding_is_named():
