@@ -1,0 +1,108 @@
+"""A trained classifier: a folder of JSON and arrays, applied with NumPy alone."""
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from search.classification.errors import ClassifierError
+from search.classification.features import BLOCKS, Features
+from search.classification.predictors import Boosted, Forest, Linear, Predictor
+from search.classification.vectors import Columns, Vectoriser
+
+# Raise this when features change their meaning: an older model is then refused, and not misapplied.
+FORMAT = 1
+_PREDICTORS: dict[str, type[Predictor]] = {each.__name__: each for each in (Linear, Boosted, Forest)}
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    weight: float
+    predictor: Predictor
+
+
+@dataclass(frozen=True)
+class Model:
+    """The probabilities are the softmax of the members' weighted scores. `numbered` labels came as JSON numbers."""
+
+    method: str
+    labels: Sequence[str]
+    vectoriser: Vectoriser
+    members: Sequence[Member]
+    numbered: bool = False
+
+    def probabilities(self, features: Features) -> dict[str, float]:
+        """The likeliest label first."""
+        entries = self.vectoriser.entries(features)
+        scores = np.sum([each.weight * each.predictor.scores(*entries) for each in self.members], axis=0, dtype=float)
+        odds = np.exp(scores - scores.max())
+        return {self.labels[place]: float(odds[place] / odds.sum()) for place in np.argsort(-scores, kind="stable")}
+
+    def likeliest(self, features: Features) -> tuple[str, float]:
+        return next(iter(self.probabilities(features).items()))
+
+
+def save(model: Model, folder: Path) -> None:
+    arrays: dict[str, Any] = {f"{each.block}.scales": each.scales for each in model.vectoriser.columns}
+    for number, member in enumerate(model.members):
+        arrays |= {f"{number}.{name}": array for name, array in vars(member.predictor).items()}
+    description = {
+        "format": FORMAT,
+        "method": model.method,
+        "labels": model.labels,
+        "numbered": model.numbered,
+        "weighting": model.vectoriser.weighting,
+        "members": [
+            {"name": each.name, "weight": each.weight, "type": type(each.predictor).__name__} for each in model.members
+        ],
+        "blocks": [
+            {"block": each.block, "weight": each.weight, "names": each.names} for each in model.vectoriser.columns
+        ],
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    np.savez_compressed(folder / "arrays.npz", **arrays)
+    (folder / "model.json").write_text(json.dumps(description, separators=(",", ":")) + "\n", "ascii")
+
+
+def load(folder: Path) -> Model:
+    try:
+        description = json.loads((folder / "model.json").read_bytes())
+        if description["format"] != FORMAT:
+            raise ClassifierError(f"The model in {folder} is from another version of Termula. Train it again.")
+        with (folder / "arrays.npz").open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            return _checked(_model(description, dict(arrays)))
+    except (FileNotFoundError, NotADirectoryError):
+        raise ClassifierError(f"{folder} holds no model. `termula classifier train --out` makes one.") from None
+    except (ValueError, LookupError, TypeError, EOFError, BadZipFile, zlib.error) as error:
+        raise ClassifierError(f"The model in {folder} is damaged ({error}). Train it again.") from None
+
+
+def _model(description: dict[str, Any], arrays: dict[str, Any]) -> Model:
+    columns = [Columns(**each, scales=arrays[f"{each['block']}.scales"]) for each in description["blocks"]]
+    members = []
+    for number, each in enumerate(description["members"]):
+        predictor = _PREDICTORS[each["type"]]
+        parts = (arrays[f"{number}.{field.name}"] for field in fields(predictor))
+        members.append(Member(each["name"], each["weight"], predictor(*parts)))
+    vectoriser = Vectoriser(description["weighting"], columns)
+    return Model(description["method"], description["labels"], vectoriser, members, description["numbered"])
+
+
+def _checked(model: Model) -> Model:
+    fits = [each.block in BLOCKS and len(each.names) == len(each.scales) for each in model.vectoriser.columns]
+    for predictor in (member.predictor for member in model.members):
+        if isinstance(predictor, Linear):
+            fits.append(predictor.weights.shape == (model.vectoriser.width, len(model.labels)))
+        else:
+            forks = np.flatnonzero(predictor.feature >= 0)  # each must lead onwards, or a walk would never end
+            fits.append(bool((np.minimum(predictor.left, predictor.right)[forks] > forks).all()))
+            fits.append(predictor.leaves.shape[1] == len(model.labels))
+    if not (all(fits) and model.members and model.vectoriser.columns):
+        raise ValueError("its two files do not agree")
+    return model
