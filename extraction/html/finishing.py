@@ -15,6 +15,8 @@ from extraction.tex.standalone import Standalone, standalone
 
 DEFINITION = re.compile(r"\\(?:(?:re)?new[a-z]+|providecommand|[gex]?def|let|Declare[A-Za-z]+)(?![A-Za-z])")
 _ESCAPED_TWICE = re.compile(r"&(?:#\d+|lt|gt|amp|quot|nbsp);")
+# LaTeXML breaks long lines with %. Where the line ends were lost, the rest would pass for a comment.
+_OPEN_COMMENT = re.compile(r"(?<!\\)%[^\n%]*+\Z")
 _DELIMITED = re.compile(r"\$|\\[(\[]|\\begin\{(?:equation|eqnarray|displaymath|align\*?\}|gather\*?\}|multline)")
 
 
@@ -40,7 +42,7 @@ class Finisher:
         if alone is None:
             return None
         display, number = display or found.display, alone.number or found.number
-        if found.twin and not can_render(alone.tex):
+        if found.twin and (_OPEN_COMMENT.search(tex.rstrip()) or not can_render(alone.tex)):
             with suppress(UnreadableMathError):
                 twin = found.twin()
                 if twin.tex and not twin.is_authored and can_render(twin.tex):

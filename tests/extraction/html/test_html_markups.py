@@ -161,3 +161,8 @@ def test_asciimath_is_read_where_the_page_loads_it(source, typed, tex):
 def test_two_displays_in_a_numbered_row_are_not_run_together(read):
     formulas = read(r"<table><tr><td>\[a=b\]<br>\[c=d\]</td><td>(1)</td></tr></table>").formulas
     assert [(formula.tex, formula.number) for formula in formulas] == [("a=b", None), ("c=d", "1")]
+
+
+def test_mathml_stands_in_for_tex_that_lost_its_line_ends(source):
+    math = '<math class="ltx_Math" alttext="a+% b\n "><mi>a</mi><mo>+</mo><mi>b</mi></math>'
+    assert source(f"<p>So {math}</p>") == "So $a + b$"
