@@ -13,6 +13,7 @@ _OFF_CENTRE = 0.3
 _SPARE_BAR = 0.8  # by which a bar may be longer than what it covers
 _LINE_GAP = 0.33
 _TABLE_GAP = 1.3
+_TALLEST_ROW = 70  # points
 _REACH = 24  # points searched above and below a bar
 
 
@@ -45,7 +46,7 @@ def nearest_row(sheet: Sheet, span: Rule, side: int) -> Row | None:
     def belongs(node: Node) -> bool:
         slack = _OVERHANG * node.size
         inside = node.left > span.left - slack and node.right < span.right + slack
-        return inside and span.left < node.middle < span.right and -0.1 * node.size < distance(node) < 4 * node.size
+        return inside and span.left < node.middle < span.right and -0.1 * node.size < distance(node) < _TALLEST_ROW
 
     top, bottom = sorted((span.y, span.y + side * _REACH))
     seed = min(filter(belongs, sheet.within(span.left, top, span.right, bottom)), key=distance, default=None)
@@ -95,7 +96,9 @@ def _root(sheet: Sheet, bar: Rule, radical: Node) -> bool:
         raised = radical.top - 0.4 * radicand.size < node.bottom < radical.bottom - 0.3 * radical.height
         return tucked_in and raised and node.size < 0.75 * radicand.size
 
-    index = [node for node in sheet.run_around(radical, is_index) if node is not radical]
+    corner = sheet.within(radical.left - radicand.size, radical.top - radicand.size, radical.right, radical.bottom)
+    index = [node for node in corner if node is not radical and is_index(node)]
+    index = index if sheet.are_consecutive([*index, radical, *inside]) else []
     if any(node.right > radical.left + 0.2 * radical.width for node in index):
         sheet.collapse(Kind.ROOT, "", (radicand, one_row(index)), [bar, radical], radicand)
     else:

@@ -8,7 +8,8 @@ from extraction.boxes import box_kind
 from extraction.document import BoxKind, Rectangle
 from extraction.pdf.columns import split_columns
 from extraction.pdf.displays import Display, find_displays
-from extraction.pdf.lines import Habits, Line, Stretch, read_line
+from extraction.pdf.habits import Habits
+from extraction.pdf.lines import Line, Stretch, read_line
 from extraction.pdf.margins import without_margins
 from extraction.pdf.model import Marks, Node, Role, bounds
 from extraction.pdf.structures import build_rows
@@ -78,7 +79,7 @@ def _column_blocks(
 ) -> list[Block]:
     pitches = sorted(b.row.y - a.row.y for a, b in pairwise(column) if a.words > 3 and b.words > 1)
     pitch = min(pitches[len(pitches) // 3], 1.9 * habits.size) if pitches else 1.3 * habits.size
-    right = max(line.right for line in column)
+    right = sorted(line.right for line in column)[len(column) * 9 // 10]
     groups: list[list[Line] | Display] = []
     for item in items:
         last = groups[-1] if groups else None
@@ -126,7 +127,7 @@ def _same_paragraph(lines: list[Line], line: Line, pitch: float, right: float, h
     short = last.right < right - _SHORT_LINE * size - (line.stretches[0].nodes[-1].right - line.left)
     if _is_bold(last) and (short or (len(lines) == 1 and last.words < 8)) and not _is_bold(line):
         return False
-    if size > _HEADING_RATIO * habits.size or line.text[:1].islower():
+    if size > _HEADING_RATIO * habits.size or line.text[:1].islower() or last.nodes[-1].role is Role.RELATION:
         return True
     indented = line.left - last.text_left > _PARAGRAPH_INDENT * size and last.text[-1:] in ".。．:?!"
     return not (short or indented)
@@ -170,7 +171,7 @@ def _heading_level(lines: list[Line], habits: Habits, marks: Marks) -> int | Non
 
 
 def _display_block(display: Display, page: int, habits: Habits) -> Block:
-    writer = Writer(sans_body=habits.sans)
+    writer = Writer(habits)
     rows = [line.nodes for line in display.lines]
     ends_proof = (
         len(rows[-1]) > 1 and rows[-1][-1].text in _PROOF_END and rows[-1][-1].left - rows[-1][-2].right > habits.size
@@ -231,7 +232,7 @@ def _add_prose(pieces: list[Prose | Math], text: str, node: Node) -> None:
 
 
 def _inline(nodes: list[Node], habits: Habits) -> Math:
-    writer = Writer(sans_body=habits.sans)
+    writer = Writer(habits)
     tex = writer.nodes(nodes)
     return Math(tex, False, _rounded(bounds(nodes)), writer.confidence)
 

@@ -139,7 +139,7 @@ class _Painter:
             return
         a, b, c, d, e, f = mult_matrix(self._line, state.matrix)
         step = state.size * state.stretch
-        across, up = a * step, -d * state.size
+        across, up = a * step, -d * state.size * font.up
         size = min(abs(up), 1.15 * across) * font.em  # a delimiter may be stretched upwards only
         level = abs(b) < 0.02 * abs(a) and size >= _SMALLEST_TEXT and not font.is_vertical
         slanted, outlined = abs(c) > 0.1 * abs(d), state.mode == _OUTLINED
@@ -165,6 +165,8 @@ class _Painter:
                     if up < 0:
                         top, bottom = bottom, top
                     if right > clip_left and left < clip_right and bottom > clip_top and top < clip_bottom:
+                        if centred:  # a browser stretches a piece far too much, and cuts it to length
+                            top, bottom = max(top, clip_top), min(bottom, clip_bottom)
                         if slanted or outlined:
                             style = _faked(style, outlined, slanted)
                         height, order = (top + bottom) / 2 if centred else y, len(glyphs)

@@ -12,6 +12,7 @@ _INDENT = 0.9
 _OFF_CENTRE = 1.6
 _CELL_GAP = 0.95
 _ROW_GAP = 1.5
+_DISPLAY_SKIP = 0.6
 _NUMBER_REACH = 1.6
 _NEIGHBOURS = 8  # lines on each side from which the margins are taken
 
@@ -54,29 +55,29 @@ def _is_display(lines: list[Line], index: int, marks: Marks, rules: list[Rule]) 
     line = lines[index]
     size = line.row.size
     if not line.math_share:
-        return (
-            None
-            if line.words < 4
-            and not line.label_length
-            and any(n.role in (Role.BINARY, Role.RELATION) for n in line.nodes)
-            else False
-        )
+        return False
     if line.number:
         return line.math_share > 0.15 or line.words < 4 or _has_relation(line)
     if line.label_length or _is_in_table(line, marks, rules) or _is_in_figure(line, marks):
         return False
     near = lines[max(index - _NEIGHBOURS, 0) : index] + lines[index + 1 : index + 1 + _NEIGHBOURS]
-    prose = [other for other in near if _is_prose(other)] or [
-        other for other in lines if other is not line and _is_prose(other)
-    ]
+    prose = list(filter(_is_prose, near)) or [other for other in lines if other is not line and _is_prose(other)]
     left = min((other.left for other in prose), default=0)
     right = max((other.row.right for other in prose), default=marks.width)
     above = lines[index - 1] if index else None
     grand = any(map(_is_display_style, line.nodes))
-    apart = above is None or line.row.top - above.row.bottom > 0.6 * size
+    apart = above is None or line.row.top - above.row.bottom > _DISPLAY_SKIP * size
     if any(abs(line.left - start) < _FLUSH * size for other in prose for start in (other.left, other.text_left)):
-        fills = line.right > right - 2 * size
-        return True if grand and apart and fills and not line.words else None if not line.words and grand else False
+        if line.words:
+            return None if _is_spaced_out(line) and line.left > left + _INDENT * size else False
+        fills = line.right > right - 2 * size and _has_relation(line)
+        return (
+            True
+            if apart and fills and (grand or not above or above.right < right - size)
+            else None
+            if grand or fills
+            else False
+        )
     indent = (line.left - left) / size
     middle = (line.left + line.right) / 2
     centres = [(other.text_left + right) / 2 for other in prose] + [marks.width / 2]
@@ -86,26 +87,39 @@ def _is_display(lines: list[Line], index: int, marks: Marks, rules: list[Rule]) 
         return None
     if not line.words:
         return True if indent > _INDENT or grand or line.right > right - size else None
+    if _reads_as_sentence(line):
+        return None if centred else False
     if indent < _INDENT:
-        return True if grand and apart and line.math_share > 0.7 else None
+        return True if apart and line.math_share > 0.7 and (grand or _is_spaced_out(line)) else None
     if line.math_share > 0.6 and (centred or grand or indent > 3):
         return True
+    set_off = grand or (centred and apart) or _is_spaced_out(line)
+    return True if _has_relation(line) and indent > 2.2 and set_off else None
+
+
+def _is_spaced_out(line: Line) -> bool:
+    """Whether a quad parts a relation from the words that go with it."""
+    nodes = line.nodes[line.label_length :]
     return (
-        True
-        if _has_relation(line) and indent > 2.2 and (grand or (centred and apart)) and not _is_caption(line)
-        else None
+        line.math_share > 0
+        and _has_relation(line)
+        and any(b.left - a.right > _CELL_GAP * line.row.size for a, b in pairwise(nodes))
+    )
+
+
+def _reads_as_sentence(line: Line) -> bool:
+    first = line.stretches[0]
+    capitalised = not first.is_math and first.text[:1].isupper()
+    return line.text.startswith(("Fig", "Table", "図", "表")) or (
+        capitalised and line.words > 3 and line.math_share < 0.6
     )
 
 
 def _is_prose(line: Line) -> bool:
-    return not line.number and (
-        (line.words > 2 and line.math_share < 0.5)
-        or (line.words > 0 and (not line.math_share or line.label_length > 0))
+    wordy = (line.words > 2 and line.math_share < 0.5) or (
+        line.words > 0 and (not line.math_share or line.label_length > 0)
     )
-
-
-def _is_caption(line: Line) -> bool:
-    return line.text.startswith(("Fig", "Table", "図", "表"))
+    return wordy and not line.number and not _is_spaced_out(line)
 
 
 def _has_relation(line: Line) -> bool:
@@ -125,7 +139,11 @@ def _is_row_of_cells(line: Line) -> bool:
 
 def _is_in_table(line: Line, marks: Marks, rules: list[Rule]) -> bool:
     row = line.row
-    gaps = [(a.right, b.left) for a, b in pairwise(line.nodes) if b.left - a.right > 0.7 * row.size]
+    gaps = [
+        (a.right, b.left)
+        for a, b in pairwise(line.nodes)
+        if b.left - a.right > 0.7 * row.size and Role.RELATION not in (a.role, b.role)
+    ]
     if not gaps:
         return False
     if any(rule.top < row.axis < rule.bottom and any(a < rule.left < b for a, b in gaps) for rule in marks.uprights):

@@ -10,7 +10,7 @@ def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE | re.VERBOSE)
 
 
-_EXTENSION = _pattern(r"^(cm|eu|lm|[rn]?(ew)?[tp]x|mt2?|z[a-z]*)b?ex|extension|-ex(-|a|$)|mathx|esint|size(\d|one|two)")
+_EXTENSION = _pattern(r"^(cm|eu|lm|[rn]?(ew)?[tp]x|mt2?|z[a-z]*)b?ex|extension|-ex(-|a|$)|size(\d|one|two)")
 _SYMBOLS = _pattern(r"^(cm(br|ss)?|[rn]?(ew)?[tp]x|mt2?|hfbr)b?sy[s\d]*$|mathsymbols|-sy-|-symbol-|^mnsymbol|^cmbrsy")
 _MATH_ITALIC = _pattern(
     r"^(cm(br|ss)?|[rn]?(ew)?[tp]x|r?mt2?|hfbr|cc)b?m[ib]|mathital|math-?(bold)?ital|^eur[mb]|mathmi"
@@ -30,6 +30,7 @@ _ALPHABETS = {
     Alphabet.SANS: _pattern(r"""sans|sanl|helvet|arial|heros|calibri|roboto|verdana|segoe|biolinum|fira|lato|myriad
         |^(cm|sf|ec)(ss|si|sx|so|br)|^hfbr"""),
 }
+_OWN_LAYOUT = re.compile(r"(?:TeX-)?(math[abx]|esint)\d")
 _ITALIC_FLAG = 1 << 6
 
 
@@ -43,7 +44,10 @@ class Face:
 def face_named(font_name: str, flags: int = 0, italic_angle: float = 0) -> Face:
     name = re.sub(r"^[A-Z]{6}\+|-Identity-[HV]$", "", font_name)
     layouts = (("OMX", _EXTENSION), ("OMS", _SYMBOLS), ("OML", _MATH_ITALIC))
-    layout = next((layout for layout, pattern in layouts if pattern.search(name)), None)
+    own_layout = _OWN_LAYOUT.match(name)
+    layout = (
+        own_layout[1] if own_layout else next((layout for layout, pattern in layouts if pattern.search(name)), None)
+    )
     alphabet = next((alphabet for alphabet, pattern in _ALPHABETS.items() if pattern.search(name)), Alphabet.PLAIN)
     special = alphabet in (Alphabet.BLACKBOARD, Alphabet.FRAKTUR, Alphabet.SCRIPT)
     math = bool(layout or special or _MATH.search(name))

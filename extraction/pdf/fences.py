@@ -1,15 +1,16 @@
 """Tall delimiters around several rows: matrices, binomials and cases."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from extraction.pdf.model import Kind, Node, Role, Row
-from extraction.pdf.rows import is_level, split_rows
+from extraction.pdf.model import SCRIPT_RATIO, Kind, Node, Role, Row
+from extraction.pdf.rows import is_level, nest, split_rows
 from extraction.pdf.sheet import Sheet
 
 # Tolerances, in em.
 _SAME_EXTENT = 0.15
 _ROW_OVERHANG = 0.35  # of a row past the ends of its delimiter
 _FIRST_CELL_GAP = 3.0
+_CELL_GAP = 0.8
 
 Fence = tuple[Node | None, Node | None]
 
@@ -38,7 +39,7 @@ def pair_delimiters(delimiters: list[Node]) -> list[Fence]:
             fences.append((None, node))
         else:
             waiting.append(node)
-    return fences + [(node, None) for node in waiting if node.role is Role.OPEN]
+    return fences + [(node, None) for node in waiting]
 
 
 def build_grid(sheet: Sheet, opener: Node | None, closer: Node | None) -> None:
@@ -51,10 +52,24 @@ def build_grid(sheet: Sheet, opener: Node | None, closer: Node | None) -> None:
         rows = _level_rows(split_rows(n for n in inside if n not in delimiters and _is_beside(n, first)))
     else:
         rows = _open_ended_rows(sheet, first, 1 if opener else -1)
-    if len(rows) > 1:
+    if first.role is Role.BAR and any(_is_script_of(first, row) for row in rows):
+        return
+    if len(rows) > 1 or (rows and opener and closer and _is_row_vector(rows[0])):
         text = (opener.text if opener else ".") + (closer.text if closer else ".")
         grid = sheet.collapse(Kind.GRID, text, tuple(rows), delimiters, first)
         grid.size = max(row.size for row in rows)
+
+
+def _is_script_of(bar: Node, row: Row) -> bool:
+    """As in a difference "evaluated at" its limits."""
+    at_end = row.y > bar.bottom - 0.2 * row.size or row.top < bar.top - 0.2 * row.size
+    return at_end and row.left - bar.right < 0.2 * row.size and row.size < bar.size
+
+
+def _is_row_vector(row: Row) -> bool:
+    nodes = nest(row)
+    parted = [a for a, b in pairwise(nodes) if b.left - a.right > _CELL_GAP * row.size]
+    return bool(parted) and not any(node.role is Role.RELATION for node in nodes) and parted[0].text not in (",", ";")
 
 
 def _is_beside(node: Node, delimiter: Node) -> bool:
@@ -82,6 +97,8 @@ def _open_ended_rows(sheet: Sheet, delimiter: Node, side: int) -> list[Row]:
                 break
         rows.append(row)
     rows = _level_rows(split_rows(sorted((node for row in rows for node in row.nodes), key=lambda node: node.order)))
+    if any(row.size < SCRIPT_RATIO * delimiter.size for row in rows) and delimiter.text != "{":
+        return []  # the scripts of a bar or a bracket
     gaps = [row.left - delimiter.right if side > 0 else delimiter.left - row.right for row in rows]
     return rows if rows and min(gaps) < _FIRST_CELL_GAP * rows[0].size else []
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import playa
-from playa.font import CIDFont, SimpleFont, Type1Font, Type3Font
+from playa.font import CIDFont
 from playa.pdftypes import ObjRef, dict_value
 
 from extraction.document import Rectangle
-from extraction.pdf.faces import face_named
-from extraction.pdf.model import UNKNOWN, Alphabet, Role, Style
+from extraction.pdf.model import Alphabet, Role, Style
 from extraction.pdf.outlines import Outlines
-from extraction.pdf.symbols import UNKNOWN_GLYPH, character_named, enlarged, is_meaningful, plain_form, role_of
+from extraction.pdf.readings import GlyphReader
+from extraction.pdf.symbols import enlarged, role_of
 
 # A delimiter higher than this many em has been enlarged.
 TALL_DELIMITER = 1.13
@@ -45,11 +45,10 @@ class Font(dict[int, Symbol]):
         self.outlines = Outlines(spec)
         self.is_simple = not isinstance(font, CIDFont)
         self.is_vertical = font.vertical
-        name = font.basefont if font.basefont != "unknown" else font.fontname
-        self._face = face_named(name, font.flags, font.italic_angle)
+        self._reader = GlyphReader(font, self.outlines)
+        self._face, self.em, self.up = self._reader.face, self._reader.em, self.outlines.up
         self._cids: dict[int, tuple[bytes, int]] = {}
         self._is_identity = isinstance(font, CIDFont) and type(font.cmap).__name__ == "IdentityCMap"
-        self.em = 1.0
 
     def codes(self, string: bytes) -> Sequence[int]:
         if not isinstance(self._font, CIDFont):
@@ -64,43 +63,19 @@ class Font(dict[int, Symbol]):
     def __missing__(self, code: int) -> Symbol:
         spelling, cid = self._cids.get(code) or (code.to_bytes(1 if self.is_simple else 2), code)
         ink, advance = self.outlines.ink(code), self._font.hdisp(cid)
-        text = self._declared_text(spelling, cid)
+        text = self._reader.declared(spelling, cid)
         if ink[2] <= ink[0] or ink[3] <= ink[1]:
             # A font that is not embedded may have no stand-in on this machine.
             text, ink = text if text.isalnum() else "", (0, -0.1, advance, 0.8)
             if not text:
                 self[code] = Symbol("", Role.SIGN, self._face.style, advance, 0, 0, 0, 0, False, 1)
                 return self[code]
-        self[code] = self._symbol(*self._reading(code, text), advance, ink)
+        self[code] = self._symbol(*self._reader.read(code, text), advance, ink)
         return self[code]
-
-    def _declared_text(self, spelling: bytes, cid: int) -> str:
-        font = self._font
-        mapped = named = ""
-        if isinstance(font, SimpleFont | CIDFont) and font.tounicode is not None:
-            known = spelling in font.tounicode.bytes2unicode
-            mapped = font.tounicode.bytes2unicode[spelling] if known else ""
-        if isinstance(font, SimpleFont):
-            named = character_named(font.encoding.get(cid, ""))
-        elif isinstance(font, CIDFont) and font.unicode_map is not None:
-            named = font.unicode_map.get_unichr(cid)
-        # The Unicode maps of math fonts are made by guesswork downstream; the names are the designer's own.
-        names_first = self._face.style.math and isinstance(font, Type1Font) and not isinstance(font, Type3Font)
-        readings = (named, mapped) if names_first else (mapped, named)
-        return next((text for text in readings if is_meaningful(text) and not text.isspace()), "")
-
-    def _reading(self, code: int, text: str) -> tuple[str, Style, float]:
-        face = self._face
-        if not text:
-            return UNKNOWN_GLYPH, face.style, UNKNOWN
-        is_letter = text.isascii() and (
-            text.isalpha() or (text.isdigit() and face.letters.alphabet is Alphabet.BLACKBOARD)
-        )
-        return *plain_form(text, face.letters if is_letter else face.style), 1.0
 
     def _symbol(self, text: str, style: Style, confidence: float, advance: float, ink: Rectangle) -> Symbol:
         left, bottom, right, top = ink
-        extension, height = self._face.layout == "OMX", (top - bottom) / self.em
+        extension, height = self._face.layout in ("OMX", "mathx"), (top - bottom) / self.em
         if extension or height > TALL_DELIMITER:
             text = enlarged(text)
         if text in "^~" and bottom > 0.4 * self.em and (style.math or text == "~"):

@@ -1,4 +1,4 @@
-"""Joins the glyphs that together draw one symbol. They are always painted one after another."""
+"""Joins the glyphs that together draw one symbol. As a rule they are painted one after another."""
 
 import unicodedata
 from dataclasses import replace
@@ -13,18 +13,23 @@ _SAME_COLUMN = 0.3
 _TOUCHING = 0.12
 _JOINED = 0.08  # the least overlap of an arrow's parts
 
+_CELL = 2  # points; overprints are looked for in cells this wide
+
 _SIDE_BY_SIDE = {
     "−→": "⟶", "−⟶": "⟶", "←−": "⟵", "⟵−": "⟵", "←→": "⟷", "⟵→": "⟷", "−−": "−",
-    "=⇒": "⟹", "⇐=": "⟸", "⇐⇒": "⟺", "⟸⇒": "⟺", "==": "=",
-    "╞→": "↦", "╞−": "╞", "╞⟶": "⟼", "╘→": "↪", "←╛": "↩", "|=": "⊨", "▷◁": "⋈", "⊥⊥": "⫫", "¯h": "ℏ",
+    "=⇒": "⟹", "⇐=": "⟸", "⇐⇒": "⟺", "⟸⇒": "⟺", "==": "=", "↦→": "↦", "→↦": "↦",
+    "╞→": "↦",  "╞−": "╞", "╞⟶": "⟼", "╘→": "↪", "←╛": "↩", "|=": "⊨", "▷◁": "⋈", "⊥⊥": "⫫", "¯h": "ℏ",
     "∫∫": "∬", "∬∫": "∭",
 }  # fmt: skip
 _STACKED = {"∼=": "≅", "=∼": "≅", ".=": "≐"}
+_STRAIGHT = "-−_¯⎴⎵–" + UNKNOWN_GLYPH
+_AS_PIECES = str.maketrans("⌈⌊⌉⌋", "⎡⎣⎤⎦")
 _BRACES = {"╰╮╭╯": "⏟", "╭╯╰╮": "⏞"}
 # A tall delimiter is the first of these whose pieces are all present.
 _ASSEMBLIES = (
     ("⎨", "{"), ("⎬", "}"), ("⎧⎩", "{"), ("⎫⎭", "}"), ("⎛", "("), ("⎝", "("), ("⎞", ")"), ("⎠", ")"),
-    ("⎡⎣", "["), ("⎤⎦", "]"), ("⎡", "⌈"), ("⎣", "⌊"), ("⎤", "⌉"), ("⎦", "⌋"), ("⎷", "√"), ("⌠", "∫"),
+    ("[", "["), ("]", "]"), ("⎡⎣", "["), ("⎤⎦", "]"), ("⎡", "⌈"), ("⎣", "⌊"), ("⎤", "⌉"), ("⎦", "⌋"),
+    ("⎷", "√"), ("⌠", "∫"),
 )  # fmt: skip
 _STACKABLE = (Role.PIECE, Role.BAR, Role.OPEN, Role.CLOSE, Role.RADICAL)
 
@@ -36,10 +41,13 @@ def join_glyphs(glyphs: list[Node]) -> list[Node]:
             if symbol := _joined(joined[-1], glyph):
                 joined[-1] = symbol
                 continue
-            if glyph.text in ".╯╮" and (symbol := _dots(joined[-2:], glyph) or _brace(joined[-3:], glyph)):
-                joined[-2 if glyph.text == "." else -3 :] = [symbol]
+            if glyph.text == "." and (symbol := _dots(joined[-2:], glyph)):
+                joined[-2:] = [symbol]
+                continue
+            if glyph.text in "╯╮" and _close_brace(joined, glyph):
                 continue
         joined.append(glyph)
+    joined = _with_scattered_pieces_joined(joined)
     for order, node in enumerate(joined):
         node.order = order
         if node.role is Role.PIECE:
@@ -47,26 +55,61 @@ def join_glyphs(glyphs: list[Node]) -> list[Node]:
     return joined
 
 
+def _with_scattered_pieces_joined(nodes: list[Node]) -> list[Node]:
+    """A browser paints the stretched middle of a delimiter long after its ends."""
+    stacks: list[Node] = []
+    gone: set[Node] = set()
+    for piece in sorted(
+        (n for n in nodes if n.role is Role.PIECE or (n.role is Role.BAR and n.centred)), key=lambda n: n.top
+    ):
+        stack = next(
+            (
+                s
+                for s in stacks[-12:]
+                if Role.PIECE in (s.role, piece.role) and not _is_whole(s) and _is_stacked(s, piece)
+            ),
+            None,
+        )
+        if stack is None:
+            stacks.append(piece)
+        else:
+            stack.text, stack.role, stack.bottom = stack.text + piece.text, Role.PIECE, max(stack.bottom, piece.bottom)
+            stack.y = (stack.top + stack.bottom) / 2
+            gone.add(piece)
+    return [node for node in nodes if node not in gone] if gone else nodes
+
+
+def _is_whole(stack: Node) -> bool:
+    return any(foot in stack.text for foot in "⎝⎠⎣⎦⎩⎭⎷") or stack.text.strip("|‖") == ""
+
+
 def _without_overprints(glyphs: list[Node]) -> list[Node]:
     kept: list[Node] = []
-    places: dict[tuple[str, int], Node] = {}
+    places: dict[tuple[str, float], Node] = {}
     for glyph in glyphs:
-        column, near = int(glyph.left), _OVERPRINT * glyph.size
-        for key in ((glyph.text, column), (glyph.text, column - 1), (glyph.text, column + 1)):
-            twin = places.get(key)
-            if twin and abs(twin.y - glyph.y) < near and abs(twin.left - glyph.left) < near and not glyph.centred:
-                if twin.left != glyph.left:
-                    twin.style = replace(twin.style, bold=True)
-                break
-        else:
-            places[glyph.text, column] = glyph
+        place = glyph.text, glyph.left // _CELL
+        twin = places.get(place) or places.get((glyph.text, (glyph.left - _CELL / 2) // _CELL))
+        near = _OVERPRINT * glyph.size
+        if twin is None or abs(twin.y - glyph.y) > near or abs(twin.left - glyph.left) > near or glyph.centred:
+            places[place] = glyph
             kept.append(glyph)
+        elif twin.left != glyph.left:
+            twin.style = replace(twin.style, bold=True)
     return kept
 
 
 def _joined(first: Node, second: Node) -> Node | None:
     size, pair = second.size, first.text + second.text
-    if second.left > first.right + _TOUCHING * size:
+    touching = second.left < first.right + _TOUCHING * size
+    lengthens = second.role is Role.BRACE or (touching and second.text in _STRAIGHT)
+    if (
+        first.role is Role.BRACE
+        and lengthens
+        and first.top - 0.1 * size < second.bottom
+        and second.top < first.bottom + 0.1 * size
+    ):
+        return _merged(first, second, first.text)
+    if not touching:
         return None
     if first.role in _STACKABLE and second.role in _STACKABLE and _is_stacked(first, second):
         stack = _merged(first, second, pair, Role.PIECE)
@@ -80,6 +123,8 @@ def _joined(first: Node, second: Node) -> Node | None:
         return None
     if pair in _SIDE_BY_SIDE and (overlap > _JOINED * size or first.role is Role.PART or second.role is Role.PART):
         return _merged(first, second, _SIDE_BY_SIDE[pair])
+    if second.text == "→" and first.width < 0.25 * size and overlap > 0.5 * first.width:
+        return _merged(second, first, "↦")
     for slash, symbol in ((first, second), (second, first)):
         crossed = symbol.left < slash.middle < symbol.right
         if crossed and (slash.text == NEGATION or (slash.text in "/|" and symbol.role is Role.RELATION)):
@@ -89,8 +134,6 @@ def _joined(first: Node, second: Node) -> Node | None:
         letter = _merged(first, second, "1" if second.text == "l" else second.text)
         letter.style = replace(MATH_STYLE, alphabet=Alphabet.BLACKBOARD)
         return letter
-    if first.role is second.role is Role.BRACE and first.text == second.text:
-        return _merged(first, second, first.text)
     return None
 
 
@@ -105,7 +148,9 @@ def _is_stacked(first: Node, second: Node) -> bool:
 
 def _assemble(stack: Node) -> None:
     whole = next((c for c in stack.text if role_of(c) is not Role.PIECE and c != UNKNOWN_GLYPH), "|")
-    stack.text = next((name for pieces, name in _ASSEMBLIES if all(p in stack.text for p in pieces)), whole)
+    stack.text = next(
+        (name for pieces, name in _ASSEMBLIES if set(pieces) <= set(stack.text.translate(_AS_PIECES))), whole
+    )
     stack.role = role_of(stack.text)
 
 
@@ -122,9 +167,19 @@ def _dots(before: list[Node], last: Node) -> Node | None:
     return dots
 
 
-def _brace(before: list[Node], last: Node) -> Node | None:
-    name = _BRACES.get("".join(tip.text for tip in (*before, last)))
-    return _merged(_merged(last, before[0], name), before[1], name) if name else None
+def _close_brace(joined: list[Node], last: Node) -> bool:
+    """A horizontal brace is four tips, with rules or dashes between them."""
+    tips, brace = last.text, last
+    for start in reversed(range(len(joined))):
+        node = joined[start]
+        if abs(node.top - last.top) > 0.5 * last.size or len(tips) == 4:
+            break
+        tips = node.text + tips if node.role is Role.PART else tips
+        brace = _merged(brace, node, _BRACES.get(tips, last.text))
+        if tips in _BRACES:
+            joined[start:] = [brace]
+            return True
+    return False
 
 
 def _merged(main: Node, other: Node, text: str, role: Role | None = None) -> Node:

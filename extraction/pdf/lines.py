@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from extraction.pdf.habits import Habits
 from extraction.pdf.model import Alphabet, Kind, Node, Role, Row
 from extraction.pdf.rows import nest
 from extraction.pdf.words import FUNCTIONS, OPERATOR_NAMES, SHORT_WORDS, SPACE, spelling, split_words
 
 # Gaps, in em.
 _WORD_SPACE = 0.235
+_F_OVERHANG = 0.18  # an italic f leans over the room that is left after it
 _CELL_GAP = 1.6
 _NUMBER_GAP = 0.7
 
@@ -32,33 +33,6 @@ class _Use(Enum):
     MATH = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Habits:
-    """How a page is set."""
-
-    size: float
-    sans: bool
-    text_variables: bool  # variables are in the text's italic, as with Times and on many slides
-
-    @classmethod
-    def of(cls, rows: list[Row]) -> "Habits":
-        letters = [node for row in rows for node in row.nodes if node.role is Role.LETTER or node.role is Role.CJK]
-        sample = [node for node in letters[:: 1 + len(letters) // 400] if node.style.alphabet is not Alphabet.MONO]
-        size = Counter(round(node.size, 1) for node in sample or letters).most_common(1)
-        text = [node for node in sample if not node.style.math and node.role is Role.LETTER]
-        sans = 2 * sum(node.style.alphabet is Alphabet.SANS for node in text) > len(text)
-        math_italic = any(
-            n.style.math
-            and n.style.italic
-            and not n.style.bold
-            and n.style.alphabet is Alphabet.PLAIN
-            and n.text.isascii()
-            and n.kind is Kind.GLYPH
-            for n in letters
-        )
-        return cls(size[0][0] if size else 10, sans, not math_italic)
-
-
 @dataclass(slots=True)
 class Stretch:
     """A word of prose, or a formula."""
@@ -66,10 +40,10 @@ class Stretch:
     nodes: list[Node]
     is_math: bool
     spaced: bool
+    text: str = field(init=False)
 
-    @property
-    def text(self) -> str:
-        return "".join(map(_plain, self.nodes))
+    def __post_init__(self) -> None:
+        self.text = "".join([n.text if n.kind is Kind.GLYPH and n.above is None else _plain(n) for n in self.nodes])
 
 
 @dataclass(slots=True, eq=False)
@@ -81,6 +55,7 @@ class Line:
     label_length: int  # how many nodes make its bullet or its number in a list
     words: int
     math_share: float
+    text: str = field(init=False)
 
     @property
     def left(self) -> float:
@@ -94,16 +69,20 @@ class Line:
     def text_left(self) -> float:
         return self.nodes[self.label_length].left
 
-    @property
-    def text(self) -> str:
-        return "".join(" " * stretch.spaced + stretch.text for stretch in self.stretches)
+    def __post_init__(self) -> None:
+        self.text = "".join([" " * stretch.spaced + stretch.text for stretch in self.stretches])
 
 
 def read_line(row: Row, habits: Habits) -> Line:
     nodes = nest(row)
     body, number = _without_number(nodes)
     line = _read(row, body, number, habits)
-    return _read(row, nodes, None, habits) if number and body is not nodes and not line.math_share else line
+    if number is None or body is nodes:
+        return line
+    # A long formula squeezes its number, but so does a sentence that ends in a reference.
+    squeezed = body[0] is nodes[0] and nodes[len(body)].left - body[-1].right < _NUMBER_GAP * row.size
+    doubtful = squeezed and (line.words > 0 or len(number) < 2 or row.width < 20 * row.size)
+    return _read(row, nodes, None, habits) if doubtful or not line.math_share else line
 
 
 def _read(row: Row, nodes: list[Node], number: str | None, habits: Habits) -> Line:
@@ -111,7 +90,7 @@ def _read(row: Row, nodes: list[Node], number: str | None, habits: Habits) -> Li
     words = split_words(nodes[label_length:])
     uses = _uses(words, habits)
     stretches = [Stretch(nodes[:label_length], False, False)] if label_length else []
-    formulas = dict(_formula_spans(words, uses)) if _Use.MATH in uses else {}
+    formulas = dict(_formula_spans(words, uses)) if uses.count(_Use.PROSE) < len(uses) else {}
     index = count = prose = 0
     math = 0.0
     while index < len(words):
@@ -136,7 +115,7 @@ def _without_number(nodes: list[Node]) -> tuple[list[Node], str | None]:
             if nodes[start].text in "(（" and (match := _NUMBER.fullmatch("".join(map(_plain, nodes[start:])))):
                 if start == 0:
                     return nodes, match[1]
-                if nodes[start].left - nodes[start - 1].right > _NUMBER_GAP * nodes[start].size:
+                if nodes[start].left - nodes[start - 1].right > _WORD_SPACE * nodes[start].size:
                     return nodes[:start], match[1]
     if nodes[0].text == "(":
         for end in range(3, min(len(nodes), 10)):
@@ -237,7 +216,7 @@ def _formula_spans(words: list[list[Node]], uses: list[_Use]) -> list[tuple[int,
             operands = any(word[0].role not in _JOINERS for word in words[first:end]) or (
                 end > first and words[first][0].style.math
             )
-            if _Use.MATH in uses[first:end] and operands:
+            if operands and (_Use.MATH in uses[first:end] or _is_arithmetic(words[first:end])):
                 spans.append((first, end))
             start, depth = index + ends, 0
         if not ends:
@@ -246,9 +225,15 @@ def _formula_spans(words: list[list[Node]], uses: list[_Use]) -> list[tuple[int,
     return spans
 
 
+def _is_arithmetic(words: list[list[Node]]) -> bool:
+    """Numbers alone are a formula when an operator or a math font's comma joins them."""
+    inner = (word[0] for word in words[1:-1])
+    return any(node.role is Role.BINARY or (node.text == "," and node.style.math) for node in inner)
+
+
 def _are_apart(before: list[Node], after: list[Node], use: _Use, next_use: _Use, depth: int) -> bool:
     left, right = before[-1], after[0]
-    gap = (right.left - left.right) / max(left.size, right.size)
+    gap = (right.left - left.right) / max(left.size, right.size) - _F_OVERHANG * (left.text == "f")
     if gap > _CELL_GAP:
         return True
     if (

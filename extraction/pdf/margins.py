@@ -3,7 +3,8 @@
 import re
 from itertools import pairwise
 
-from extraction.pdf.lines import Habits, Line
+from extraction.pdf.habits import Habits
+from extraction.pdf.lines import Line
 from extraction.pdf.model import Marks
 
 # Shares of the page's height.

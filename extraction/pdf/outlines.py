@@ -23,6 +23,15 @@ class Outlines:
         self._document = pdfium.PdfDocument(_document_with(font))
         self._page = self._document[0]
         self._text = raw.FPDFPage_GetObject(self._page, 0)
+        self.up = 1
+
+    def turn_over(self) -> None:
+        """For a font that is drawn upside down, and righted by the page."""
+        self.up = -self.up
+        self._scale(1)
+
+    def _scale(self, scale: float) -> None:
+        raw.FPDFPageObj_SetMatrix(self._text, raw.FS_MATRIX(scale, 0, 0, scale * self.up, 0, 0))
 
     def ink(self, code: int) -> Rectangle:
         """Left, bottom, right and top at font size 1, with y growing upwards."""
@@ -38,13 +47,12 @@ class Outlines:
             return None
         scale = _PICTURE_SIDE / max(right - left, top - bottom)
         # PDFium rounds the bounds to whole points before it scales them, so the glyph is enlarged instead.
-        raw.FPDFPageObj_SetMatrix(self._text, raw.FS_MATRIX(scale, 0, 0, scale, 0, 0))
+        self._scale(scale)
         bitmap = raw.FPDFTextObj_GetRenderedBitmap(self._document, self._page, self._text, 1)
-        raw.FPDFPageObj_SetMatrix(self._text, raw.FS_MATRIX(1, 0, 0, 1, 0, 0))
+        self._scale(1)
         if not bitmap:
             return None
         picture: Image.Image = pdfium.PdfBitmap.from_raw(bitmap).to_pil().getchannel("A")
-        raw.FPDFBitmap_Destroy(bitmap)
         return picture.crop(box) if (box := picture.getbbox()) else None
 
     def close(self) -> None:
@@ -57,6 +65,8 @@ def _document_with(font: dict[str, Any]) -> bytes:
 
     def spell(value: Any) -> bytes:
         match value:
+            case ObjRef() if isinstance(stream := value.resolve(), ContentStream):
+                return spell(stream)
             case ObjRef():
                 if value.objid not in numbers:
                     bodies.append(b"null")
@@ -65,7 +75,8 @@ def _document_with(font: dict[str, Any]) -> bytes:
                 return b"%d 0 R" % numbers[value.objid]
             case ContentStream():
                 data = stream_data(value)
-                return b"%s/Length %d>>stream\n%s\nendstream" % (spell(value.attrs)[:-2], len(data), data)
+                bodies.append(b"%s/Length %d>>stream\n%s\nendstream" % (spell(value.attrs)[:-2], len(data), data))
+                return b"%d 0 R" % len(bodies)
             case dict():
                 entries = (_name(key) + b" " + spell(item) for key, item in value.items() if key not in _NEEDLESS_KEYS)
                 return b"<<%s>>" % b" ".join(entries)
@@ -82,9 +93,9 @@ def _document_with(font: dict[str, Any]) -> bytes:
         return b"null"
 
     resources = b"<</Font<</F %s>>>>" % spell(font)
-    content = len(bodies) + 1
+    spell(ContentStream({}, b"BT/F 1 Tf(AA)Tj ET"))
+    content = len(bodies)
     bodies += (
-        spell(ContentStream({}, b"BT/F 1 Tf(AA)Tj ET")),
         b"<</Type/Page/MediaBox[0 0 99 99]/Contents %d 0 R/Resources%s>>" % (content, resources),
         b"<</Type/Pages/Count 1/Kids[%d 0 R]>>" % (content + 1),
         b"<</Type/Catalog/Pages %d 0 R>>" % (content + 2),

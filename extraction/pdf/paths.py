@@ -6,9 +6,12 @@ from playa.pdftypes import Matrix
 from playa.utils import transform_bbox
 
 from extraction.document import Rectangle
+from extraction.pdf.drawn import record_drawn_symbol
 from extraction.pdf.model import Marks, Rule
 
 THICKEST_RULE = 2.6  # points
+_FEWEST_POINTS, _MOST_POINTS = 8, 120  # in the outline of a symbol
+_MOST_DRAWINGS = 60  # after this many, a page's paths are figures
 _LEVEL = 0.05  # points that a line may stray and still be horizontal or vertical
 
 
@@ -25,6 +28,19 @@ def record_path(marks: Marks, path: Path, matrix: Matrix, clip: Rectangle, line_
     """Note a path that is stroked with `line_width`, or filled if that is None."""
     if not path.strokes:
         return
+    if (
+        line_width is None
+        and _FEWEST_POINTS < sum(map(len, path.strokes)) / 2 < _MOST_POINTS
+        and len(marks.drawings) < _MOST_DRAWINGS
+    ):
+        a, b, c, d, e, f = matrix
+        outlines = [
+            [(a * x + c * y + e, b * x + d * y + f) for x, y in zip(s[::2], s[1::2], strict=True)]
+            for s in path.strokes
+            if len(s) > 4
+        ]
+        if outlines and record_drawn_symbol(marks, outlines, _clipped(path.bounds(matrix), clip)):
+            return
     if path.curved or not all(map(_is_square, path.strokes)):
         left, top, right, bottom = _clipped(path.bounds(matrix), clip)
         if left <= right and top <= bottom:

@@ -44,7 +44,7 @@ def split_rows(nodes: Iterable[Node], *, merge: bool = True) -> list[Row]:
 
 def one_row(nodes: Iterable[Node]) -> Row:
     """Nodes that are known to belong together. Where they make several rows, the reading is a guess."""
-    row, *others = sorted(split_rows(sorted(nodes, key=_BY_ORDER)), key=lambda row: (-round(row.size), -row.width))
+    row, *others = sorted(split_rows(sorted(nodes, key=_BY_ORDER)), key=lambda row: (-round(row.size), row.left))
     for other in others:
         for node in other.nodes:
             node.confidence = min(node.confidence, GUESSED)
@@ -80,7 +80,7 @@ def _is_script(row: Row, base: Node, node: Node) -> bool:
         return False
     if node.size >= SCRIPT_RATIO * size and not (node.centred or row.centred):
         # The smallest type has no smaller size for its scripts.
-        return abs(node.left - base.right) < 0.15 * size and -0.5 * size < node.y - row.y < 0.3 * size
+        return abs(node.left - row.right) < 0.15 * size and -0.5 * size < node.y - row.y < 0.4 * size
     if node.centred and node.left < base.right - 0.3 * size:
         return False
     if last is not base and node.left > last.left and abs(node.y - last.y) < _LOWEST_SCRIPT * size:

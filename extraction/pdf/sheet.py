@@ -14,7 +14,10 @@ class Sheet:
         self._slots: list[Node | None] = list(glyphs)
         self._bands: defaultdict[int, list[Node]] = defaultdict(list)
         for glyph in glyphs:
-            self._index(glyph)
+            if (band := int(glyph.top // _BAND)) == glyph.bottom // _BAND:
+                self._bands[band].append(glyph)
+            else:
+                self._index(glyph)
 
     def __iter__(self) -> Iterator[Node]:
         return filter(None, self._slots)

@@ -12,6 +12,9 @@ from extraction.pdf.symbols import command_for
 # Tolerances, in em.
 _ACCENT_GAP = 0.5
 _WIDE_ACCENT = 0.53
+_SKEW = 0.08  # an accent follows the slant of its letter
+_ARROW_SKEW = 0.075
+_SCRIPT_SPACE = 0.05
 _LIMIT_GAP = 0.65
 _OFF_CENTRE = 0.25
 _INTEGRAL_OFF_CENTRE = 0.6
@@ -23,34 +26,54 @@ _ARROW_ACCENTS = {"→": r"\overrightarrow", "⟶": r"\overrightarrow", "←": r
 
 def place_accent(sheet: Sheet, accent: Node) -> None:
     size = accent.size
-    under = [
-        node
-        for node in sheet.within(
-            accent.left - 0.1 * size, accent.bottom, accent.right, accent.bottom + _ACCENT_GAP * size
-        )
-        if node is not accent and node.role is not Role.ACCENT and node.top > accent.top - 0.1 * size
-    ]
+    beneath = sheet.within(accent.left - 0.1 * size, accent.bottom, accent.right, accent.bottom + _ACCENT_GAP * size)
+    under = [node for node in beneath if node.role is not Role.ACCENT and node.top > accent.top - 0.1 * size]
     if not under:
         return
     wide = accent.width > _WIDE_ACCENT * size and accent.text in _WIDE
-    nearest = min(
-        under, key=lambda node: abs(node.middle + 0.08 * size - accent.middle) + (node.top - accent.bottom) / 2
+    base = min(
+        under, key=lambda n: abs(n.middle + _SKEW * size - accent.middle) + abs(n.top - accent.bottom) + size - n.size
     )
-    covered = [nearest]
-    if wide:
-        slack = 0.1 * size
+    if wide and accent.width > base.width + 0.15 * size:
         covered = sheet.run_around(
-            nearest,
-            lambda n: accent.left - slack < n.middle < accent.right + slack and 0 < n.y - accent.bottom < 1.5 * size,
+            base,
+            lambda n: n is accent or (accent.left < n.middle < accent.right and 0 < n.y - accent.bottom < 1.5 * size),
         )
-        covered = [node for node in covered if node is not accent] or [nearest]
-    row = one_row(covered)
-    marked = sheet.collapse(
-        Kind.MARKED, _WIDE[accent.text] if wide else command_for(accent.text) or "", (row,), [accent], row
-    )
+        covered = [node for node in covered if node is not accent]
+    else:
+        covered = [base]
+    row = one_row(_with_covered_scripts(sheet, accent, covered))
+    command = _WIDE[accent.text] if wide and len(row.nodes) > 1 else command_for(accent.text)
+    marked = sheet.collapse(Kind.MARKED, command or "", (row,), [accent], row)
     marked.left, marked.right = row.left, row.right
-    if not wide and nearest.role is Role.LETTER:
-        marked.role, marked.style = Role.LETTER, nearest.style
+    if len(row.nodes) == 1 and base.role is Role.LETTER:
+        marked.role, marked.style = Role.LETTER, base.style
+
+
+def _with_covered_scripts(sheet: Sheet, accent: Node, covered: list[Node]) -> list[Node]:
+    """An accent that is centred on a letter together with its scripts was set on them all."""
+    size = max(node.size for node in covered)
+    bases = [node for node in covered if node.size > SCRIPT_RATIO * size]
+    whole = [node for node in covered if node.order <= bases[-1].order]
+    bare = list(whole)
+    for node in sheet.onwards(bases[-1], 1):
+        if node is not accent:
+            if (
+                node.size > SCRIPT_RATIO * size
+                or not bases[-1].left < node.left < max(n.right for n in whole) + 0.25 * size
+            ):
+                break
+            whole.append(node)
+    middle = accent.middle - _ARROW_SKEW * size * (accent.text == "⃗")
+    left, right = bare[0].left, max(node.right for node in whole) + _SCRIPT_SPACE * size
+    off_centre = middle - (left + bare[-1].right) / 2
+    raised = any(node.bottom < bases[-1].y - 0.1 * size and node.top < accent.bottom for node in whole[len(bare) :])
+    on_all = (
+        abs(middle - (left + right) / 2) < 0.04 * size
+        and off_centre > (0.26 if bases[-1].text in "fjdJA" else 0.13) * size
+        and not raised
+    )
+    return whole if on_all else bare
 
 
 def place_arrow(sheet: Sheet, arrow: Node) -> bool:
@@ -87,29 +110,27 @@ def place_limits(sheet: Sheet, anchor: list[Node]) -> None:
     first = anchor[0]
     left, top, right, bottom = bounds(anchor)
     size = first.size
+    ceiling, floor = top + 0.12 * size, bottom - 0.12 * size
 
     def belongs(node: Node) -> bool:
-        beside = node.bottom > top + 0.12 * size and node.top < bottom - 0.12 * size
         small = node.size < SCRIPT_RATIO * size or node.centred or first.centred
-        near = top - 3 * size < node.y < bottom + 3.5 * size
-        return node in anchor or (small and near and not beside)
+        return small and (node.bottom <= ceiling or node.top >= floor) and top - 3 * size < node.y < bottom + 3.5 * size
 
-    run = [node for node in sheet.run_around(first, belongs) if node not in anchor]
-    if not run:
+    before = list(takewhile(belongs, sheet.onwards(first, -1)))[::-1]
+    after = list(takewhile(belongs, sheet.onwards(anchor[-1], 1)))
+    if not (before or after):
         return
     slack = (_INTEGRAL_OFF_CENTRE if first.text in "∫∬∭∮" else _OFF_CENTRE) * size
     # A limit is centred on a whole phrase such as "arg max", or on its last word.
     starts = [left] + [b.left for a, b in pairwise(anchor) if b.left - a.right > 0.1 * size]
     middles = [(start + right) / 2 for start in starts]
-    below = _limit([n for n in run if n.top >= bottom - 0.12 * size], bottom, 1, middles, slack, size)
-    above = (
-        None
-        if first.role is Role.LETTER
-        else _limit([n for n in run if n.bottom <= top + 0.12 * size and n.y < first.y], top, -1, middles, slack, size)
-    )
+    below = above = None
+    for run in (after, before):
+        below = below or _limit([node for node in run if node.top >= floor], bottom, 1, middles, slack, size)
+    for run in (before, after) if first.role is not Role.LETTER else ():
+        above = above or _limit([node for node in run if node.bottom <= ceiling], top, -1, middles, slack, size)
     if below or above:
-        base = one_row(anchor)
-        whole = _with_limits(sheet, Kind.LIMITS, "", base, [], below, above)
+        whole = _with_limits(sheet, Kind.LIMITS, "", one_row(anchor), [], below, above)
         whole.role = Role.RELATION if first.role is Role.RELATION else Role.OPERATOR
 
 
@@ -124,8 +145,10 @@ def place_brace(sheet: Sheet, brace: Node) -> None:
     def in_label(node: Node) -> bool:
         return node in body.nodes or 0 < (edge - (node.top + node.bottom) / 2) * side < 3.5 * body.size
 
-    run = [node for node in sheet.run_around(brace, in_label) if node is not brace and node not in body.nodes]
-    label = _limit(run, edge, -side, [brace.middle], 2 * _OFF_CENTRE * body.size, 1.4 * body.size)
+    label = None
+    for step in (-side, side):
+        run = [node for node in takewhile(in_label, sheet.onwards(brace, step)) if node not in body.nodes][::step]
+        label = label or _limit(run, edge, -side, [brace.middle], 2 * _OFF_CENTRE * body.size, 1.4 * body.size)
     limits = (label, None) if side < 0 else (None, label)
     _with_limits(sheet, Kind.BRACED, command_for(brace.text) or "", body, [brace], *limits)
 

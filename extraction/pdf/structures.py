@@ -44,7 +44,7 @@ def _whole_bars(bars: list[Rule]) -> list[Rule]:
     whole: list[Rule] = []
     for bar in sorted(bars, key=lambda bar: (round(bar.y, 1), bar.left)):
         last = whole[-1] if whole else None
-        if last and abs(last.y - bar.y) < 0.1 and last.left <= bar.left < last.right + 0.1:
+        if last and abs(last.y - bar.y) < 0.1 and last.left <= bar.left < last.right - 0.2:
             whole[-1] = Rule(last.left, last.top, max(last.right, bar.right), last.bottom)
         else:
             whole.append(bar)

@@ -20,6 +20,7 @@ _SAME_SYMBOL = str.maketrans(
 )
 # Adobe's private-use code points for the pieces of delimiters.
 _SAME_SYMBOL |= str.maketrans("".join(map(chr, range(0xF8EB, 0xF8FF))), "⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭")
+_SAME_SYMBOL |= str.maketrans("\u2126\u2329\u232a\uf8e6\uf8e7\uf6be♥♦ƒ∕⁄", "Ω⟨⟩⏐−ȷ♡♢f//")
 _SIZE_SUFFIX = re.compile(r"(?:[Bb]igg?|BIGG?|display|text|disp|small|var|alt)*\d*$")
 _ENLARGED = dict(zip("∪∩⊔⊎∧∨⊕⊗⊙⨿", "⋃⋂⨆⨄⋀⋁⨁⨂⨀∐", strict=True))
 _ALPHABET_WORDS = {
@@ -51,6 +52,21 @@ def _table() -> _Table:
             if command.startswith("\\") and command[1:].isalpha() and len(command) > 2:
                 table.names.setdefault(command[1:], character)
     return table
+
+
+@cache
+def _slots() -> dict[tuple[str, int], str]:
+    lines = (files(__package__) / "data/slots.txt").read_text("utf-8").splitlines()
+    return {
+        (layout, code): character
+        for layout, start, characters in (line.split() for line in lines if not line.startswith("#"))
+        for code, character in enumerate(characters, int(start))
+        if character != UNKNOWN_GLYPH
+    }
+
+
+def character_in_slot(layout: str, code: int) -> str:
+    return _slots().get((layout, code), "")
 
 
 def command_for(character: str) -> str | None:

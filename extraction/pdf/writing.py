@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.pdf.grids import split_cells
+from extraction.pdf.habits import Habits
 from extraction.pdf.model import GUESSED, UNKNOWN, Alphabet, Kind, Node, Role, Row
 from extraction.pdf.rows import nest
 from extraction.pdf.symbols import NEGATION, UNKNOWN_GLYPH, command_for
@@ -44,8 +45,8 @@ class _Token:
 class Writer:
     """Writes one formula, and keeps track of how sure the reading is."""
 
-    def __init__(self, *, sans_body: bool) -> None:
-        self._sans_body = sans_body
+    def __init__(self, habits: Habits) -> None:
+        self._habits = habits
         self.confidence = 1.0
 
     def rows(self, rows: Sequence[list[Node]]) -> str:
@@ -151,9 +152,9 @@ class Writer:
             return f"{_ALPHABETS[style.alphabet]}{{{letters}}}", Role.LETTER
         if style.bold:
             return (rf"\mathbf{{{letters}}}" if upright else rf"\boldsymbol{{{letters}}}"), Role.LETTER
-        if not upright:
+        if not upright or (style.math and name.isupper() and self._habits.upright_capitals):
             return letters, Role.LETTER
-        if style.alphabet is Alphabet.SANS and not self._sans_body:
+        if style.alphabet is Alphabet.SANS and not self._habits.sans:
             return rf"\mathsf{{{letters}}}", Role.LETTER
         if name in OPERATOR_NAMES:
             return rf"\operatorname{{{name}}}", Role.OPERATOR
@@ -189,6 +190,7 @@ class Writer:
 
     def _scripts(self, node: Node) -> str:
         below, above = (self._row(script) if script else "" for script in (node.below, node.above))
+        below = rf"\mathrm{{{below[1:]}}}" if below[1:] in FUNCTIONS else below
         primes = ""
         if not above.strip("' "):
             primes, above = above.replace(" ", ""), ""
@@ -250,8 +252,8 @@ def _is_binomial(grid: Node) -> bool:
     """A binomial's rows stand further apart than a matrix's, or are set in script size."""
     upper, lower = grid.parts
     pitch = (lower.axis - upper.axis) / grid.size
-    snug = min(upper.left, lower.left) - grid.left < 0.9 * grid.size
-    return grid.text == "()" and snug and (grid.height < 2.0 * grid.size or 1.3 < pitch < 1.43)
+    counts = re.search(r"[nNm]", spelling(upper.nodes)) and re.fullmatch(r"[ijklmnr\d+−]+", spelling(lower.nodes))
+    return bool(counts) or grid.height < 2.0 * grid.size or 1.33 < pitch < 1.4
 
 
 def _environment(name: str, lines: list[str]) -> str:

@@ -1,0 +1,31 @@
+"""What a page shows of how it was set."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from extraction.pdf.model import Alphabet, Kind, Role, Row
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    size: float
+    sans: bool
+    upright_capitals: bool  # as in French mathematics, where they are variables like any other
+    text_variables: bool  # variables are in the text's italic, as with Times and on many slides
+
+    @classmethod
+    def of(cls, rows: list[Row]) -> "Habits":
+        letters = [node for row in rows for node in row.nodes if node.role is Role.LETTER or node.role is Role.CJK]
+        sample = [node for node in letters[:: 1 + len(letters) // 400] if node.style.alphabet is not Alphabet.MONO]
+        size = Counter(round(node.size, 1) for node in sample or letters).most_common(1)
+        text = [node for node in sample if not node.style.math and node.role is Role.LETTER]
+        sans = 2 * sum(node.style.alphabet is Alphabet.SANS for node in text) > len(text)
+        variables = {
+            (node.text, node.style.italic)
+            for node in letters
+            if node.style.math and not node.style.bold and node.style.alphabet is Alphabet.PLAIN
+            if node.text.isascii() and node.kind is Kind.GLYPH
+        }
+        capitals = {italic for letter, italic in variables if letter.isupper()}
+        math_italic = any(italic for _, italic in variables)
+        return cls(size[0][0] if size else 10, sans, capitals == {False}, not math_italic)
