@@ -1,6 +1,6 @@
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
 from search.views import accounts, api, documents, evaluation, labels, marking, results
@@ -29,6 +29,7 @@ urlpatterns = [
     path("evaluation/<int:run_id>/plots/<slug:name>.png", evaluation.plot, name="plot"),
     path("evaluation/<int:run_id>/files/<str:name>", evaluation.download, name="run-file"),
     path("evaluation/<int:run_id>/delete", evaluation.delete, name="delete-run"),
+    path("training/", include("search.views.training")),
     path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
     path("welcome/<slug:token>", accounts.welcome, name="welcome"),

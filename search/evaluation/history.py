@@ -1,6 +1,6 @@
 """Every change to a site's own label goes through here, so that it is recorded and can be undone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -14,6 +14,7 @@ FIELDS = (
     *("made_by", "author", "labelled_at"),
     *("url", "page", "box", "text_before", "text_after"),
 )
+_BATCH = 500
 
 
 class LabelError(Exception):
@@ -32,13 +33,17 @@ def store(label: Label, author: str) -> None:
     is_empty = label.grade is None and not label.corrected_tex
     if before or not is_empty:
         _replace(before, None if is_empty else label)
-        Change.objects.create(
-            term_key=label.term_key,
-            formula_key=label.formula_key,
-            before=before and fields_of(before),
-            after=None if is_empty else fields_of(label),
-            author=author,
-        )
+        _change(label, before, None if is_empty else label, author).save()
+
+
+@transaction.atomic
+def store_many(replacements: Sequence[tuple[Label | None, Label]], author: str) -> None:
+    """Pairs of a stored label, if any, and one with its keys derived. In bulk, as other writers are waiting."""
+    for start in range(0, len(replacements), _BATCH):
+        batch = replacements[start : start + _BATCH]
+        Label.objects.filter(pk__in=[old.pk for old, _ in batch if old]).delete()
+        Label.objects.bulk_create(new for _, new in batch)
+        Change.objects.bulk_create(_change(new, old, new, author) for old, new in batch)
 
 
 def remove(label: Label, author: str) -> None:
@@ -62,6 +67,11 @@ def undoable(term_key: str, formula_keys: Iterable[str]) -> dict[str, int]:
     """The change that undo would take back, by formula key."""
     changes = Change.objects.filter(term_key=term_key, formula_key__in=list(formula_keys), undone_at=None)
     return dict(changes.order_by("pk").values_list("formula_key", "pk"))
+
+
+def _change(subject: Label, before: Label | None, after: Label | None, author: str) -> Change:
+    states = {"before": before and fields_of(before), "after": after and fields_of(after)}
+    return Change(term_key=subject.term_key, formula_key=subject.formula_key, author=author, **states)
 
 
 def _stored(term_key: str, formula_key: str) -> Label | None:

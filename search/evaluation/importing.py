@@ -46,6 +46,7 @@ def import_labels(data: bytes, *, author: str, made_by: str) -> Imported:
     rows = _one_a_formula(read_rows(_decoded(data, outcome.notes)), outcome.notes)
     with transaction.atomic():
         stored = {(label.term_key, label.formula_key): label for label in Label.objects.filter(is_sample=False)}
+        replacements = []
         for keys, row in rows.items():
             old = stored.get(keys)
             fields = (history.fields_of(old) if old else {}) | row.fields
@@ -55,9 +56,12 @@ def import_labels(data: bytes, *, author: str, made_by: str) -> Imported:
             signature = {"author": author, "made_by": made_by, "labelled_at": timezone.now()}
             # An exported row that was regraded still bears the name and time of the label that it replaces.
             is_regraded = old and fields["grade"] != old.grade and row.fields.get("labelled_at") == old.labelled_at
-            history.store(Label(**fields | signature | ({} if is_regraded else row.fields)), author)
+            new = Label(**fields | signature | ({} if is_regraded else row.fields))
+            new.derive_keys(keys)
+            replacements.append((old, new))
             outcome.changed += bool(old)
             outcome.added += not old
+        history.store_many(replacements, author)
     return outcome
 
 

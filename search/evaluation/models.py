@@ -58,9 +58,12 @@ class Label(models.Model):
         self.derive_keys()
         super().save(*args, **kwargs)
 
-    def derive_keys(self) -> None:
-        self.term_key = Term(self.term).key
-        self.formula_key = formula_key(self.tex) if self.tex else picture_key(self.image_url)
+    def derive_keys(self, known: tuple[str, str] | None = None) -> None:
+        """A caller that has the term's key and the formula's passes them: a normal form is slow to work out."""
+        self.term_key, self.formula_key = known or (
+            Term(self.term).key,
+            formula_key(self.tex) if self.tex else picture_key(self.image_url),
+        )
         self.corrected_key = formula_key(self.corrected_tex) if self.corrected_tex else ""
         self.reader_version = READER_VERSION
 
