@@ -25,11 +25,15 @@ def addresses(patterns, prefix=""):
 def test_only_staff_reach_labels_evaluation_and_training(client):
     guarded = [address for address in addresses(get_resolver().url_patterns) if address[1:].startswith(STAFF_AREAS)]
     assert len(guarded) >= 12
-    for address in guarded:
-        for send in (client.get, client.post):
-            assert send(address).url.startswith("/sign-in?next="), address
+
+    def replies():
+        """A route may refuse a method before it asks who is there."""
+        every = (send(address) for address in guarded for send in (client.get, client.post))
+        return [reply for reply in every if reply.status_code != 405]
+
+    assert {reply.get("Location", "").partition("?")[0] for reply in replies()} == {"/sign-in"}
     client.force_login(User.objects.create_user("reader"))
-    assert {send(address).status_code for address in guarded for send in (client.get, client.post)} == {403}
+    assert {reply.status_code for reply in replies()} == {403}
 
 
 def test_djangos_admin_uses_our_sign_in_page(client):
