@@ -93,10 +93,12 @@ def test_without_sites_each_class_is_split_in_proportion():
 
 
 def test_labels_drawn_by_lot_give_no_confidence(records):
-    lots = np.random.default_rng(0).choice(["heads", "tails"], len(records))
-    documents = examples(*zip((record["text"] for record in records), lots.tolist(), strict=True))
-    model = train(METHODS["svm"], documents)
-    assert np.mean([model.likeliest(each.features)[1] for each in documents]) < 0.7
+    draw, words = np.random.default_rng(0), " ".join(record["text"] for record in records).split()
+    documents = examples(
+        *((" ".join(draw.choice(words, 10)), str(draw.choice(["heads", "tails"]))) for _ in range(150))
+    )
+    model = train(METHODS["svm"], documents[:120])
+    assert np.mean([model.likeliest(each.features)[1] for each in documents[120:]]) < 0.65
 
 
 def test_a_saved_model_answers_as_before(records, tmp_path):
