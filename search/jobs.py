@@ -9,6 +9,8 @@ from search.library.adding import reread_outdated
 from search.searches.models import Search
 from search.searches.running import run_search
 from search.sources.registry import configured_sources
+from search.training import retraining
+from search.training.models import Training
 
 
 @db_task()  # type: ignore[untyped-decorator]
@@ -26,3 +28,9 @@ def reread_job() -> None:
 def evaluation_job(run_id: int) -> None:
     if run := Run.objects.filter(pk=run_id).first():
         carry_out(run)
+
+
+@db_task()  # type: ignore[untyped-decorator]
+def training_job(training_id: int) -> None:
+    if training := Training.objects.filter(pk=training_id, state=Training.State.RUNNING).first():
+        retraining.carry_out(training)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.wsgi import get_wsgi_application
+from django.utils.module_loading import autodiscover_modules
 from huey.consumer import Consumer
 from huey.contrib.djhuey import HUEY
 from waitress import create_server
@@ -28,6 +29,7 @@ def web_server(host: str, port: int) -> Any:
 
 @contextmanager
 def job_workers() -> Iterator[None]:
+    autodiscover_modules("jobs")
     abandon_unfinished()
     # huey's idle polling would back off to ten seconds, and a person is waiting.
     workers = _Workers(HUEY, workers=JOB_THREADS, periodic=False, initial_delay=0.05, max_delay=0.3)

@@ -3,13 +3,15 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from search.views import accounts, api, documents, evaluation, labels, marking, results
+from search.views import accounts, documents, evaluation, labels, marking, results
 
 urlpatterns = [
     path("", results.page, name="search"),
     path("searches/<int:search_id>/", results.so_far, name="so-far"),
     path("searches/<int:search_id>/refresh", results.refresh, name="refresh"),
-    path("api/search", api.search, name="api-search"),
+    path("api/", include("search.views.api")),
+    path("library/", include("search.views.library")),
+    path("collections/", include("search.views.collections")),
     path("documents/<int:document_id>/", documents.document, name="document"),
     path(
         "documents/<int:document_id>/formulas/<int:index>/measured.png", documents.measured_image, name="measured-image"

@@ -1,19 +1,20 @@
 """The full-text index: SQLite FTS5 over tokens of our own making, a row a conversion."""
 
-from collections.abc import Sequence
-
 from django.db import connection
+from django.db.models import QuerySet
 
 from search.language.folding import has_cjk
 from search.language.indexing import index_tokens, stem
 from search.language.terms import Term
+from search.library.models import Document
 from search.library.preparing import IndexEntry
 
+# The plus sign keeps SQLite from running the match once for each document.
 _SEARCH = """
     SELECT document.id FROM library_index
     JOIN library_conversion conversion ON conversion.id = library_index.rowid
     JOIN library_document document ON document.original_id = conversion.original_id
-    WHERE library_index MATCH %s AND document.origin IN ({origins})
+    WHERE library_index MATCH %s AND +document.id IN ({within})
     ORDER BY bm25(library_index, 8, 4, 1, 1), document.url LIMIT %s
 """
 
@@ -27,14 +28,15 @@ def add(conversion_id: int, entry: IndexEntry) -> None:
         )
 
 
-def find_documents(term: Term, origins: Sequence[str], limit: int) -> list[int]:
+def find_documents(term: Term, within: QuerySet[Document], limit: int) -> list[int]:
     """Documents that hold the term as a phrase, then those that hold all its words."""
     found: dict[int, None] = {}
-    statement = _SEARCH.format(origins=", ".join(["%s"] * len(origins)))
+    subquery, parameters = within.values("pk").query.sql_with_params()
+    statement = _SEARCH.format(within=subquery)
     with connection.cursor() as cursor:
         for query in _queries(term):
             if len(found) < limit:
-                cursor.execute(statement, (query, *origins, limit))
+                cursor.execute(statement, (query, *parameters, limit))
                 found |= dict.fromkeys(row[0] for row in cursor.fetchall())
     return list(found)[:limit]
 

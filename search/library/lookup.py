@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.conf import settings
-from django.db.models import Count, Max
+from django.db.models import Count, Max, QuerySet
 
 from search.language.terms import Term
 from search.library import index
@@ -14,9 +14,14 @@ from search.ranking.evidence import Hit
 MOST_DOCUMENTS = 100
 
 
-def search_library(term: Term) -> list[int]:
-    origins = [origin for origin in Document.Origin if origin != Document.Origin.SAMPLE or settings.TERMULA.samples]
-    return index.find_documents(term, origins, MOST_DOCUMENTS)
+def searchable_documents() -> QuerySet[Document]:
+    return (
+        Document.objects.all() if settings.TERMULA.samples else Document.objects.exclude(origin=Document.Origin.SAMPLE)
+    )
+
+
+def search_library(term: Term, within: QuerySet[Document] | None = None) -> list[int]:
+    return index.find_documents(term, searchable_documents() if within is None else within, MOST_DOCUMENTS)
 
 
 def load_hits(documents: Sequence[int]) -> list[Hit]:

@@ -8,16 +8,20 @@ from pathlib import Path
 from typing import TypeVar
 
 from search.ranking.folds import Folded
+from search.ranking.learned.model import FirstPass, LearnedModel
+from search.ranking.learned.trees import Forest
 from search.ranking.svm import ImageSvm
 
 Model = TypeVar("Model")
 
 SHIPPED_FOLDER = Path(__file__).parents[1] / "shipped"
 FOLDS_FILE = "folds.json"
+EXAMPLES_FILE = "examples.npz"
 
 
 def file_name(model: str, fold: int | None) -> str:
-    return f"{model}.txt" if fold is None else f"{model}-without-fold-{fold}.txt"
+    stem = model if fold is None else f"{model}-without-fold-{fold}"
+    return f"{stem}.json" if model == "first-pass" else f"{stem}.txt"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,14 @@ class Models:
     @cached_property
     def svm(self) -> Folded[ImageSvm]:
         return self._folded("svm", lambda fold: ImageSvm.parse(self.files[file_name("svm", fold)]))
+
+    @cached_property
+    def learned(self) -> Folded[LearnedModel]:
+        def load(fold: int | None) -> LearnedModel:
+            first_pass, trees = (self.files[file_name(part, fold)] for part in ("first-pass", "trees"))
+            return LearnedModel(FirstPass.parse(first_pass), Forest.parse(trees))
+
+        return self._folded("learned", load)
 
     def trained_on(self, term_key: str) -> bool:
         """Such a term is ranked by models that were trained without it."""

@@ -10,6 +10,7 @@ from search.language.folding import fold
 from search.language.terms import Term
 
 SHORTEST_FORMULA = 6
+SHORTEST_DISPLAY = 4
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,27 @@ class Reading:
         return tuple(index for index, (formula, length) in pairs if length >= SHORTEST_FORMULA or formula.tex is None)
 
     @cached_property
+    def candidates(self) -> tuple[int, ...]:
+        """Those, and the short displays that the filter would lose, such as F = ma."""
+        pairs = enumerate(zip(self.document.formulas, self.lengths, strict=True))
+        short = (index for index, (formula, length) in pairs if formula.display and length >= SHORTEST_DISPLAY)
+        return tuple(sorted({*self.long_enough, *short}))
+
+    @cached_property
     def places(self) -> dict[str, list[int]]:
-        """Where each formula that passes the length filter stands, by key."""
+        """Where each candidate stands, by key."""
         places: dict[str, list[int]] = {}
-        for index in self.long_enough:
+        for index in self.candidates:
             places.setdefault(self.keys[index], []).append(index)
         return places
+
+    @cached_property
+    def candidate_offsets(self) -> tuple[int, ...]:
+        return tuple(self.document.formulas[index].offset for index in self.candidates)
+
+    @cached_property
+    def display_offsets(self) -> tuple[int, ...]:
+        return tuple(formula.offset for formula in self.document.formulas if formula.display)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +84,10 @@ class Hit:
     @property
     def is_on_the_web(self) -> bool:
         return self.url.lower().startswith(("http://", "https://"))
+
+    @cached_property
+    def folded_title(self) -> str:
+        return fold(self.title)
 
     @cached_property
     def site(self) -> str:

@@ -11,6 +11,7 @@ class Training(models.Model):
         FAILED = "failed"
 
     created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
     started_by = models.TextField(blank=True)
     state = models.CharField(max_length=8, choices=State, default=State.RUNNING)
     message = models.TextField(blank=True)

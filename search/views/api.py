@@ -1,4 +1,5 @@
 from django.http import HttpRequest, JsonResponse
+from django.urls import path
 from django.views.decorators.http import require_safe
 
 from search.searches.answers import answer
@@ -17,3 +18,6 @@ def search(request: HttpRequest) -> JsonResponse:
     wait_for_answer(started)
     found = answer(started, options).as_json(query)
     return JsonResponse({**found, "results": visible_to(request, found["results"])})
+
+
+urlpatterns = [path("search", search, name="api-search")]

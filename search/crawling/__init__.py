@@ -1,0 +1,1 @@
+"""Follow a site's links and add its documents to the library."""

@@ -1,0 +1,187 @@
+"""Signals from where a formula stands: its distance from the term, its section, and its document."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
+from operator import attrgetter
+
+from extraction import Formula, Heading, Span
+from search.language.folding import CJK
+from search.language.terms import Term
+from search.ranking.learned.naming import Naming
+from search.ranking.learned.shortlist import Listed
+
+Signals = dict[str, float]
+
+FAR = 20_000
+_SENTENCE_END = re.compile(r"[.?!](?= |$)|[。．]|\n")
+_BOX_ORDER = {"exercise": -3, "example": -2, "proof": -1, "remark": 1, "theorem": 2, "definition": 3}
+# Words that can stand beside a term without making a longer term of it.
+_FREE_BEFORE = re.compile(
+    r"(?:\b(?:the|an?|of|is|are|as|called|and|or|by|to|in|for|with|its|their|this|that|these|from|on|using|use|"
+    r"define|definition|famous|known|so|then|if|when|have|has|be|get|obtain|recall|our|s) +|[^a-z\- ] *|^ *)$"
+)
+_FREE_AFTER = re.compile(
+    r" *(?:[^a-z\- ]|$| (?:of|is|are|as|and|or|by|to|in|for|with|from|on|at|can|has|have|which|that|between|if|"
+    r"states?|says?|gives?|reads?|takes?|becomes?|tells?|may|will|then|we|given|defined)\b)"
+)
+_JOINED_IN_JAPANESE = re.compile(f"(?![\u3041-\u3096])[{CJK}]")
+_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]{2,}|[\u30a1-\u30fa]{3,}")
+_KIND_OF_THING = re.compile(
+    r"\b(?:theorem|law|equation|method|rule|function|matrix|distribution|inequality|identity)|方程式|関数|行列|分布|定理"
+)
+_NOT_WORDING = re.compile(f"[^a-z{CJK}]+")
+
+
+def context_signals(listed: Listed) -> Signals:
+    naming, offset = listed.naming, listed.candidate.formula.offset
+    before, after = naming.around(offset)
+    return {
+        **_nearness(naming, offset, before, after),
+        **_mention(
+            naming, before if before and (not after or offset - before.end < 4 * (after.start - offset)) else after
+        ),
+        **_rivals(naming, offset, before),
+        **_section(naming, listed.candidate.formula),
+        **_document(listed, offset),
+    }
+
+
+def is_part_of_longer_term(folded: str, mention: Span) -> tuple[bool, bool]:
+    """Whether a word is joined on before and after, as in "inverse Fourier transform" and "分散共分散行列"."""
+    if not folded[mention.start].isascii():
+        left = mention.start > 0 and _JOINED_IN_JAPANESE.match(folded, mention.start - 1)
+        return bool(left), bool(_JOINED_IN_JAPANESE.match(folded, mention.end))
+    left = _FREE_BEFORE.search(folded[max(mention.start - 14, 0) : mention.start])
+    return not left, not _FREE_AFTER.match(folded, mention.end)
+
+
+def _nearness(naming: Naming, offset: int, before: Span | None, after: Span | None) -> Signals:
+    folded, reading = naming.folded, naming.hit.reading
+    gap = offset - before.end if before else FAR
+    between = folded[offset - min(gap, 3000) : offset]
+    core_before, core_after = naming.core_around(offset)
+    to_next = folded[offset : min(after.start, offset + 3000)] if after else "\n" * 50
+    return {
+        "nearness.before": _log(gap),
+        "nearness.after": _log(after.start - offset if after else FAR),
+        "nearness.sentences_before": len(_SENTENCE_END.findall(between)) if before else 50,
+        "nearness.sentences_after": len(_SENTENCE_END.findall(to_next)),
+        "nearness.paragraphs_before": between.count("\n") if before else 50,
+        "nearness.formulas_before": _count(reading.candidate_offsets, offset - gap, offset),
+        "nearness.displays_before": _count(reading.display_offsets, offset - gap, offset),
+        "nearness.displays_after": _count(reading.display_offsets, offset + 1, after.start) if after else 50,
+        "nearness.core_before": _log(offset - core_before.end if core_before else FAR),
+        "nearness.core_after": _log(core_after.start - offset if core_after else FAR),
+        "nearness.words_before": naming.names.share_of_words_in(folded[max(offset - 200, 0) : offset]),
+        "nearness.mentions_just_before": naming.count(offset - 400, offset),
+        "nearness.mentions_just_after": naming.count(offset, offset + 400),
+        "nearness.mentions_around": naming.count(offset - 2000, offset + 2000),
+        "nearness.mentions_later": naming.count(offset, offset + 5000) - naming.count(offset - 5000, offset),
+    }
+
+
+def _mention(naming: Naming, mention: Span | None) -> Signals:
+    """What the mention that the formula belongs to is like."""
+    if mention is None:
+        return {f"mention.{name}": -1 for name in ("emphasised", "order", "extended_left", "extended_right", "fresh")}
+    emphases = naming.document.emphases
+    place = bisect_right(emphases, mention.start, key=attrgetter("start"))
+    emphasis = emphases[place - 1] if place and emphases[place - 1].end > mention.start else None
+    order = bisect_left(naming.starts, mention.start)
+    left, right = is_part_of_longer_term(naming.folded, mention)
+    return {
+        "mention.emphasised": min((mention.end - mention.start) / (emphasis.end - emphasis.start), 1)
+        if emphasis
+        else 0,
+        "mention.order": _log(order),
+        "mention.extended_left": left,
+        "mention.extended_right": right,
+        "mention.fresh": _log(mention.start - naming.starts[order - 1] if order else FAR),
+    }
+
+
+def _rivals(naming: Naming, offset: int, before: Span | None) -> Signals:
+    """Signs that the text has moved on to something else since it named the term."""
+    start = max(before.end if before else 0, offset - 300)
+    emphases = naming.document.emphases
+    first, last = (bisect_left(emphases, place, key=attrgetter("start")) for place in (start, offset))
+    lead = _SENTENCE_END.split(naming.folded[max(offset - 200, 0) : offset].rstrip(" \n.。．:："))[-1]
+    return {
+        "mention.emphases_since": last - first,
+        "mention.names_since": len(_PROPER_NAME.findall(naming.document.text, start, offset)),
+        "mention.kinds_since": len(_KIND_OF_THING.findall(naming.folded, start, offset)),
+        "nearness.lead_length": len(lead),
+        "nearness.words_in_lead": naming.names.share_of_words_in(lead),
+    }
+
+
+def _section(naming: Naming, formula: Formula) -> Signals:
+    document, reading, offset = naming.document, naming.hit.reading, formula.offset
+    place = bisect_right(document.headings, offset, key=attrgetter("start"))
+    heading = document.headings[place - 1] if place else Heading(0, 0, 1)
+    end = document.headings[place].start if place < len(document.headings) else len(document.text)
+    named = naming.naming_headings[: bisect_right(naming.naming_headings, offset, key=attrgetter("start"))]
+    nearest = named[-1] if named else None
+    box = document.box_around(formula)
+    words, share = heading_fit(naming, naming.folded[heading.start : heading.end])
+    return {
+        "heading.names_term": naming.count(heading.start, heading.end) > 0,
+        "heading.words": words,
+        "heading.share": share,
+        "heading.nearest_share": heading_fit(naming, naming.folded[nearest.start : nearest.end])[1] if nearest else 0,
+        "heading.nearest_distance": _log(offset - nearest.end if nearest else FAR),
+        "heading.nearest_displays": _count(reading.display_offsets, nearest.end, offset) if nearest else 50,
+        "heading.levels_below": heading.level - nearest.level if nearest else -5,
+        "place.in_section": _log(offset - heading.end),
+        "place.displays_in_section": _count(reading.display_offsets, heading.end, offset),
+        "place.formulas_in_section": _count(reading.candidate_offsets, heading.end, offset),
+        "place.section_density": 1000 * naming.count(heading.start, end) / (end - heading.start + 300),
+        "box.kind": _BOX_ORDER[box.kind] if box else 0,
+        "box.names_term": bool(box and naming.count(box.start, min(box.start + 80, box.end))),
+        "box.displays_before": _count(reading.display_offsets, box.start, offset) if box else -1,
+    }
+
+
+def _document(listed: Listed, offset: int) -> Signals:
+    naming, hit = listed.naming, listed.candidate.hit
+    document, displays = naming.document, hit.reading.display_offsets
+    words, share = heading_fit(naming, hit.folded_title)
+    first = naming.starts[0] if naming.starts else 0
+    return {
+        "document.rank": _log(hit.rank),
+        "document.title_words": words,
+        "document.title_share": share,
+        "document.mentions": _log(len(naming.starts)),
+        "document.density": 1000 * len(naming.starts) / (len(document.text) + 500),
+        "document.length": _log(len(document.text), 10**7),
+        "document.display_density": 1000 * len(displays) / (len(document.text) + 500),
+        "place.displays_in_document": _log(bisect_left(displays, offset)),
+        "place.displays_since_first_mention": _log(_count(displays, first, offset)) if offset > first else -1,
+        "place.share_of_mentions_before": naming.count(0, offset) / (len(naming.starts) + 1),
+        "place.repeats": len(hit.reading.places[listed.candidate.key]),
+        "place.after_display": _log(offset - displays[place - 1] if (place := bisect_left(displays, offset)) else FAR),
+        "nearness.promise": listed.promise,
+    }
+
+
+@lru_cache(maxsize=2000)
+def _fit(words: tuple[Term, ...], folded: str) -> tuple[float, float]:
+    found = [mentions[0] for word in words if (mentions := word.mentions(folded))]
+    wording = len(_NOT_WORDING.sub("", folded))
+    return len(found) / len(words), min(sum(span.end - span.start for span in found) / max(wording, 1), 1)
+
+
+def heading_fit(naming: Naming, folded: str) -> tuple[float, float]:
+    """The share of the term's words that a heading holds, and the share of the heading that they make up."""
+    parts = re.split(" [-|·] ", folded[:300])  # a title often ends in the name of its site
+    return max(_fit(naming.names.words, part) for part in parts)
+
+
+def _count(offsets: tuple[int, ...], start: int, end: int) -> int:
+    return min(bisect_left(offsets, end) - bisect_left(offsets, start), 50)
+
+
+def _log(value: float, most: float = FAR) -> float:
+    return math.log1p(min(max(value, 0), most))

@@ -1,0 +1,65 @@
+"""Signals from the formula itself: a definition is general, has one relation, and begins with what it defines."""
+
+import math
+import re
+from bisect import bisect_left
+from operator import attrgetter
+
+from search.ranking.learned.context import Signals
+from search.ranking.learned.naming import Naming
+from search.ranking.learned.outline import RELATION, ROW, outline
+from search.ranking.learned.shortlist import Listed
+
+_SYMBOL_BESIDE_TERM = 6  # characters, as in "the energy E" and "エネルギーを E"
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_SPELLED_OUT = re.compile(r"\\(?:text\w*|mathrm|operatorname|mathit|mbox|rm)\*?\s*\{?([^{}]+)")
+
+
+def form_signals(listed: Listed) -> Signals:
+    formula, naming = listed.candidate.formula, listed.naming
+    shape = outline(formula.tex or "")
+    symbols, size = shape.symbols, len(shape.symbols) or 1
+    numbers = _NUMBER.findall(symbols)
+    spelled = " ".join(_SPELLED_OUT.findall(formula.tex or "")).lower()
+    words = [word.text for word in naming.names.words]
+    initials, head = "".join(word[0] for word in words), shape.head.lower()
+    return {
+        "form.display": formula.display,
+        "form.numbered": formula.number is not None,
+        "form.confidence": formula.confidence if formula.tex else 0,
+        "form.length": math.log(size),
+        "form.opening_length": math.log1p(len(shape.opening)),
+        "form.head_length": len(shape.head) if shape.head != symbols else -1,
+        "form.head_share": len(shape.head) / size,
+        "form.rows": symbols.count(ROW),
+        "form.relations": len(RELATION.findall(symbols)),
+        "form.defines": "≜" in symbols or "≡" in symbols,
+        "form.digits": sum(map(len, numbers)) / size,
+        "form.particular_numbers": sum(number not in ("0", "1", "2") for number in numbers),
+        "form.letters": len({symbol for symbol in symbols if symbol.isalpha()}),
+        "form.variety": len(set(symbols)) / size,
+        "form.operators": sum(symbols.count(symbol) for symbol in "∑∫∏∂∇⁄"),
+        "form.words": len(spelled) / size,
+        "name.spelled_out": sum(word[:4] in symbols.lower() for word in words if len(word) > 2) / len(words),
+        "name.in_head": any(word[:3] in head for word in words if len(word) > 2)
+        or (len(initials) > 1 and initials in head),
+        "name.initial": bool(head) and head[0] in initials,
+        **_named_symbol(naming, formula.offset, shape.head, symbols),
+    }
+
+
+def _named_symbol(naming: Naming, offset: int, head: str, symbols: str) -> Signals:
+    """Whether the formula defines the symbol that the text gives the term, as E in "the energy E"."""
+    formulas = naming.document.formulas
+    named = []
+    place = bisect_left(naming.starts, offset)
+    for mention in naming.mentions[max(place - 4, 0) : place + 2]:
+        index = bisect_left(formulas, mention.end, key=attrgetter("offset"))
+        beside = [f for f in formulas[index : index + 1] if f.offset - mention.end < _SYMBOL_BESIDE_TERM]
+        beside += (f for f in formulas[max(index - 1, 0) : index] if mention.start - f.offset < 2 * _SYMBOL_BESIDE_TERM)
+        named += (outline(f.tex).head for f in beside if f.tex and not f.display and f.offset != offset)
+    named = [symbol for symbol in named if symbol]
+    return {
+        "name.symbol_is_head": max((head == symbol) + (head[:1] == symbol[0]) for symbol in named) if named else -1,
+        "name.symbol_inside": any(symbol in symbols for symbol in named) if named else -1,
+    }

@@ -1,0 +1,66 @@
+"""Apply a LightGBM model file with NumPy, so that searching needs neither LightGBM nor OpenMP."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """Every tree's nodes in one set of arrays. A leaf is its own child, so all trees can be walked in step.
+
+    Signals are never missing and never categorical, so a split is a plain comparison.
+    """
+
+    signal_names: tuple[str, ...]
+    roots: Indices
+    signal: Indices
+    threshold: Floats
+    children: Indices  # the left child of node n at 2n, the right at 2n + 1
+    value: Floats
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        head, *trees = (_fields(block) for block in text.partition("\nend of trees")[0].split("\nTree="))
+        roots, signal, threshold, children, value = [], [], [], [], []
+        for tree in trees:
+            root, splits, leaves = len(value), len(tree["split_feature"]), len(tree["leaf_value"])
+            roots.append(root)
+            signal += [*map(int, tree["split_feature"]), *[0] * leaves]
+            threshold += [*map(float, tree["threshold"]), *[0.0] * leaves]
+            value += map(float, tree["internal_value"] + tree["leaf_value"])
+            for pair in zip(tree["left_child"], tree["right_child"], strict=True):
+                children += (root + (child if child >= 0 else splits + ~child) for child in map(int, pair))
+            children += (root + splits + leaf for leaf in range(leaves) for _ in range(2))
+        return cls(tuple(head["feature_names"]), *map(np.array, (roots, signal, threshold, children, value)))
+
+    def predict(self, signals: NDArray[np.float32]) -> Floats:
+        nodes = np.tile(self.roots, (len(signals), 1))
+        while not np.array_equal(below := self._step(signals, nodes), nodes):
+            nodes = below
+        return np.asarray(self.value[nodes].sum(axis=1))
+
+    def contributions(self, signals: NDArray[np.float32]) -> Floats:
+        """How far each signal moves one formula's score from `baseline`, summed over the splits on its paths."""
+        moved, nodes = np.zeros(len(self.signal_names)), self.roots[None, :]
+        while not np.array_equal(below := self._step(signals[None, :], nodes), nodes):
+            np.add.at(moved, self.signal[nodes], self.value[below] - self.value[nodes])
+            nodes = below
+        return moved
+
+    @property
+    def baseline(self) -> float:
+        return float(self.value[self.roots].sum())
+
+    def _step(self, signals: NDArray[np.float32], nodes: Indices) -> Indices:
+        goes_right = np.take_along_axis(signals, self.signal[nodes], axis=1) > self.threshold[nodes]
+        return self.children[2 * nodes + goes_right]
+
+
+def _fields(block: str) -> dict[str, list[str]]:
+    return {name: values.split() for name, _, values in (line.partition("=") for line in block.splitlines())}
