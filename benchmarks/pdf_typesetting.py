@@ -106,7 +106,9 @@ def _chromium(pdf: Path, name: str, font: str, node_modules: Path) -> None:
 def _libreoffice(pdf: Path) -> None:
     def framed(sample: Sample) -> str:
         mathml = re.sub(r"&(?!lt|gt|amp)\w+;", lambda entity: html.unescape(entity[0]), _mathml(sample))
-        frame = f'<draw:frame text:anchor-type="as-char"><draw:object>{mathml}</draw:object></draw:frame>'
+        mathml = re.sub(r"(<math[^>]*>)(.*)</math>", r"\1<semantics><mrow>\2</mrow></semantics></math>", mathml)
+        frame = '<draw:frame draw:style-name="f" text:anchor-type="as-char">'
+        frame += f"<draw:object>{mathml}</draw:object></draw:frame>"
         return f'</text:p><text:p text:style-name="centred">{frame}</text:p><text:p>' if sample.display else frame
 
     prefixes = {"office": "office", "text": "text", "style": "style", "draw": "drawing", "fo": "xsl-fo-compatible"}
@@ -114,11 +116,15 @@ def _libreoffice(pdf: Path) -> None:
     body = "".join(f"<text:p>{text}</text:p>" for text in _paragraphs(framed))
     pdf.with_suffix(".fodt").write_text(
         f'<?xml version="1.0"?><office:document {spaces} office:version="1.2" '
-        'office:mimetype="application/vnd.oasis.opendocument.text"><office:automatic-styles>'
+        'office:mimetype="application/vnd.oasis.opendocument.text"><office:styles>'
+        '<style:style style:name="Formula" style:family="graphic"/></office:styles><office:automatic-styles>'
+        '<style:style style:name="f" style:family="graphic" style:parent-style-name="Formula"/>'
         '<style:style style:name="centred" style:family="paragraph"><style:paragraph-properties '
         'fo:text-align="center" fo:margin-top="6pt" fo:margin-bottom="6pt"/></style:style></office:automatic-styles>'
         f"<office:body><office:text>{body}</office:text></office:body></office:document>",
         "utf-8",
     )
     profile = f"-env:UserInstallation={(pdf.parent / pdf.stem).as_uri()}"
-    _run(pdf.parent, "soffice", profile, "--headless", "--convert-to", "pdf", f"{pdf.stem}.fodt")
+    # Only on the way in from a Word file does each formula get its natural size.
+    for source, target in (("fodt", "docx"), ("docx", "pdf")):
+        _run(pdf.parent, "soffice", profile, "--headless", "--convert-to", target, f"{pdf.stem}.{source}")

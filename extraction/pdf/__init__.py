@@ -10,10 +10,11 @@ import playa
 
 from extraction.builder import DocumentBuilder
 from extraction.document import Document
-from extraction.pdf.blocks import Block, Prose, read_blocks
+from extraction.pdf.blocks import Block, read_blocks
 from extraction.pdf.content import read_marks
 from extraction.pdf.flow import without_overlays, write_blocks
 from extraction.pdf.fonts import Fonts
+from extraction.pdf.pieces import Prose
 from extraction.pdf.source import open_for_parsing, open_for_viewing
 
 __all__ = ["read_pdf"]
@@ -59,7 +60,7 @@ class _Pages:
         try:
             marks = read_marks(self._document.pages[number - 1], self._fonts)
             if len(marks.turned_text) > 2 * len(marks.glyphs):
-                blocks = [Block(number, [Prose("".join(marks.turned_text))], 0, 0)]
+                blocks = [Block(number, [Prose("".join(marks.turned_text))], 0)]
             elif marks.glyphs:
                 blocks = read_blocks(marks, number)
             elif marks.has_pictures or marks.drawings:

@@ -13,6 +13,7 @@ _OFF_CENTRE = 0.3
 _SPARE_BAR = 0.8  # by which a bar may be longer than what it covers
 _LINE_GAP = 0.33
 _TABLE_GAP = 1.3
+_LONG_BAR = 18  # as under a running head
 _TALLEST_ROW = 70  # points
 _REACH = 24  # points searched above and below a bar
 
@@ -63,6 +64,7 @@ def _is_fraction(sheet: Sheet, bar: Rule, over: Row, under: Row) -> bool:
         and bar.width - max(over.width, under.width) < _SPARE_BAR * size
         and sheet.are_consecutive(over.nodes + under.nodes)
         and not (_has_cells(over) and _has_cells(under))
+        and not (bar.width > _LONG_BAR * size and (_has_cells(over) or _has_cells(under)))
     )
 
 

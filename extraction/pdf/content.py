@@ -9,13 +9,14 @@ from functools import cache
 from typing import Any
 
 import playa
-from playa.pdftypes import ContentStream, Matrix, dict_value, matrix_value, resolve1
+from playa.pdftypes import Matrix, dict_value, matrix_value, resolve1
 from playa.utils import mult_matrix, transform_bbox
 
 from extraction.document import Rectangle
+from extraction.pdf.drawn import add_drawn_symbols
 from extraction.pdf.fonts import Font, Fonts
 from extraction.pdf.model import GUESSED, Marks, Node, Style
-from extraction.pdf.outlines import stream_data
+from extraction.pdf.outlines import is_stream, stream_data
 from extraction.pdf.paths import Path, record_box, record_path
 
 _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
@@ -65,6 +66,7 @@ def read_marks(page: playa.Page, fonts: Fonts) -> Marks:
     marks = Marks(right - left, bottom - top)
     state = _State(mult_matrix(page.ctm, (1, 0, 0, 1, -left, -top)), (0, 0, marks.width, marks.height))
     _Painter(marks, fonts, page.resources, state, ()).run(b"\n".join(map(stream_data, page.streams)))
+    add_drawn_symbols(marks)
     return marks
 
 
@@ -196,8 +198,11 @@ class _Painter:
             self._path.strokes[-1] += _numbers(operands, 2)
 
     def curve_to(self, operands: bytes) -> None:
-        self._path.curved = True
-        self.line_to(operands)
+        self._path.add_curve(_numbers(operands, 6))
+
+    def short_curve_to(self, operands: bytes) -> None:
+        numbers = _numbers(operands, 4)
+        self._path.add_curve(numbers[:2] + numbers)
 
     def rectangle(self, operands: bytes) -> None:
         x, y, width, height = _numbers(operands, 4)
@@ -225,7 +230,7 @@ class _Painter:
 
     def external(self, operands: bytes) -> None:
         stream = resolve1(self._resource("XObject", operands.strip()))
-        if not isinstance(stream, ContentStream):
+        if not is_stream(stream):
             return
         if "BBox" not in stream:
             self.image(operands)
@@ -258,7 +263,8 @@ _ACTIONS: dict[bytes, Callable[[_Painter, bytes], None]] = {
         b"Tj TJ": _Painter.show,
         b"m": _Painter.move_to,
         b"l": _Painter.line_to,
-        b"c v y": _Painter.curve_to,
+        b"c": _Painter.curve_to,
+        b"v y": _Painter.short_curve_to,
         b"re": _Painter.rectangle,
         b"W W*": _Painter.clip,
         b"f F f* B B* b b*": _Painter.fill,

@@ -9,6 +9,7 @@ from extraction.pdf.model import Kind, Marks, Node, Role, Rule
 # Tolerances, in em.
 _FLUSH = 0.15
 _INDENT = 0.9
+_PARAGRAPH_INDENT = 1.6
 _OFF_CENTRE = 1.6
 _CELL_GAP = 0.95
 _ROW_GAP = 1.5
@@ -89,6 +90,8 @@ def _is_display(lines: list[Line], index: int, marks: Marks, rules: list[Rule]) 
         return True if indent > _INDENT or grand or line.right > right - size else None
     if _reads_as_sentence(line):
         return None if centred else False
+    if indent < _PARAGRAPH_INDENT and not line.stretches[0].is_math and not _is_spaced_out(line):
+        return False
     if indent < _INDENT:
         return True if apart and line.math_share > 0.7 and (grand or _is_spaced_out(line)) else None
     if line.math_share > 0.6 and (centred or grand or indent > 3):

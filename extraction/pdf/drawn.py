@@ -1,61 +1,139 @@
-"""Radicals and tall brackets that are drawn as paths, as formulas in printed web pages have them."""
+"""Radicals and brackets that are drawn as paths, as slide programs and printed web pages have them."""
 
+from itertools import pairwise, takewhile
+from math import dist
+
+import numpy as np
 from PIL import Image, ImageDraw
 
-from extraction.document import Rectangle
-from extraction.pdf.model import GUESSED, MATH_STYLE, Marks, Node, Role, Rule
-from extraction.pdf.shapes import Shape
+from extraction.pdf.model import (
+    AXIS_HEIGHT,
+    GUESSED,
+    MATH_STYLE,
+    TALL_DELIMITER,
+    Marks,
+    Node,
+    Outline,
+    Role,
+    Rule,
+    bounds,
+)
 from extraction.pdf.symbols import role_of
-
-Outline = list[tuple[float, float]]
 
 # Lengths, in points.
 _THICKEST_BAR = 1.5
 _WIDEST_RADICAL = 25
-_WIDEST_BRACKET = 14
-_SHORTEST_BRACKET = 18
+_WIDEST_BRACKET = 22
+_SHORTEST_BRACKET = 4
 
-_PIXELS_PER_POINT = 3
-_ALIKE = 0.12  # the greatest distance between shapes; the proportions of a long bracket alone cost much of it
-
-
-def record_drawn_symbol(marks: Marks, outlines: list[Outline], box: Rectangle) -> bool:
-    """Note a filled path as a glyph, if it has the shape of one."""
-    left, top, right, bottom = box
-    if corner := _radical_corner(outlines[0], box):
-        _add(marks, "√", (left, top, corner, bottom), 1)
-        marks.bars.append(Rule(corner, top, right, top + _THICKEST_BAR / 3))
-        return True
-    width, height = right - left, bottom - top
-    if not (2 < width < _WIDEST_BRACKET and height > max(_SHORTEST_BRACKET, 4 * width)):
-        return False
-    picture = Image.new("L", (int(width * _PIXELS_PER_POINT) + 1, int(height * _PIXELS_PER_POINT) + 1))
-    for outline in outlines:
-        points = [((x - left) * _PIXELS_PER_POINT, (y - top) * _PIXELS_PER_POINT) for x, y in outline]
-        ImageDraw.Draw(picture).polygon(points, fill=255)
-    match = Shape(picture, (0, 0, width, min(height, 6 * width)), in_em=False).best()
-    if match.distance > _ALIKE or role_of(match.text) not in (Role.OPEN, Role.CLOSE):
-        return False
-    _add(marks, match.text, box, 1 if match.distance < _ALIKE / 2 else GUESSED)
-    return True
+_CONTENT_GAP = 0.9  # em between a bracket and what it holds
+_HUGGING = 0.25  # em
+_MOST_UPRIGHTS = 40
+_COLUMNS, _ROWS = 24, 300
+# How much of its bend a bracket has made at 15% and at 35% of its height, and how far from that it may be.
+_BENDS = (("()", (0.55, 0.93)), ("()", (0.75, 0.97)), ("[]", (1, 1)), ("⟨⟩", (0.3, 0.7)), ("{}", (0.5, 0.5)))
+_ALIKE = 0.17
 
 
-def _radical_corner(outline: Outline, box: Rectangle) -> float | None:
+def add_drawn_symbols(marks: Marks) -> None:
+    """Turn outlines into glyphs, placed in the painting order beside what they hold. The rest are drawings."""
+    for outline in marks.outlines:
+        box = outline.box
+        if corner := _radical_corner(outline):
+            if _insert(marks.glyphs, "√", Rule(box.left, box.top, corner, box.bottom), 1):
+                marks.bars.append(Rule(corner, box.top, box.right, box.top + _THICKEST_BAR / 3))
+                continue
+        elif bracket := _bracket(outline):
+            if bracket[0] == "|":
+                marks.uprights.append(box)
+                continue
+            if _insert(marks.glyphs, bracket[0], box, bracket[1]):
+                continue
+        marks.drawings.append(box)
+    _add_upright_pairs(marks)
+
+
+def _radical_corner(outline: Outline) -> float | None:
     """Where the tick of a radical meets its bar."""
-    left, top, right, bottom = box
-    if len(outline) < 10 or bottom - top < 4 * _THICKEST_BAR:
+    box, points = outline.box, outline.polygons[0]
+    height = box.bottom - box.top
+    bar = max(_THICKEST_BAR, height / 14)
+    if len(points) < 9 or height < 4 * bar:
         return None
-    corner = min((x for x, y in outline if y < top + _THICKEST_BAR / 2), default=left)
-    tip = max(outline, key=lambda point: point[1])[0]
-    only_bar = all(y < top + _THICKEST_BAR for x, y in outline if x > corner + _THICKEST_BAR)
-    ticked = left + 1 < tip < corner - 1 < left + _WIDEST_RADICAL
-    return corner if only_bar and ticked and right > corner + 2 * _THICKEST_BAR else None
+    corner = min((x for x, y in points if y < box.top + bar / 2), default=box.left)
+    tip = max(points, key=lambda point: point[1])[0]
+    only_bar = all(y < box.top + bar for x, y in points if x > corner + bar)
+    ticked = box.left + 1 < tip < corner - 1 < box.left + _WIDEST_RADICAL
+    return corner if only_bar and ticked and box.right > corner + 2 * bar else None
 
 
-def _add(marks: Marks, text: str, box: Rectangle, confidence: float) -> None:
-    left, top, right, bottom = box
-    size = max((glyph.size for glyph in marks.glyphs[-5:]), default=10)
-    axis, order = (top + bottom) / 2, len(marks.glyphs)
-    marks.glyphs.append(
-        Node(text, role_of(text), MATH_STYLE, left, right, top, bottom, axis, size, order, True, confidence)
+def _bracket(outline: Outline) -> tuple[str, float] | None:
+    """A bracket is known by how far it has bent at each height."""
+    box = outline.box
+    height = box.bottom - box.top
+    if not (0.2 < box.width < _WIDEST_BRACKET and height > max(_SHORTEST_BRACKET, 2.2 * box.width)):
+        return None
+    picture = Image.new("1", (_COLUMNS + 1, _ROWS + 1))
+    for polygon in outline.polygons:
+        points = [((x - box.left) / box.width * _COLUMNS, (y - box.top) / height * _ROWS) for x, y in polygon]
+        ImageDraw.Draw(picture).polygon(points, 1)
+    ink = np.asarray(picture)
+    if ink.mean() > 0.85:
+        return ("|", 1) if box.width < _THICKEST_BAR else None
+    centres = (ink * np.arange(_COLUMNS + 1)).sum(axis=1) / np.maximum(ink.sum(axis=1), 1) / _COLUMNS
+    end, near, far, middle = (float(centres[int(share * _ROWS)]) for share in (0.004, 0.15, 0.35, 0.5))
+    mirrored = abs(centres[int(0.85 * _ROWS)] - near) < 0.1 and abs(centres[int(0.65 * _ROWS)] - far) < 0.1
+    if not mirrored or abs(middle - end) < 0.15 or ink.mean() > 0.6:
+        return None
+    bend = ((near - end) / (middle - end), (far - end) / (middle - end))
+    misfit, pair = min((dist(bend, usual), pair) for pair, usual in _BENDS)
+    if pair == "[]" and ink[1].mean() < 0.8:
+        pair = "()"  # so tall that most of it is straight
+    return None if misfit > 2 * _ALIKE else (pair[middle > end], 1 if misfit < _ALIKE else GUESSED)
+
+
+def _add_upright_pairs(marks: Marks) -> None:
+    """Two like rules that hug a formula, with no frame or table about them, are the bars of a modulus."""
+    rules = sorted(marks.uprights, key=lambda rule: (round(rule.top), round(rule.bottom), rule.left))
+    for first, second in pairwise(rules if len(rules) < _MOST_UPRIGHTS else ()):
+        if abs(first.top - second.top) + abs(first.bottom - second.bottom) > 0.3 or first not in marks.uprights:
+            continue
+        framed = any(
+            b.left - 1 < first.left < b.right and min(abs(b.y - first.top), abs(b.y - first.bottom)) < 1
+            for b in marks.bars
+        )
+        held = [g for g in marks.glyphs if first.left < g.middle < second.left and first.top < g.axis < first.bottom]
+        if held and not framed and any(glyph.style.math for glyph in held):
+            left, _, right, _ = bounds(held)
+            if max(left - first.right, second.left - right) < _HUGGING * held[0].size:
+                for rule, side in ((first, 1), (second, -1)):
+                    _insert(marks.glyphs, "|", rule, 1, side)
+                    marks.uprights.remove(rule)
+
+
+def _insert(glyphs: list[Node], text: str, box: Rule, confidence: float, side: int = 1) -> bool:
+    """`side` is 1 for a symbol whose contents are on its right."""
+    side = -1 if role_of(text) is Role.CLOSE else side
+
+    def gap(glyph: Node) -> float:
+        return glyph.left - box.right if side > 0 else box.left - glyph.right
+
+    def is_held(glyph: Node) -> bool:
+        return (
+            box.top < (glyph.top + glyph.bottom) / 2 < box.bottom + 0.1 * glyph.size and gap(glyph) > -0.25 * glyph.size
+        )
+
+    nearest = min(filter(is_held, glyphs), key=gap, default=None)
+    if nearest is None or gap(nearest) > _CONTENT_GAP * nearest.size:
+        return False
+    index = glyphs.index(nearest)
+    outer = list(takewhile(is_held, reversed(glyphs[:index]) if side > 0 else glyphs[index + 1 :]))
+    height = box.bottom - box.top
+    size = max(nearest.size, *(g.size for g in glyphs[max(index - 4, 0) : index + 5] if g.size < 1.25 * height), 0)
+    centred = height > TALL_DELIMITER * size or text == "√"
+    y = box.y if centred else box.y + AXIS_HEIGHT * size
+    node = Node(
+        text, role_of(text), MATH_STYLE, box.left, box.right, box.top, box.bottom, y, size, 0, centred, confidence
     )
+    glyphs.insert(index - len(outer) if side > 0 else index + len(outer) + 1, node)
+    return True

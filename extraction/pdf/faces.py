@@ -28,7 +28,7 @@ _ALPHABETS = {
     Alphabet.SCRIPT: _pattern(r"^rsfs|^eus[mb]|call?igra|[_-]script|chancery|mathscr|mathcal|^mt2?ms|tex-c$"),
     Alphabet.MONO: _pattern(r"mono|monl|courier|consol|menlo|typewriter|code|^(cm|sf|ec|tx|t1x)(i|sl)?tt|^tt-|cursor"),
     Alphabet.SANS: _pattern(r"""sans|sanl|helvet|arial|heros|calibri|roboto|verdana|segoe|biolinum|fira|lato|myriad
-        |^(cm|sf|ec)(ss|si|sx|so|br)|^hfbr"""),
+        |^(cm|sf|ec)(ss|si|sx|so|br)|^hfbr|goth|kaku|kozgo|meiryo"""),
 }
 _OWN_LAYOUT = re.compile(r"(?:TeX-)?(math[abx]|esint)\d")
 _ITALIC_FLAG = 1 << 6

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from extraction.builder import DocumentBuilder
 from extraction.document import BoxKind
-from extraction.pdf.blocks import Block, Prose
+from extraction.pdf.blocks import Block
+from extraction.pdf.pieces import Prose
 
 # A slide is an overlay of the next when this share of its text comes again.
 _OVERLAY_SHARE = 0.5
@@ -31,15 +32,18 @@ def without_overlays(pages: Iterable[list[Block]], *, are_slides: bool) -> Itera
 def write_blocks(blocks: Iterable[Block], builder: DocumentBuilder) -> None:
     box: BoxKind | None = None
     length = page = 0
+    in_italics = False
     for block in blocks:
         length += 1
         # Only the mark at its end closes a proof, but a title on a line of its own is apart from what it opens.
         parted = box != "proof" and length > 1 and (block.set_apart or (block.page != page and not block.runs_on))
+        parted |= in_italics and block.italic is False and not block.runs_on
         if box and (block.level or block.box or parted or length > _LONGEST_BOX or abs(block.page - page) > 1):
             builder.end_box()
             box = None
         if block.box:
             box, length = block.box, int(len(block.key) > 40)
+            in_italics = bool(block.italic) and box != "proof"
             builder.start_box(block.box)
         if block.level:
             builder.start_heading(block.level)

@@ -10,13 +10,11 @@ from playa.font import CIDFont
 from playa.pdftypes import ObjRef, dict_value
 
 from extraction.document import Rectangle
-from extraction.pdf.model import Alphabet, Role, Style
+from extraction.pdf.model import TALL_DELIMITER, Alphabet, Role, Style
 from extraction.pdf.outlines import Outlines
 from extraction.pdf.readings import GlyphReader
 from extraction.pdf.symbols import enlarged, role_of
 
-# A delimiter higher than this many em has been enlarged.
-TALL_DELIMITER = 1.13
 _OPEN_FONTS = 128
 _MEASURED_BY_INK = (Role.ACCENT, Role.OPERATOR, Role.PART, Role.BRACE)
 _DELIMITERS = (Role.OPEN, Role.CLOSE, Role.BAR)

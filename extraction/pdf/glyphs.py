@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import replace
 from itertools import pairwise
+from math import inf
 
 from extraction.pdf.model import MATH_STYLE, Alphabet, Node, Role, bounds
 from extraction.pdf.symbols import NEGATION, UNKNOWN_GLYPH, command_for, role_of
@@ -10,6 +11,7 @@ from extraction.pdf.symbols import NEGATION, UNKNOWN_GLYPH, command_for, role_of
 # Tolerances, in em.
 _OVERPRINT = 0.07  # poor man's bold paints a glyph again this near
 _SAME_COLUMN = 0.3
+_MAGNIFIED = 1.5
 _TOUCHING = 0.12
 _JOINED = 0.08  # the least overlap of an arrow's parts
 
@@ -52,6 +54,8 @@ def join_glyphs(glyphs: list[Node]) -> list[Node]:
         node.order = order
         if node.role is Role.PIECE:
             _assemble(node)
+        elif node.role in _STACKABLE and not node.centred:
+            _centre_if_magnified(node, joined[max(order - 4, 0) : order + 5])
     return joined
 
 
@@ -144,6 +148,13 @@ def _is_stacked(first: Node, second: Node) -> bool:
     gap = max(first.top, second.top) - min(first.bottom, second.bottom)
     shifted = abs(first.top - second.top) + abs(first.bottom - second.bottom) > 0.02 * size
     return aligned and overlap > 0.5 * min(first.width, second.width) and gap < _TOUCHING * size and shifted
+
+
+def _centre_if_magnified(delimiter: Node, around: list[Node]) -> None:
+    """Office programs make a tall delimiter by setting an ordinary one in larger type."""
+    size = max((node.size for node in around if node.role not in _STACKABLE and not node.centred), default=inf)
+    if delimiter.height > _MAGNIFIED * size:
+        delimiter.centred, delimiter.y, delimiter.size = True, (delimiter.top + delimiter.bottom) / 2, size
 
 
 def _assemble(stack: Node) -> None:

@@ -3,13 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from extraction.pdf.model import Alphabet, Kind, Role, Row
+from extraction.pdf.model import Alphabet, Kind, Node, Role, Row
 
 
 @dataclass(frozen=True, slots=True)
 class Habits:
     size: float
     sans: bool
+    gothic_is_bold: bool  # Japanese text in Mincho takes Gothic for emphasis
     upright_capitals: bool  # as in French mathematics, where they are variables like any other
     text_variables: bool  # variables are in the text's italic, as with Times and on many slides
 
@@ -20,6 +21,7 @@ class Habits:
         size = Counter(round(node.size, 1) for node in sample or letters).most_common(1)
         text = [node for node in sample if not node.style.math and node.role is Role.LETTER]
         sans = 2 * sum(node.style.alphabet is Alphabet.SANS for node in text) > len(text)
+        japanese = [node.style.alphabet is Alphabet.SANS for node in sample if node.role is Role.CJK]
         variables = {
             (node.text, node.style.italic)
             for node in letters
@@ -28,4 +30,11 @@ class Habits:
         }
         capitals = {italic for letter, italic in variables if letter.isupper()}
         math_italic = any(italic for _, italic in variables)
-        return cls(size[0][0] if size else 10, sans, capitals == {False}, not math_italic)
+        return cls(
+            size[0][0] if size else 10, sans, 2 * sum(japanese) < len(japanese), capitals == {False}, not math_italic
+        )
+
+    def is_bold(self, node: Node) -> bool:
+        return node.style.bold or (
+            self.gothic_is_bold and node.role is Role.CJK and node.style.alphabet is Alphabet.SANS
+        )

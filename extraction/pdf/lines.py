@@ -13,6 +13,7 @@ from extraction.pdf.words import FUNCTIONS, OPERATOR_NAMES, SHORT_WORDS, SPACE, 
 # Gaps, in em.
 _WORD_SPACE = 0.235
 _F_OVERHANG = 0.18  # an italic f leans over the room that is left after it
+_TABLE_GAP = 1.15
 _CELL_GAP = 1.6
 _NUMBER_GAP = 0.7
 
@@ -168,7 +169,7 @@ def _use(word: list[Node]) -> _Use:
         return _Use.MATH if (node.above or node.below) and not ordinal else _Use.EITHER
     if role in (Role.OPEN, Role.CLOSE, Role.BAR, Role.BINARY) and not node.centred:
         return _Use.EITHER
-    return _Use.PROSE if role is Role.ACCENT or node.text in ("□", "■", "✓") else _Use.MATH
+    return _Use.PROSE if role is Role.ACCENT or node.text in ("□", "■", "∎", "✓") else _Use.MATH
 
 
 def _touches_next(words: list[list[Node]], index: int) -> bool:
@@ -234,7 +235,9 @@ def _is_arithmetic(words: list[list[Node]]) -> bool:
 def _are_apart(before: list[Node], after: list[Node], use: _Use, next_use: _Use, depth: int) -> bool:
     left, right = before[-1], after[0]
     gap = (right.left - left.right) / max(left.size, right.size) - _F_OVERHANG * (left.text == "f")
-    if gap > _CELL_GAP:
+    if gap > _CELL_GAP or (
+        gap > _TABLE_GAP and not depth and left.text != "," and Role.RELATION not in (left.role, right.role)
+    ):
         return True
     if (
         gap < _WORD_SPACE

@@ -12,6 +12,8 @@ from extraction.document import Rectangle
 AXIS_HEIGHT = 0.26
 # A glyph under this share of another's size can be its script.
 SCRIPT_RATIO = 0.9
+# A delimiter higher than this many em has been enlarged.
+TALL_DELIMITER = 1.13
 # The confidence of a formula with an unknown glyph, and of one whose reading or layout is a guess.
 UNKNOWN, GUESSED = 0.3, 0.6
 
@@ -168,6 +170,14 @@ class Rule:
         return (self.top + self.bottom) / 2
 
 
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A small filled shape."""
+
+    polygons: list[list[tuple[float, float]]]
+    box: Rule
+
+
 @dataclass(slots=True)
 class Marks:
     """What is painted on a page."""
@@ -178,6 +188,7 @@ class Marks:
     bars: list[Rule] = field(default_factory=list)
     uprights: list[Rule] = field(default_factory=list)
     drawings: list[Rule] = field(default_factory=list)  # the bounds of curves and slanted lines
+    outlines: list[Outline] = field(default_factory=list)
     turned_text: list[str] = field(default_factory=list)
     has_pictures: bool = False
 

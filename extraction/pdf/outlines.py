@@ -5,7 +5,7 @@ into a one-page document, where PDFium can be asked about any code.
 """
 
 import ctypes
-from typing import Any
+from typing import Any, TypeGuard
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -65,7 +65,7 @@ def _document_with(font: dict[str, Any]) -> bytes:
 
     def spell(value: Any) -> bytes:
         match value:
-            case ObjRef() if isinstance(stream := value.resolve(), ContentStream):
+            case ObjRef() if is_stream(stream := value.resolve()):
                 return spell(stream)
             case ObjRef():
                 if value.objid not in numbers:
@@ -73,7 +73,7 @@ def _document_with(font: dict[str, Any]) -> bytes:
                     number = numbers[value.objid] = len(bodies)
                     bodies[number - 1] = spell(value.resolve())
                 return b"%d 0 R" % numbers[value.objid]
-            case ContentStream():
+            case _ if is_stream(value):
                 data = stream_data(value)
                 bodies.append(b"%s/Length %d>>stream\n%s\nendstream" % (spell(value.attrs)[:-2], len(data), data))
                 return b"%d 0 R" % len(bodies)
@@ -112,6 +112,11 @@ def _name(name: str) -> bytes:
     if name.isascii() and name.isalnum():
         return b"/" + name.encode()
     return b"/" + b"".join(b"#%02x" % byte for byte in name.encode("utf-8", "replace"))
+
+
+def is_stream(value: object) -> TypeGuard[ContentStream]:
+    # The compiled class shares Mapping's cache of subclasses, so isinstance() can take a dict for a stream.
+    return type(value) is ContentStream
 
 
 def stream_data(stream: ContentStream) -> bytes:

@@ -1,17 +1,18 @@
-"""Sorts painted paths into bars, upright rules and drawings."""
+"""Sorts painted paths into bars, upright rules, outlines that may be symbols, and drawings."""
 
 from dataclasses import dataclass, field
 
 from playa.pdftypes import Matrix
-from playa.utils import transform_bbox
+from playa.utils import apply_matrix_pt, transform_bbox
 
 from extraction.document import Rectangle
-from extraction.pdf.drawn import record_drawn_symbol
-from extraction.pdf.model import Marks, Rule
+from extraction.pdf.model import Marks, Outline, Rule, bounds
 
-THICKEST_RULE = 2.6  # points
-_FEWEST_POINTS, _MOST_POINTS = 8, 120  # in the outline of a symbol
-_MOST_DRAWINGS = 60  # after this many, a page's paths are figures
+THICKEST_RULE = 3.6  # points
+_FEWEST_POINTS, _MOST_POINTS = 7, 160  # in the outline of a symbol
+_MOST_STROKES = 4
+_MOST_OUTLINES = 200  # after this many, a page's paths are figures
+_CURVE_WEIGHTS = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3) for t in (0.15, 0.35, 0.5, 0.65, 0.85)]
 _LEVEL = 0.05  # points that a line may stray and still be horizontal or vertical
 
 
@@ -20,42 +21,59 @@ class Path:
     strokes: list[list[float]] = field(default_factory=list)  # each is x, y, x, y, ...
     curved: bool = False
 
+    def add_curve(self, numbers: list[float]) -> None:
+        """A steep Bézier curve, which may be the side of a bracket, is followed by a few points on it."""
+        self.curved = True
+        if not self.strokes:
+            return
+        stroke = self.strokes[-1]
+        x0, y0, (x1, y1, x2, y2, x3, y3) = stroke[-2], stroke[-1], numbers
+        if len(stroke) < 2 * _MOST_POINTS and abs(x3 - x0) < abs(y3 - y0):
+            for a, b, c, d in _CURVE_WEIGHTS:
+                stroke += (a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3)
+        stroke += (x3, y3)
+
     def bounds(self, matrix: Matrix) -> Rectangle:
         return _bounds([number for stroke in self.strokes for number in stroke], matrix)
 
 
 def record_path(marks: Marks, path: Path, matrix: Matrix, clip: Rectangle, line_width: float | None) -> None:
     """Note a path that is stroked with `line_width`, or filled if that is None."""
-    if not path.strokes:
+    strokes = [stroke for stroke in path.strokes if len(stroke) > 2]
+    if not strokes:
         return
-    if (
-        line_width is None
-        and _FEWEST_POINTS < sum(map(len, path.strokes)) / 2 < _MOST_POINTS
-        and len(marks.drawings) < _MOST_DRAWINGS
-    ):
-        a, b, c, d, e, f = matrix
-        outlines = [
-            [(a * x + c * y + e, b * x + d * y + f) for x, y in zip(s[::2], s[1::2], strict=True)]
-            for s in path.strokes
-            if len(s) > 4
-        ]
-        if outlines and record_drawn_symbol(marks, outlines, _clipped(path.bounds(matrix), clip)):
-            return
-    if path.curved or not all(map(_is_square, path.strokes)):
+    symbol_like = len(strokes) <= _MOST_STROKES and _FEWEST_POINTS <= max(map(len, strokes)) / 2 <= _MOST_POINTS
+    if line_width is None and symbol_like and len(marks.outlines) < _MOST_OUTLINES:
+        _record_outlines(marks, strokes, matrix, clip)
+    elif path.curved or not all(map(_is_square, strokes)):
         left, top, right, bottom = _clipped(path.bounds(matrix), clip)
         if left <= right and top <= bottom:
             marks.drawings.append(Rule(left, top, right, bottom))
-        return
-    for stroke in path.strokes:
-        if line_width is None:
+    elif line_width is None:
+        for stroke in strokes:
             record_box(marks, _clipped(_bounds(stroke, matrix), clip))
-            continue
+    else:
         half = max(line_width * (abs(matrix[0]) + abs(matrix[1])), _LEVEL) / 2
-        for start in range(0, len(stroke) - 2, 2):
-            left, top, right, bottom = _bounds(stroke[start : start + 4], matrix)
+        for segment in (stroke[start : start + 4] for stroke in strokes for start in range(0, len(stroke) - 2, 2)):
+            left, top, right, bottom = _bounds(segment, matrix)
             flat = right - left > bottom - top
             box = (left, top - half, right, bottom + half) if flat else (left - half, top, right + half, bottom)
             record_box(marks, _clipped(box, clip))
+
+
+def _record_outlines(marks: Marks, strokes: list[list[float]], matrix: Matrix, clip: Rectangle) -> None:
+    """One path may draw a pair of brackets, or one symbol in overlapping parts."""
+    outlines: list[Outline] = []
+    for stroke in strokes:
+        box = Rule(*_clipped(_bounds(stroke, matrix), clip))
+        polygons = [[apply_matrix_pt(matrix, point) for point in zip(stroke[::2], stroke[1::2], strict=True)]]
+        if box.left >= box.right or box.top >= box.bottom:
+            continue
+        if outlines and outlines[-1].box.left < box.right and box.left < outlines[-1].box.right:
+            last = outlines.pop()
+            polygons, box = last.polygons + polygons, Rule(*bounds((last.box, box)))
+        outlines.append(Outline(polygons, box))
+    marks.outlines += outlines
 
 
 def record_box(marks: Marks, box: Rectangle) -> bool:

@@ -130,12 +130,13 @@ def _holds_script(row: Row, script: Row) -> bool:
         return False
     slack = 0.25 * row.size
     bases = [node for node in row.nodes if is_level(row, node)]
-    if any(min(node.right, script.right) - max(node.left, script.left) > slack and not node.centred for node in bases):
-        return False
-    return any(
+    attached = any(
         base.left < script.left < base.right + slack
         and min(row.y - 0.6 * row.size, base.top) < script.y < max(row.y + 0.4 * row.size, base.bottom + slack)
         for base in bases
+    )
+    return attached and not any(
+        base.left < node.middle < base.right and not base.centred for node in script.nodes for base in bases
     )
 
 

@@ -23,6 +23,7 @@ LEVELS = 7
 _PROPORTION_WEIGHT = 0.06
 _HEIGHT_WEIGHT = 0.05
 _PLACE_WEIGHT = 0.12
+_BOLD_HANDICAP = 0.006  # letters that are cut for scripts look much like bold ones
 # Fonts hang these at any height, and leave it to the typesetter to centre them.
 _FLOATING = (Role.OPEN, Role.CLOSE, Role.BAR, Role.OPERATOR, Role.RADICAL, Role.PIECE, Role.PART, Role.BRACE)
 
@@ -43,6 +44,7 @@ class _Library(NamedTuple):
     squares: Floats
     boxes: Floats
     anchored: Floats
+    handicaps: Floats
     readings: list[tuple[str, Style]]
     by_text: dict[str, NDArray[np.intp]]
 
@@ -66,7 +68,8 @@ def _library() -> _Library:
     anchored = np.ones(len(labels), np.float32)
     for text, indices in by_text.items():
         anchored[indices] = role_of(text) not in _FLOATING
-    return _Library(pictures, (pictures**2).sum(axis=1), boxes, anchored, readings, by_text)
+    handicaps = np.array([_BOLD_HANDICAP * style.bold for _, style in readings], np.float32)
+    return _Library(pictures, (pictures**2).sum(axis=1), boxes, anchored, handicaps, readings, by_text)
 
 
 def _normalised(pictures: Floats) -> Floats:
@@ -89,7 +92,7 @@ class Shape:
         scale = 1 if in_em else np.maximum(widths, heights) / max(width, height)
         taller = np.log((heights + 0.05) / (height * scale + 0.05))
         wider = np.log((widths + 0.05) / (width * scale + 0.05))
-        distances += _PROPORTION_WEIGHT * (taller - wider) ** 2 + _HEIGHT_WEIGHT * taller**2
+        distances += _PROPORTION_WEIGHT * (taller - wider) ** 2 + _HEIGHT_WEIGHT * taller**2 + known.handicaps
         self._distances = distances + _PLACE_WEIGHT * known.anchored * ((tops + bottoms) / 2 - middle * scale) ** 2
 
     def best(self) -> Match:
@@ -107,6 +110,9 @@ class Shape:
         """The nearest known glyph of that character, in any style."""
         indices = self._known.by_text.get(text)
         return None if indices is None else self._match(int(indices[self._distances[indices].argmin()]))
+
+    def best_among(self, characters: str) -> Match:
+        return min(filter(None, map(self.best_as, characters)), key=lambda match: match.distance)
 
     def runner_up(self) -> float:
         """The distance of the nearest other character."""

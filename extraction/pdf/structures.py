@@ -15,6 +15,7 @@ from extraction.pdf.sheet import Sheet
 from extraction.pdf.stacks import place_accent, place_arrow, place_brace, place_limits, word_around
 
 _MOST_BARS = 3000  # a page with more is a drawing
+_LONGEST_NAME = 10  # letters in an operator that takes limits
 _Step = tuple[float, Callable[[], object]]
 
 
@@ -76,7 +77,8 @@ def _stack_on_symbol(sheet: Sheet, symbol: Node) -> None:
 
 
 def _stack_on_word(sheet: Sheet, letter: Node) -> None:
-    place_limits(sheet, word_around(sheet, letter))
+    if len(word := word_around(sheet, letter)) <= _LONGEST_NAME:
+        place_limits(sheet, word)
 
 
 def _fence_steps(sheet: Sheet, glyphs: list[Node]) -> Iterator[_Step]:

@@ -1,7 +1,7 @@
 """Nodes to TeX, as a person would write it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from extraction.pdf.grids import split_cells
@@ -27,9 +27,11 @@ _IN_TEXT = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", UNKNOWN_GLYPH
     c: "\\" + c for c in "{}$&#%_"
 }
 _ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
-_DOTS = (
+_TIDYING: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
     (re.compile(r"\.(?:\\,| )*\.(?:\\,| )*\."), r"\\ldots "),
-    (re.compile(r"\\cdot(?:(?:\\,| )*\\cdot\b){2}"), r"\\cdots"),
+    (re.compile(r"\\cdot(?:(?:\\,| )*\\cdot\b){2} *([-+]?)"), r"\\cdots \1 "),
+    (re.compile(r"(\\[lc]dots) +,"), r"\1,"),
+    (re.compile(r"(?:\\mathbf\{\d\}){2,}"), lambda digits: r"\mathbf{" + re.sub(r"\D", "", digits[0]) + "}"),
 )
 
 
@@ -68,9 +70,9 @@ class Writer:
             if not space and token.tex[:1].isalnum() and _ENDS_IN_COMMAND.search(tex[-24:]):
                 space = " "
             tex += space + token.tex
-        for pattern, dots in _DOTS:
-            tex = pattern.sub(dots, tex)
-        return " ".join(tex.split()).replace(r"\ldots ,", r"\ldots,")
+        for pattern, tidy in _TIDYING:
+            tex = pattern.sub(tidy, tex)
+        return " ".join(tex.split())
 
     def _row(self, row: Row) -> str:
         return self.nodes(nest(row))
@@ -84,7 +86,8 @@ class Writer:
             before = (first.left - words[index - 1][-1].right) / first.size if index else None
             after = (words[index + 1][0].left - last.right) / first.size if index + 1 < len(words) else None
             follows_text = bool(tokens) and tokens[-1].is_text and (before or 0) < _QUAD
-            if _is_text(word, before, after, follows_text):
+            leads_text = after is not None and SPACE < after < _QUAD and _is_phrase(word, words[index + 1])
+            if leads_text or _is_text(word, before, after, follows_text):
                 text = "".join(_IN_TEXT.get(c, c) for c in spelling(word))
                 opening = r"\textbf{" if first.style.bold and first.role is Role.LETTER else r"\text{"
                 if follows_text and tokens[-1].tex.startswith(opening):
@@ -103,7 +106,7 @@ class Writer:
             return self._letters(word, after)
         if node.kind is not Kind.GLYPH:
             return self._structure(node), node.role
-        spaced = min(before or 0, after or 0) > 0.2
+        spaced = min(before or 0, after or 0) > 0.2 and not (node.above or node.below)
         if node.text in ("|", "‖", ":") and spaced and not node.centred:
             return {"|": r"\mid", "‖": r"\parallel", ":": ":"}[node.text], Role.RELATION
         if node.text == "\\" and spaced:
@@ -140,7 +143,7 @@ class Writer:
     def _letters(self, word: list[Node], after: float | None) -> tuple[str, Role]:
         style, name = word[0].style, spelling(word)
         upright = not style.italic and name.isascii()
-        if upright and not style.bold and name in FUNCTIONS:
+        if name in FUNCTIONS and not style.bold and (upright or name in ("max", "min", "det", "lim")):
             return "\\" + name, Role.OPERATOR
         letters = ""
         for node in word:
@@ -223,6 +226,20 @@ _LIMIT_TAKERS = (
 )
 
 
+def _is_phrase(word: list[Node], following: list[Node]) -> bool:
+    names = (spelling(word), spelling(following))
+    style = word[0].style
+    alike = style == following[0].style and style.alphabet not in _ALPHABETS and word[0].role is Role.LETTER
+    longest = max(map(len, names))
+    return (
+        alike
+        and min(map(len, names)) > 1
+        and longest > 2 + style.italic
+        and OPERATOR_NAMES.isdisjoint(names)
+        and "?" not in names[0]
+    )
+
+
 def _is_text(word: list[Node], before: float | None, after: float | None, follows_text: bool) -> bool:
     node = word[0]
     if node.role is not Role.LETTER:
@@ -236,6 +253,8 @@ def _is_text(word: list[Node], before: float | None, after: float | None, follow
     ):
         return False
     apart = [gap is None or gap > _WORD_SPACE for gap in (before, after)]
+    if follows_text and len(name) > 2:
+        return True
     if node.style.italic or node.style.bold:
         return (
             (len(name) > 3 or (len(name) > 1 and name in SHORT_WORDS))
@@ -298,6 +317,10 @@ def _space_between(left: _Token, right: _Token, earlier: _Token | None) -> str:
         return " " * (gap > 0.08)
     if right.tex in ("d", r"\mathrm{d}") and gap > SPACE and left.role not in (Role.OPERATOR, Role.SIGN):
         return r"\,"
+    if right.role in (Role.OPEN, Role.BAR) and not left.is_text and gap < _WORD_SPACE and not left.first.centred:
+        return ""
+    if left.role is Role.OPERATOR and right.role is not Role.SIGN:
+        return " "
     scripted = bool(left.last.below or left.last.above) and right.role not in (Role.CLOSE, Role.SIGN, Role.OPEN)
     return " " * (
         scripted or left.is_text or right.is_text or (gap > SPACE and right.role not in (Role.CLOSE, Role.SIGN))
@@ -316,4 +339,5 @@ def _alignment(rows: Sequence[list[Node]]) -> list[int] | None:
     if best is None or (support(best) < 2 and all(nodes[0].role is not Role.BINARY for nodes in rows[1:])):
         flush = all(abs(nodes[0].left - rows[0][0].left) < near for nodes in rows)
         return [0] * len(rows) if flush else None
-    return [sum(node.left < best.left - near for node in nodes) for nodes in rows]
+    places = [sum(node.left < best.left - near for node in nodes) for nodes in rows]
+    return [at - (at > 0 and nodes[at - 1].text == ":") for nodes, at in zip(rows, places, strict=True)]
