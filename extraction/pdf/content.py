@@ -18,21 +18,12 @@ from extraction.pdf.fonts import Font, Fonts
 from extraction.pdf.model import GUESSED, Marks, Node, Style
 from extraction.pdf.outlines import is_stream, stream_data
 from extraction.pdf.paths import Path, record_box, record_path
+from extraction.pdf.syntax import INSTRUCTION, SHOWN, BadOperandsError, as_matrix, last_numbers, unescape, unhex
 
 _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 _DEEPEST_FORM = 12
 _SMALLEST_TEXT = 1.0  # points
 _OUTLINED, _INVISIBLE = 2, 3  # text rendering modes
-
-_STRING = rb"\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.)*+\))*+\))*+\)"
-_INSTRUCTION = re.compile(
-    rb"((?:[-+.\d\s\[\]]++|/[^\s/\[\]()<>%]*+|" + _STRING + rb"|<[\da-fA-F\s]*+>|<<|>>)*+)"
-    rb"(?:(BI)\b.*?\bID\s.*?EI(?=\s|$)|([A-Za-z'\"*]++)|%[^\r\n]*+|.|$)",
-    re.DOTALL,
-)
-_SHOWN = re.compile(rb"(" + _STRING + rb")|<([\da-fA-F\s]*)>|([-+]?(?:\d+\.?\d*|\.\d+))", re.DOTALL)
-_ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|(\r\n?|.))", re.DOTALL)
-_ESCAPED = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"f": b"\f", b"\n": b"", b"\r": b"", b"\r\n": b""}
 
 
 @dataclass(slots=True)
@@ -83,16 +74,16 @@ class _Painter:
         self._named_fonts: dict[bytes, Font] = {}
 
     def run(self, content: bytes) -> None:
-        for instruction in _INSTRUCTION.finditer(content):
+        for instruction in INSTRUCTION.finditer(content):
             operands, image, operator = instruction.groups()
             if action := _ACTIONS.get(operator or image):
                 try:
                     action(self, operands)
-                except _BadOperands:
+                except BadOperandsError:
                     continue  # as viewers do
             elif operator in _SETTINGS:
-                with suppress(_BadOperands):
-                    setattr(self._state, _SETTINGS[operator], *_numbers(operands, 1))
+                with suppress(BadOperandsError):
+                    setattr(self._state, _SETTINGS[operator], *last_numbers(operands, 1))
 
     def save(self, _: bytes) -> None:
         self._saved.append(copy(self._state))
@@ -102,19 +93,19 @@ class _Painter:
             self._state = self._saved.pop()
 
     def transform(self, operands: bytes) -> None:
-        self._state.matrix = mult_matrix(_matrix(operands), self._state.matrix)
+        self._state.matrix = mult_matrix(as_matrix(operands), self._state.matrix)
 
     def begin_text(self, _: bytes) -> None:
         self._line, self._pen = _IDENTITY, 0
 
     def place_text(self, operands: bytes) -> None:
-        self._line, self._pen = _matrix(operands), 0
+        self._line, self._pen = as_matrix(operands), 0
 
     def move_text(self, operands: bytes) -> None:
-        self._move(*_numbers(operands, 2))
+        self._move(*last_numbers(operands, 2))
 
     def move_text_and_lead(self, operands: bytes) -> None:
-        self._state.leading = -_numbers(operands, 2)[1]
+        self._state.leading = -last_numbers(operands, 2)[1]
         self.move_text(operands)
 
     def next_line(self, operands: bytes) -> None:
@@ -126,10 +117,10 @@ class _Painter:
         self._line, self._pen = (a, b, c, d, e + x * a + y * c, f + x * b + y * d), 0
 
     def stretch_text(self, operands: bytes) -> None:
-        self._state.stretch = _numbers(operands, 1)[0] / 100
+        self._state.stretch = last_numbers(operands, 1)[0] / 100
 
     def choose_font(self, operands: bytes) -> None:
-        (self._state.size,) = _numbers(operands, 1)
+        (self._state.size,) = last_numbers(operands, 1)
         name = operands.split()[0]
         if name not in self._named_fonts and (reference := self._resource("Font", name)):
             self._named_fonts[name] = self._fonts.get(reference)
@@ -150,13 +141,13 @@ class _Painter:
         clip_left, clip_top, clip_right, clip_bottom = state.clip
         letter_space = state.letter_space * state.stretch
         word_space = state.word_space * state.stretch if font.is_simple else 0
-        for literal, digits, shift in _SHOWN.findall(operands):
+        for literal, digits, shift in SHOWN.findall(operands):
             if shift:
                 pen -= float(shift) / 1000 * step
                 if not level and float(shift) < -150:
                     self._marks.turned_text.append(" ")
                 continue
-            for code in font.codes(_unescape(literal) if literal else _unhex(digits)):
+            for code in font.codes(unescape(literal) if literal else unhex(digits)):
                 text, role, style, advance, left, right, top, bottom, centred, confidence = font[code]
                 x = e + pen * a
                 pen += advance * step + letter_space + (word_space if code == 32 else 0)
@@ -191,21 +182,21 @@ class _Painter:
         self._pen = pen
 
     def move_to(self, operands: bytes) -> None:
-        self._path.strokes.append(_numbers(operands, 2))
+        self._path.strokes.append(last_numbers(operands, 2))
 
     def line_to(self, operands: bytes) -> None:
         if self._path.strokes:
-            self._path.strokes[-1] += _numbers(operands, 2)
+            self._path.strokes[-1] += last_numbers(operands, 2)
 
     def curve_to(self, operands: bytes) -> None:
-        self._path.add_curve(_numbers(operands, 6))
+        self._path.add_curve(last_numbers(operands, 6))
 
     def short_curve_to(self, operands: bytes) -> None:
-        numbers = _numbers(operands, 4)
+        numbers = last_numbers(operands, 4)
         self._path.add_curve(numbers[:2] + numbers)
 
     def rectangle(self, operands: bytes) -> None:
-        x, y, width, height = _numbers(operands, 4)
+        x, y, width, height = last_numbers(operands, 4)
         self._path.strokes.append([x, y, x + width, y, x + width, y + height, x, y + height, x, y])
 
     def clip(self, _: bytes) -> None:
@@ -243,7 +234,7 @@ class _Painter:
 
     def _resource(self, category: str, name: bytes) -> Any:
         named = resolve1(self._resources.get(category))
-        key = re.sub(rb"#([\da-fA-F]{2})", lambda escape: _unhex(escape[1]), name[1:])
+        key = re.sub(rb"#([\da-fA-F]{2})", lambda escape: unhex(escape[1]), name[1:])
         return named.get(key.decode("utf-8", "replace")) if isinstance(named, dict) else None
 
 
@@ -277,38 +268,8 @@ _ACTIONS: dict[bytes, Callable[[_Painter, bytes], None]] = {
 }
 
 
-class _BadOperands(Exception):
-    pass
-
-
-def _numbers(operands: bytes, count: int) -> list[float]:
-    try:
-        numbers = list(map(float, operands.split()[-count:]))
-    except ValueError:
-        raise _BadOperands from None
-    if len(numbers) < count:
-        raise _BadOperands
-    return numbers
-
-
-def _matrix(operands: bytes) -> Matrix:
-    a, b, c, d, e, f = _numbers(operands, 6)
-    return a, b, c, d, e, f
-
-
 def _common(one: Rectangle, other: Rectangle) -> Rectangle:
     return max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])
-
-
-def _unescape(literal: bytes) -> bytes:
-    if b"\\" not in literal:
-        return literal[1:-1]
-    return _ESCAPE.sub(lambda m: bytes([int(m[1], 8) % 256]) if m[1] else _ESCAPED.get(m[2], m[2]), literal[1:-1])
-
-
-def _unhex(digits: bytes) -> bytes:
-    digits = b"".join(digits.split())
-    return bytes.fromhex((digits + b"0" * (len(digits) % 2)).decode())
 
 
 @cache

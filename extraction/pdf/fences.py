@@ -49,7 +49,13 @@ def build_grid(sheet: Sheet, opener: Node | None, closer: Node | None) -> None:
     first = delimiters[0]
     if opener and closer:
         inside = sheet.within(opener.right, first.top, closer.left, first.bottom)
-        rows = _level_rows(split_rows(n for n in inside if n not in delimiters and _is_beside(n, first)))
+        held = {node for node in inside if node not in delimiters and _is_beside(node, first)}
+        # Scripts can stick out past the delimiters, but they are painted between them.
+        between = takewhile(
+            lambda node: opener.left < node.middle < closer.left and node.order < closer.order, sheet.onwards(opener, 1)
+        )
+        held.update(node for node in between if first.top - first.size < node.y < first.bottom + first.size)
+        rows = _level_rows(split_rows(sorted(held, key=lambda node: node.order)))
     else:
         rows = _open_ended_rows(sheet, first, 1 if opener else -1)
     if first.role is Role.BAR and any(_is_script_of(first, row) for row in rows):

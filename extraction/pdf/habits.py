@@ -28,13 +28,28 @@ class Habits:
             if node.style.math and not node.style.bold and node.style.alphabet is Alphabet.PLAIN
             if node.text.isascii() and node.kind is Kind.GLYPH
         }
-        capitals = {italic for letter, italic in variables if letter.isupper()}
         math_italic = any(italic for _, italic in variables)
+        italic_capitals = any(italic and letter.isupper() for letter, italic in variables)
+        upright_capitals = math_italic and not italic_capitals and len(_capitals_in_formulas(rows)) > 1
         return cls(
-            size[0][0] if size else 10, sans, 2 * sum(japanese) < len(japanese), capitals == {False}, not math_italic
+            size[0][0] if size else 10, sans, 2 * sum(japanese) < len(japanese), upright_capitals, not math_italic
         )
 
     def is_bold(self, node: Node) -> bool:
         return node.style.bold or (
             self.gothic_is_bold and node.role is Role.CJK and node.style.alphabet is Alphabet.SANS
         )
+
+
+def _capitals_in_formulas(rows: list[Row]) -> set[str]:
+    """The upright capitals that stand alone beside mathematics."""
+    return {
+        node.text
+        for row in rows
+        for before, node, after in zip([row.nodes[-1], *row.nodes], row.nodes, row.nodes[1:], strict=False)
+        if "A" <= node.text <= "Z"
+        and not (node.style.italic or node.style.bold)
+        and node.style.alphabet is Alphabet.PLAIN
+        if after.style.math or after.role in (Role.RELATION, Role.BINARY, Role.OPEN)
+        if before.style.math or before.role is not Role.LETTER or abs(node.left - before.right) > 0.2 * node.size
+    }

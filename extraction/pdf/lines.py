@@ -189,10 +189,11 @@ def _use_in_context(words: list[list[Node]], uses: list[_Use], index: int, habit
     touches_math = any(uses[at] is _Use.MATH and _touches_next(words, min(at, index)) for at in sides)
     applied = _touches_next(words, index) and words[index + 1][0].role is Role.OPEN
     variable = (style.italic and habits.text_variables) or (style.bold and (len(word) < 3 or beside_operator))
+    variable |= habits.upright_capitals and len(word) == 1 and name.isupper() and (name not in "AI" or beside_operator)
     if variable and len(word) < 5:
         # In an italic or bold sentence, the style itself says nothing.
         around = words[max(index - 3, 0) : index] + words[index + 1 : index + 4]
-        in_phrase = any(len(other) > 3 and other[0].style == style for other in around)
+        in_phrase = (style.italic or style.bold) and any(len(other) > 3 and other[0].style == style for other in around)
         if len(word) == 1 and not (in_phrase and name in SHORT_WORDS and not beside_operator and not applied):
             abbreviated = any(words[at][0].text in ".’'" and _touches_next(words, min(at, index)) for at in sides)
             return _Use.EITHER if in_phrase and (abbreviated or style.bold) else _Use.MATH

@@ -14,6 +14,7 @@ _SCRIPT_GAP = 0.6
 _HIGHEST_SCRIPT = 0.85
 _LOWEST_SCRIPT = 0.6
 _FRAGMENT_GAP = 0.55  # under the narrowest gutter, over a word space
+_LONGEST_LOOSE_SCRIPT = 16  # glyphs; more are another line that runs into this one
 
 _BY_LEFT = attrgetter("left")
 _BY_ORDER = attrgetter("order")
@@ -126,7 +127,7 @@ def _absorb(row: Row, other: Row) -> bool:
 
 
 def _holds_script(row: Row, script: Row) -> bool:
-    if script.size >= SCRIPT_RATIO * row.size:
+    if script.size >= SCRIPT_RATIO * row.size or len(script.nodes) > _LONGEST_LOOSE_SCRIPT:
         return False
     slack = 0.25 * row.size
     bases = [node for node in row.nodes if is_level(row, node)]

@@ -102,8 +102,8 @@ class Shape:
 
     def _serifs(self) -> int:
         """1 for a stroke across the top, plus 2 for one across the bottom. A thumbnail is too coarse to show them."""
-        ink = np.asarray(self._picture) > 40
-        top, bottom = (bool(rows.any(axis=0).mean() > 0.7) for rows in (ink[:3], ink[-3:]))
+        ink = np.asarray(self._picture) > 15
+        top, bottom = (bool(rows.any(axis=0).mean() > 0.7) for rows in (ink[:5], ink[-5:]))
         return top + 2 * bottom
 
     def best_as(self, text: str) -> Match | None:

@@ -1,9 +1,13 @@
 """Groups a row's letters into words, and knows the words that formulas use."""
 
-from extraction.pdf.model import Kind, Node, Role
+from extraction.pdf.model import Alphabet, Kind, Node, Role
 
 # A gap wider than this many em is a space.
 SPACE = 0.14
+# Spaces between words are at least this wide; those around a function name are narrower.
+WORD_SPACE = 0.24
+
+_TEXT_ALPHABETS = (Alphabet.PLAIN, Alphabet.SANS)
 
 FUNCTIONS = frozenset(
     """arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf limsup ln log max
@@ -17,10 +21,6 @@ SHORT_WORDS = frozenset(
     """a A I am an An as As at At be by By do Do eg et go he ie if If in In is Is it It me my no No of Of on On or Or so
     So to To up us vs we We all and any are but can for For has its let Let not one the The was""".split()  # noqa: SIM905
 )
-
-
-def is_text_letter(node: Node) -> bool:
-    return node.role is Role.LETTER and (node.kind is Kind.GLYPH or not node.style.math)
 
 
 def split_words(nodes: list[Node]) -> list[list[Node]]:
@@ -54,3 +54,45 @@ def _continue_word(last: Node, node: Node) -> bool:
 
 def spelling(word: list[Node]) -> str:
     return "".join([node.text if node.kind is Kind.GLYPH else "?" for node in word])
+
+
+def is_phrase(word: list[Node], following: list[Node]) -> bool:
+    names = (spelling(word), spelling(following))
+    style = word[0].style
+    alike = style == following[0].style and style.alphabet in _TEXT_ALPHABETS and word[0].role is Role.LETTER
+    longest = max(map(len, names))
+    return (
+        alike
+        and min(map(len, names)) > 1
+        and longest > 2 + style.italic
+        and OPERATOR_NAMES.isdisjoint(names)
+        and "?" not in names[0]
+    )
+
+
+def is_prose_word(word: list[Node], before: float | None, after: float | None, follows_text: bool) -> bool:
+    """Whether a word in a formula is prose. `before` and `after` are the gaps beside it, in em."""
+    node = word[0]
+    if node.role is not Role.LETTER:
+        return node.role is Role.CJK
+    name = spelling(word)
+    if (
+        "?" in name
+        or name in OPERATOR_NAMES
+        or node.style.alphabet not in _TEXT_ALPHABETS
+        or (node.style.math and len(word) < 2)
+    ):
+        return False
+    apart = [gap is None or gap > WORD_SPACE for gap in (before, after)]
+    if follows_text and len(name) > 2:
+        return True
+    if node.style.italic or node.style.bold:
+        return (
+            (len(name) > 3 or (len(name) > 1 and name in SHORT_WORDS))
+            and all(apart)
+            and name[1:].islower()
+            and (before, after) != (None, None)
+        )
+    if len(name) == 1:
+        return follows_text and all(apart)
+    return follows_text or (before, after) == (None, None) or all(apart) or name in SHORT_WORDS

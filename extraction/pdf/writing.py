@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from extraction.pdf.grids import split_cells
 from extraction.pdf.habits import Habits
 from extraction.pdf.model import GUESSED, UNKNOWN, Alphabet, Kind, Node, Role, Row
 from extraction.pdf.rows import nest
+from extraction.pdf.spacing import QUAD, Token, alignment, size_delimiters, space_between
 from extraction.pdf.symbols import NEGATION, UNKNOWN_GLYPH, command_for
-from extraction.pdf.words import FUNCTIONS, OPERATOR_NAMES, SHORT_WORDS, SPACE, spelling, split_words
-
-# Gaps, in em.
-_WORD_SPACE = 0.24
-_QUAD = 0.85
+from extraction.pdf.words import (
+    FUNCTIONS,
+    OPERATOR_NAMES,
+    SPACE,
+    is_phrase,
+    is_prose_word,
+    spelling,
+    split_words,
+)
 
 _ALPHABETS = {
     Alphabet.SCRIPT: r"\mathcal",
@@ -35,15 +39,6 @@ _TIDYING: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ..
 )
 
 
-@dataclass(slots=True)
-class _Token:
-    tex: str
-    first: Node
-    last: Node
-    role: Role
-    is_text: bool = False
-
-
 class Writer:
     """Writes one formula, and keeps track of how sure the reading is."""
 
@@ -55,7 +50,7 @@ class Writer:
         """A display. Its rows are aligned where they have relations one under another."""
         if len(rows) == 1:
             return self.nodes(rows[0])
-        places = _alignment(rows)
+        places = alignment(rows)
         if places is None:
             return _environment("gathered", [self.nodes(nodes) for nodes in rows])
         halves = ((self.nodes(nodes[:at]), self.nodes(nodes[at:])) for nodes, at in zip(rows, places, strict=True))
@@ -63,10 +58,10 @@ class Writer:
 
     def nodes(self, nodes: list[Node]) -> str:
         tokens = self._tokens(nodes)
-        _size_delimiters(tokens)
+        size_delimiters(tokens)
         tex = ""
         for index, token in enumerate(tokens):
-            space = _space_between(tokens[index - 1], token, tokens[index - 2] if index > 1 else None) if index else ""
+            space = space_between(tokens[index - 1], token, tokens[index - 2] if index > 1 else None) if index else ""
             if not space and token.tex[:1].isalnum() and _ENDS_IN_COMMAND.search(tex[-24:]):
                 space = " "
             tex += space + token.tex
@@ -77,27 +72,28 @@ class Writer:
     def _row(self, row: Row) -> str:
         return self.nodes(nest(row))
 
-    def _tokens(self, nodes: list[Node]) -> list[_Token]:
-        tokens: list[_Token] = []
+    def _tokens(self, nodes: list[Node]) -> list[Token]:
+        tokens: list[Token] = []
         words = split_words(nodes)
         for index, word in enumerate(words):
             first, last = word[0], word[-1]
             self.confidence = min(self.confidence, *(node.confidence for node in word))
             before = (first.left - words[index - 1][-1].right) / first.size if index else None
             after = (words[index + 1][0].left - last.right) / first.size if index + 1 < len(words) else None
-            follows_text = bool(tokens) and tokens[-1].is_text and (before or 0) < _QUAD
-            leads_text = after is not None and SPACE < after < _QUAD and _is_phrase(word, words[index + 1])
-            if leads_text or _is_text(word, before, after, follows_text):
+            follows_text = bool(tokens) and tokens[-1].is_text and (before or 0) < QUAD
+            leads_text = after is not None and SPACE < after < QUAD and is_phrase(word, words[index + 1])
+            variables = self._habits.upright_capitals and spelling(word).isupper() and len(word) < 4
+            if not variables and (leads_text or is_prose_word(word, before, after, follows_text)):
                 text = "".join(_IN_TEXT.get(c, c) for c in spelling(word))
                 opening = r"\textbf{" if first.style.bold and first.role is Role.LETTER else r"\text{"
                 if follows_text and tokens[-1].tex.startswith(opening):
                     opening, first = tokens[-1].tex[:-1].rstrip(), tokens.pop().first
-                lead, trail = (" " * (gap is not None and SPACE < gap < _QUAD) for gap in (before, after))
+                lead, trail = (" " * (gap is not None and SPACE < gap < QUAD) for gap in (before, after))
                 scripts = self._scripts(last)
-                tokens.append(_Token(f"{opening}{lead}{text}{trail}}}{scripts}", first, last, Role.SIGN, not scripts))
+                tokens.append(Token(f"{opening}{lead}{text}{trail}}}{scripts}", first, last, Role.SIGN, not scripts))
                 continue
             tex, role = self._word(word, before, after)
-            tokens.append(_Token(self._with_scripts(tex, last), first, last, role))
+            tokens.append(Token(self._with_scripts(tex, last), first, last, role))
         return tokens
 
     def _word(self, word: list[Node], before: float | None, after: float | None) -> tuple[str, Role]:
@@ -155,7 +151,7 @@ class Writer:
             return f"{_ALPHABETS[style.alphabet]}{{{letters}}}", Role.LETTER
         if style.bold:
             return (rf"\mathbf{{{letters}}}" if upright else rf"\boldsymbol{{{letters}}}"), Role.LETTER
-        if not upright or (style.math and name.isupper() and self._habits.upright_capitals):
+        if not upright or (name.isupper() and self._habits.upright_capitals):
             return letters, Role.LETTER
         if style.alphabet is Alphabet.SANS and not self._habits.sans:
             return rf"\mathsf{{{letters}}}", Role.LETTER
@@ -226,47 +222,6 @@ _LIMIT_TAKERS = (
 )
 
 
-def _is_phrase(word: list[Node], following: list[Node]) -> bool:
-    names = (spelling(word), spelling(following))
-    style = word[0].style
-    alike = style == following[0].style and style.alphabet not in _ALPHABETS and word[0].role is Role.LETTER
-    longest = max(map(len, names))
-    return (
-        alike
-        and min(map(len, names)) > 1
-        and longest > 2 + style.italic
-        and OPERATOR_NAMES.isdisjoint(names)
-        and "?" not in names[0]
-    )
-
-
-def _is_text(word: list[Node], before: float | None, after: float | None, follows_text: bool) -> bool:
-    node = word[0]
-    if node.role is not Role.LETTER:
-        return node.role is Role.CJK
-    name = spelling(word)
-    if (
-        "?" in name
-        or name in OPERATOR_NAMES
-        or node.style.alphabet in _ALPHABETS
-        or (node.style.math and len(word) < 2)
-    ):
-        return False
-    apart = [gap is None or gap > _WORD_SPACE for gap in (before, after)]
-    if follows_text and len(name) > 2:
-        return True
-    if node.style.italic or node.style.bold:
-        return (
-            (len(name) > 3 or (len(name) > 1 and name in SHORT_WORDS))
-            and all(apart)
-            and name[1:].islower()
-            and (before, after) != (None, None)
-        )
-    if len(name) == 1:
-        return follows_text and all(apart)
-    return follows_text or (before, after) == (None, None) or all(apart) or name in SHORT_WORDS
-
-
 def _is_binomial(grid: Node) -> bool:
     """A binomial's rows stand further apart than a matrix's, or are set in script size."""
     upper, lower = grid.parts
@@ -278,66 +233,3 @@ def _is_binomial(grid: Node) -> bool:
 def _environment(name: str, lines: list[str]) -> str:
     guarded = (f"{{}}{line}" if line.startswith(("[", "*")) else line for line in lines)
     return rf"\begin{{{name}}} " + r" \\ ".join(guarded) + rf" \end{{{name}}}"
-
-
-def _size_delimiters(tokens: list[_Token]) -> None:
-    """Enlarged delimiters become \\left and \\right where they pair up."""
-    waiting: list[_Token] = []
-    for token in tokens:
-        node = token.first
-        if not node.centred or node.kind is not Kind.GLYPH or token.role not in (Role.OPEN, Role.CLOSE, Role.BAR):
-            continue
-        alike = [other for other in waiting if abs(other.first.height - node.height) < 0.1 * node.size]
-        if token.role is Role.BAR:
-            alike = [other for other in alike[-1:] if other.first.text == node.text]
-        elif node.text != "⟩":
-            alike = [other for other in alike if other.role is Role.OPEN]
-        if token.role is Role.OPEN or not alike:
-            if token.role is not Role.CLOSE:
-                waiting.append(token)
-            continue
-        opener = next((other for other in reversed(alike) if other.role is Role.OPEN), alike[-1])
-        del waiting[next(index for index, other in enumerate(waiting) if other is opener) :]
-        opener.tex, token.tex = r"\left" + opener.tex, r"\right" + token.tex
-        opener.role, token.role = Role.OPEN, Role.CLOSE
-
-
-def _space_between(left: _Token, right: _Token, earlier: _Token | None) -> str:
-    gap = (right.first.left - left.last.right) / max(left.last.size, right.first.size)
-    if (gap > _QUAD and Role.RELATION not in (left.role, right.role)) or gap > 1.2:
-        return r" \qquad " if gap > 2 * _QUAD + 0.2 else r" \quad "
-    if left.tex == ":" and right.tex == "=":
-        return ""
-    unary = earlier is None or earlier.role in (Role.OPEN, Role.RELATION, Role.BINARY) or earlier.tex == ","
-    if left.role is Role.BINARY:
-        return " " * (not unary and gap > 0.08)
-    if right.role is Role.BINARY:
-        return " " * (left.role is not Role.OPEN and gap > 0.08)
-    if Role.RELATION in (left.role, right.role):
-        return " " * (gap > 0.08)
-    if right.tex in ("d", r"\mathrm{d}") and gap > SPACE and left.role not in (Role.OPERATOR, Role.SIGN):
-        return r"\,"
-    if right.role in (Role.OPEN, Role.BAR) and not left.is_text and gap < _WORD_SPACE and not left.first.centred:
-        return ""
-    if left.role is Role.OPERATOR and right.role is not Role.SIGN:
-        return " "
-    scripted = bool(left.last.below or left.last.above) and right.role not in (Role.CLOSE, Role.SIGN, Role.OPEN)
-    return " " * (
-        scripted or left.is_text or right.is_text or (gap > SPACE and right.role not in (Role.CLOSE, Role.SIGN))
-    )
-
-
-def _alignment(rows: Sequence[list[Node]]) -> list[int] | None:
-    """For each row, the index of the node before which & goes."""
-    relations = [node for nodes in rows for node in nodes if node.role is Role.RELATION]
-    near = 0.12 * rows[0][0].size
-
-    def support(node: Node) -> int:
-        return sum(abs(other.left - node.left) < near for other in relations)
-
-    best = max(relations[:60], key=support, default=None)
-    if best is None or (support(best) < 2 and all(nodes[0].role is not Role.BINARY for nodes in rows[1:])):
-        flush = all(abs(nodes[0].left - rows[0][0].left) < near for nodes in rows)
-        return [0] * len(rows) if flush else None
-    places = [sum(node.left < best.left - near for node in nodes) for nodes in rows]
-    return [at - (at > 0 and nodes[at - 1].text == ":") for nodes, at in zip(rows, places, strict=True)]

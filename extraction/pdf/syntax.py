@@ -1,0 +1,45 @@
+"""The syntax of content streams. An instruction is cut out whole, so that operands we do not need are never parsed."""
+
+import re
+
+from playa.pdftypes import Matrix
+
+_STRING = rb"\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.)*+\))*+\))*+\)"
+INSTRUCTION = re.compile(
+    rb"((?:[-+.\d\s\[\]]++|/[^\s/\[\]()<>%]*+|" + _STRING + rb"|<[\da-fA-F\s]*+>|<<|>>)*+)"
+    rb"(?:(BI)\b.*?\bID\s.*?EI(?=\s|$)|([A-Za-z'\"*]++)|%[^\r\n]*+|.|$)",
+    re.DOTALL,
+)
+SHOWN = re.compile(rb"(" + _STRING + rb")|<([\da-fA-F\s]*)>|([-+]?(?:\d+\.?\d*|\.\d+))", re.DOTALL)
+_ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|(\r\n?|.))", re.DOTALL)
+_ESCAPED = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"f": b"\f", b"\n": b"", b"\r": b"", b"\r\n": b""}
+
+
+class BadOperandsError(Exception):
+    """An instruction lacks the numbers that it needs."""
+
+
+def last_numbers(operands: bytes, count: int) -> list[float]:
+    try:
+        numbers = list(map(float, operands.split()[-count:]))
+    except ValueError:
+        raise BadOperandsError from None
+    if len(numbers) < count:
+        raise BadOperandsError
+    return numbers
+
+
+def as_matrix(operands: bytes) -> Matrix:
+    a, b, c, d, e, f = last_numbers(operands, 6)
+    return a, b, c, d, e, f
+
+
+def unescape(literal: bytes) -> bytes:
+    if b"\\" not in literal:
+        return literal[1:-1]
+    return _ESCAPE.sub(lambda m: bytes([int(m[1], 8) % 256]) if m[1] else _ESCAPED.get(m[2], m[2]), literal[1:-1])
+
+
+def unhex(digits: bytes) -> bytes:
+    digits = b"".join(digits.split())
+    return bytes.fromhex((digits + b"0" * (len(digits) % 2)).decode())
