@@ -6,17 +6,22 @@ from typing import Literal, get_args
 from search.ranking import paper
 from search.ranking.bundle import Models
 from search.ranking.evidence import Hit, Query, Ranked
+from search.ranking.learned import ranker as learned
 
-Ranker = Literal["paper"]
+Ranker = Literal["learned", "paper"]
 RANKERS: tuple[Ranker, ...] = get_args(Ranker)
-DEFAULT_RANKER: Ranker = "paper"
-SIGNALS: dict[Ranker, tuple[str, ...]] = {"paper": paper.POINTS}
+DEFAULT_RANKER: Ranker = "learned"
+SIGNALS: dict[Ranker, tuple[str, ...]] = {"learned": learned.SIGNALS, "paper": paper.POINTS}
 
 
 def rank(ranker: Ranker, query: Query, hits: Sequence[Hit], models: Models, without: str = "") -> Iterator[Ranked]:
     """Each formula once, best first, by models that never saw the term. `without` leaves out one of SIGNALS[ranker]."""
+    if ranker == "paper":
+        ranking = paper.rank(query, hits, models.svm.for_term(query.term.key).looks_right, without)
+    else:
+        ranking = learned.rank(query, hits, models.learned.for_term(query.term.key), without)
     seen = set()
-    for ranked in paper.rank(query, hits, models.svm.for_term(query.term.key).looks_right, without):
+    for ranked in ranking:
         if ranked.candidate.key not in seen:
             seen.add(ranked.candidate.key)
             yield ranked

@@ -1,0 +1,81 @@
+"""The shipped learned ranker, on small documents about terms that it was never trained on."""
+
+import pytest
+
+from search.language.terms import Term
+from search.ranking.bundle import shipped_models
+from search.ranking.evidence import Query
+from search.ranking.rankers import SIGNALS, rank
+from tests.documents import hits
+
+FILLER = "Much more could be said about all this, and other books say it at length. " * 4
+DEFINITION = r"Z = \frac{\rho v L}{\mu}"
+EXAMPLE = r"Z = \frac{998 \times 3.5 \times 0.04}{0.0013} = 107477"
+
+
+def ranking(term, *texts, ranker="learned", without="", **told):
+    return list(rank(ranker, Query(Term(term), **told), hits(*texts), shipped_models(), without))
+
+
+def first(term, *texts, **options):
+    return ranking(term, *texts, **options)[0].candidate.formula.tex
+
+
+def test_a_definition_beats_an_example_that_comes_first():
+    example = f"For example, for water in our pipe the zorb number comes out as $${EXAMPLE}$$ so the flow is rough."
+    definition = f"The zorb number $Z$ is defined as $${DEFINITION}$$ where $v$ is the speed."
+    assert first("zorb number", example, definition) == DEFINITION
+
+
+def test_a_term_beats_a_longer_term_that_contains_it():
+    inverse = r"The inverse zorb transform is defined as $$f(t) = \int F(s) K(s, t) ds$$ where $t$ is time."
+    forward = r"The zorb transform is defined as $$F(s) = \int f(t) K(s, t) dt$$ where $t$ is time."
+    assert first("zorb transform", inverse, forward).startswith("F(s)")
+
+
+def test_agreement_between_sites_beats_engine_order():
+    lead = "The zorb number is given by "
+    agreeing = (f"{lead}$${tex}$$" for tex in (DEFINITION, r"Z = \frac{\rho u L}{\mu}", r"Z = \frac{\rho v D}{\mu}"))
+    best = ranking("zorb number", lead + r"$$q = a^2 + \sin b$$", *agreeing)[0]
+    assert best.candidate.formula.tex.startswith("Z")
+    assert any("other sources give" in reason for reason in best.reasons)
+
+
+@pytest.mark.parametrize(
+    ("naming", "told"),
+    [
+        ("The flow ratio is defined as", {"synonyms": ("flow ratio",)}),
+        (f"We study the zorb index number (ZIN). {FILLER * 12} The ZIN is defined as", {}),
+    ],
+)
+def test_another_name_or_an_abbreviation_stands_for_the_term(naming, told):
+    other = rf"A zorb index number is of no use here. {FILLER} Instead we get $$q = a^2 + \sin b$$"
+    assert first("zorb index number", other, f"{naming} $${DEFINITION}$$", **told) == DEFINITION
+
+
+def test_wikidatas_defining_formula_lifts_those_like_it():
+    texts = [f"The zorb number is given by $${tex}$$" for tex in (r"q = \frac{a^2 + \sin b}{c}", DEFINITION)]
+    for text, defining in zip(texts, (r"q=\frac{a^2+\sin b}{d}", r"Z=\frac{\rho u L}{\mu}"), strict=True):
+        assert first("zorb number", *texts, defining_formulas=(defining,)) in text
+
+
+def test_a_term_that_is_only_mentioned_in_passing_has_no_likely_answer():
+    passing = f"Bring your zorb number to class. {FILLER * 3} Substituting 3 for it, we get $$3 x + 17 = 45 - 2$$"
+    defined = f"# Zorb number\nThe zorb number $Z$ is defined as $${DEFINITION}$$ where $v$ is the speed."
+    assert ranking("zorb number", passing)[0].likelihood < 0.1 < ranking("zorb number", defined)[0].likelihood
+
+
+def test_a_score_is_the_sum_of_its_parts_and_comes_with_reasons():
+    [best] = ranking("ゾルブ数", f"# ゾルブ数\nゾルブ数 $Z$ は次のように定義される。 $${DEFINITION}$$")
+    assert best.score == pytest.approx(sum(best.parts.values()), abs=0.01)
+    assert best.reasons
+
+
+@pytest.mark.parametrize("signal", SIGNALS["learned"])
+def test_any_signal_can_be_left_out(signal):
+    texts = (f"# Zorb number\nIt is defined as $${DEFINITION}$$", f"A zorb number, for example, is $${EXAMPLE}$$")
+    assert len(ranking("zorb number", *texts, without=signal)) == 2
+
+
+def test_documents_with_no_formula_give_no_result():
+    assert ranking("zorb number", "The zorb number has no formula.") == []

@@ -1,0 +1,137 @@
+import io
+import json
+import sys
+
+import lightgbm
+import numpy as np
+import pytest
+from django.core.management import CommandError, call_command
+
+from search.language.terms import Term
+from search.ranking.bundle import EXAMPLES_FILE, Models, shipped_models
+from search.ranking.evidence import Query
+from search.ranking.learned.agreement import agreement_signals
+from search.ranking.learned.ranker import shortlist_for
+from search.ranking.learned.sheet import Sheet
+from search.ranking.learned.trees import Forest
+from search.training import fitting, learned, retraining
+from search.training.examples import load_examples, save_examples
+from search.training.judgments import judged_example
+from search.training.models import Training
+from search.training.store import active_models
+from tests.documents import hits
+from tests.small_web import KINETIC, html
+
+NOTES = ("The energy is defined as $$E = m c^2$$ and so $$E = 9 \\times 10^{16}$$", "Energy: $$E = M c^2$$")
+
+
+@pytest.fixture(scope="module")
+def few_examples():
+    return [example for example in retraining.shipped_examples() if len(example.image_grades)][:6]
+
+
+@pytest.fixture
+def quick(monkeypatch, few_examples):
+    monkeypatch.setattr(retraining, "shipped_examples", lambda: few_examples)
+    monkeypatch.setattr(learned, "TREES", 10)
+
+
+def train(*arguments):
+    output = io.StringIO()
+    call_command("train", *arguments, stdout=output, stderr=io.StringIO())
+    return output.getvalue()
+
+
+def test_numpy_applies_trees_as_lightgbm_does():
+    signals = np.random.default_rng(0).normal(size=(500, 4)).astype(np.float32)
+    settings = {"objective": "cross_entropy", "verbose": -1, "use_missing": False, "num_threads": 1}
+    booster = lightgbm.train(settings, lightgbm.Dataset(signals, signals[:, 0] * signals[:, 1] > 0), 20)
+    forest = Forest.parse(booster.model_to_string())
+    assert np.allclose(forest.predict(signals), booster.predict(signals, raw_score=True))
+    assert forest.baseline + forest.contributions(signals[0]).sum() == pytest.approx(forest.predict(signals[:1])[0])
+
+
+def test_the_shipped_examples_have_the_signals_that_the_code_computes(few_examples):
+    assert (
+        few_examples[0].sheet.signal_names == Sheet.of(shortlist_for(Query(Term("energy")), hits(*NOTES))).signal_names
+    )
+
+
+def test_saved_examples_hold_no_formula_yet_give_the_same_signals(tmp_path):
+    example = judged_example(Query(Term("energy")), hits(*NOTES), [{"tex": "E=mc^{2}", "grade": 2}], for_svm=True)
+    save_examples([example], tmp_path / "examples.npz")
+    [loaded] = load_examples(tmp_path / "examples.npz")
+    assert sorted(loaded.grades) == [-1, -1, 2]
+    assert not {shape.symbols for shape in loaded.sheet.outlines} & {shape.symbols for shape in example.sheet.outlines}
+    before, after = (agreement_signals(each.sheet, np.arange(3.0)) for each in (example, loaded))
+    assert all(np.allclose(before[name], after[name], atol=1e-5) for name in before)
+
+
+def test_a_terms_own_labels_have_no_effect_on_the_models_that_rank_it(quick, few_examples):
+    target, *others = few_examples
+    flipped = type(target)(**vars(target) | {"grades": target.grades[::-1], "image_grades": target.image_grades[::-1]})
+    one, two = (Models("", fitting.fit([each, *others], lambda _: None)) for each in (target, flipped))
+
+    def scores(models, key):
+        model = models.learned.for_term(key)
+        return [*model.forest.predict(model.signals(target.sheet)), models.svm.for_term(key).decision(target.images[0])]
+
+    assert scores(one, target.term_key) == scores(two, target.term_key)
+    assert scores(one, "anotherterm") != scores(two, "anotherterm")
+
+
+@pytest.mark.django_db
+def test_training_uses_the_sites_labels_reports_before_and_after_and_can_be_undone(quick, add_page, tmp_path):
+    add_page(KINETIC.replace("kinetic energy", "vis viva"))
+    rows = [{"term": term, "tex": r"K=\frac12 mv^2", "grade": 2} for term in ("vis viva", "unheard of")]
+    (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    call_command("labels", "import", str(tmp_path / "labels.jsonl"), stdout=io.StringIO())
+
+    report = json.loads(train("--json"))
+    assert [(group["name"], group["terms"]) for group in report["groups"]] == [
+        ("This site’s terms", 1),
+        ("Shipped terms", 6),
+    ]
+    assert report["groups"][0]["figures"][1]["name"] == "MRR" and report["groups"][0]["figures"][1]["before"] == 1
+    assert report["without_documents"] == ["unheard of"]
+    assert active_models().trained_on(Term("vis viva").key)
+
+    train("--use", "shipped")
+    assert active_models() is shipped_models()
+    train("--use", str(report["training"]))
+    assert "in use" in train("--list").splitlines()[0]
+    with pytest.raises(CommandError, match="no finished training 99"):
+        train("--use", "99")
+
+
+@pytest.mark.django_db
+def test_without_the_extra_training_says_how_to_install_it(monkeypatch, admin_client):
+    monkeypatch.setitem(sys.modules, "lightgbm", None)
+    with pytest.raises(CommandError, match=r"pip install .*\[train\]"):
+        train()
+    assert "[train]" in admin_client.post("/training/start", follow=True).text
+    assert not Training.objects.exists()
+
+
+def test_the_shipped_models_can_be_built_again_from_judgments(quick, web, tmp_path):
+    terms = [f"{name} number" for name in ("alpha", "beta", "gamma", "delta", "kappa", "omega")]
+    for number, term in enumerate(terms):
+        web.publish(
+            f"/{number}", html(rf"<p>The {term} is \[Z = x^{number} + y\], not \[\frac{{1}}{{2}} + 3 - 45\]</p>")
+        )
+    judged = [[{"tex": f"Z=x^{n}+y", "grade": 2}, {"tex": r"\frac12+3-45", "grade": 0}] for n in range(len(terms))]
+    lines = (json.dumps({"term": term, "judged": entries}) for term, entries in zip(terms, judged, strict=True))
+    (tmp_path / "judgments.jsonl").write_text("\n".join(lines))
+    assert "MRR" in train("--judgments", str(tmp_path / "judgments.jsonl"), "--out", str(tmp_path / "models"))
+    assert {path.name for path in (tmp_path / "models").iterdir()} == {*shipped_models().files, EXAMPLES_FILE}
+
+
+def test_an_admin_trains_with_a_button_and_goes_back(quick, workers, live_server, page, admin_user):
+    page.goto(f"{live_server.url}/training/")
+    page.get_by_label("Username").fill("admin")
+    page.get_by_label("Password").fill("password")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Train now").click()
+    page.get_by_role("button", name="Go back to these").click(timeout=120_000)
+    page.get_by_role("button", name="Use these models").wait_for()
+    assert active_models() is shipped_models()
