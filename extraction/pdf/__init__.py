@@ -15,7 +15,7 @@ from extraction.pdf.content import read_marks
 from extraction.pdf.flow import without_overlays, write_blocks
 from extraction.pdf.fonts import Fonts
 from extraction.pdf.pieces import Prose
-from extraction.pdf.source import open_for_parsing, open_for_viewing
+from extraction.pdf.source import open_for_parsing
 
 __all__ = ["read_pdf"]
 
@@ -29,10 +29,7 @@ _NOT_A_TITLE = re.compile(
 
 def read_pdf(data: bytes, *, pages: Iterable[int] | None = None) -> Document:
     """Convert a PDF, or only the given pages of it, counted from 1. Raises ExtractionError if it cannot be opened."""
-    with closing(open_for_viewing(data)) as viewed:
-        count, size = len(viewed), viewed.get_page_size(0)
-        title = viewed.get_metadata_value("Title").strip()
-        parsed = open_for_parsing(data, viewed)
+    parsed, count, size, title = open_for_parsing(data)
     numbers = range(1, count + 1) if pages is None else sorted({n for n in pages if 1 <= n <= count})
     builder = DocumentBuilder()
     with closing(_Pages(parsed)) as reader:

@@ -98,7 +98,11 @@ def _read(row: Row, nodes: list[Node], number: str | None, habits: Habits) -> Li
         end = formulas.get(index, index + 1)
         members = [node for word in words[index:end] for node in word]
         first = members[0]
-        spaced = bool(stretches) and first.left - stretches[-1].nodes[-1].right > SPACE * first.size
+        after_formula = bool(stretches) and stretches[-1].is_math and first.text in ".,;:-)’"
+        spaced = (
+            bool(stretches)
+            and first.left - stretches[-1].nodes[-1].right > (_WORD_SPACE if after_formula else SPACE) * first.size
+        )
         stretches.append(Stretch(members, index in formulas, spaced))
         if index in formulas:
             math += members[-1].right - first.left

@@ -2,6 +2,8 @@
 
 import io
 import logging
+from contextlib import closing, suppress
+from typing import NamedTuple
 
 import playa
 import pypdfium2 as pdfium
@@ -11,6 +13,16 @@ from extraction.errors import ExtractionError
 
 # The parser logs each oddity that it works around, which is nothing that a reader of ours can act on.
 logging.getLogger("playa").setLevel(logging.CRITICAL)
+
+
+_DAMAGED = "The PDF is damaged and cannot be opened."
+
+
+class Source(NamedTuple):
+    document: playa.Document
+    page_count: int
+    page_size: tuple[float, float]
+    title: str
 
 
 def open_for_viewing(data: bytes) -> pdfium.PdfDocument:
@@ -25,18 +37,24 @@ def open_for_viewing(data: bytes) -> pdfium.PdfDocument:
             raise ExtractionError("The file is not a PDF.") from error
         if b"%%EOF" not in data[-1024:]:
             raise ExtractionError("The PDF is cut off: its end is missing.") from error
-        raise ExtractionError("The PDF is damaged and cannot be opened.") from error
+        raise ExtractionError(_DAMAGED) from error
 
 
-def open_for_parsing(data: bytes, viewed: pdfium.PdfDocument) -> playa.Document:
-    """A file that is encrypted or was mended on opening is parsed as PDFium saves it."""
-    if raw.FPDF_GetSecurityHandlerRevision(viewed) >= 0 or not raw.FPDF_DocumentHasValidCrossReferenceTable(viewed):
-        saved = io.BytesIO()
-        viewed.save(saved, flags=raw.FPDF_REMOVE_SECURITY)
-        data = saved.getvalue()
-    try:
-        document = playa.parse(data)
-        document.pages[0]
-    except Exception as error:  # the parser lets through whatever a damaged file causes
-        raise ExtractionError("The PDF is damaged and cannot be opened.") from error
-    return document
+def open_for_parsing(data: bytes) -> Source:
+    """A file that is encrypted, or that had to be mended on opening, is parsed as PDFium saves it."""
+    with closing(open_for_viewing(data)) as viewed:
+        try:
+            encrypted = raw.FPDF_GetSecurityHandlerRevision(viewed) >= 0
+            if encrypted or not raw.FPDF_DocumentHasValidCrossReferenceTable(viewed):
+                saved = io.BytesIO()
+                viewed.save(saved, flags=raw.FPDF_REMOVE_SECURITY)
+                data = saved.getvalue()
+            document = playa.parse(data)
+            document.pages[0]
+            size = viewed.get_page_size(0)
+        except Exception as error:  # the parser lets through whatever a damaged file causes
+            raise ExtractionError(_DAMAGED) from error
+        title = ""
+        with suppress(UnicodeError):
+            title = viewed.get_metadata_value("Title").strip()
+        return Source(document, len(viewed), size, title)

@@ -59,6 +59,8 @@ def space_between(left: Token, right: Token, earlier: Token | None) -> str:
         return ""
     if left.role is Role.OPERATOR and right.role is not Role.SIGN:
         return " "
+    if left.role is Role.LETTER and gap < WORD_SPACE and not (left.last.below or left.last.above or right.is_text):
+        return " " * (right.role is Role.OPERATOR)  # the gap is only room for the letter's slant
     scripted = bool(left.last.below or left.last.above) and right.role not in (Role.CLOSE, Role.SIGN, Role.OPEN)
     return " " * (
         scripted or left.is_text or right.is_text or (gap > SPACE and right.role not in (Role.CLOSE, Role.SIGN))

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from extraction.document import FORMULA_MARK
@@ -134,3 +136,16 @@ def test_a_fault_on_one_page_costs_only_that_page(sample, monkeypatch):
     document = read_pdf(sample("notes"))
     assert "Could not read page 1." in document.warnings
     assert {formula.page for formula in document.formulas} == {2}
+
+
+def test_a_damaged_file_gives_a_document_or_a_plain_error(sample):
+    chance, outcomes = random.Random(1), set()
+    for _ in range(40):
+        data = bytearray(sample("columns"))
+        start = chance.randrange(len(data))
+        del data[start : start + chance.choice([1, 30, 900])]
+        try:
+            outcomes.add(read_pdf(bytes(data)).format)
+        except ExtractionError:
+            outcomes.add("error")
+    assert outcomes == {"pdf", "error"}
