@@ -1,7 +1,10 @@
 """Anyone's documents, labelled or not: JSON lines, CSV, or a folder a class."""
 
+import gzip
 import json
+import logging
 import re
+import zlib
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
@@ -13,9 +16,9 @@ from urllib.parse import urlsplit
 from extraction import ExtractionError, extract
 from search.classification.errors import ClassifierError
 from search.classification.features import Features
-from search.classification.rows import Row, column_name, read_rows
 from search.classification.shape import MOST_MARKUP
 from search.library.workers import worker_pool
+from search.tables import Row, TableError, column_name, read_table
 
 _READ_AHEAD = 32  # for each worker
 _HTML = re.compile(r"</(?:html|body|p|div|span|a|b|i|em|strong|h[1-6]|li|td|math)>|<(?:br ?/?|p)>", re.IGNORECASE)
@@ -45,7 +48,7 @@ def list_rows(source: Path, *, label: str | None, root: Path | None = None) -> l
     if source.is_dir():
         rows = list(_folder_rows(source, labelled=label is not None))
     else:
-        rows = [_with_full_path(row, root or source.parent) for row in read_rows(source, ("text", "path"))]
+        rows = [_with_full_path(row, root or source.parent) for row in _table_rows(source)]
         if label is not None:
             rows = _labelled(source, rows, column_name(label))
     if not rows:
@@ -104,6 +107,17 @@ def _with_full_path(row: Row, root: Path) -> Row:
     if "text" in row.cells or _cell(row.cells, "title"):
         return replace(row, cells=row.cells | {"path": None})
     return replace(row, problem='It has neither "text" nor "path".')
+
+
+def _table_rows(source: Path) -> list[Row]:
+    data = source.read_bytes()
+    try:
+        table = read_table(gzip.decompress(data) if source.suffix.lower() == ".gz" else data, [("text", "path")])
+    except (TableError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise ClassifierError(f"{source}: {error}") from None
+    for note in table.notes:
+        logging.getLogger(__name__).warning("%s: %s", source, note)
+    return table.rows
 
 
 def _labelled(source: Path, rows: Sequence[Row], column: str) -> list[Row]:

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from search.evaluation.history import FIELDS, fields_of
 from search.evaluation.models import Label
-from search.evaluation.sheets import write_csv
+from search.tables import write_csv
 
 Format = Literal["jsonl", "csv"]
 FORMATS: tuple[Format, ...] = get_args(Format)

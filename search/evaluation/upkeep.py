@@ -21,7 +21,7 @@ def refresh_keys() -> None:
 
 def install_sample_labels() -> None:
     wanted = {}
-    for row in read_rows((FOLDER / "labels.jsonl").read_text("utf-8")):
+    for row in read_rows((FOLDER / "labels.jsonl").read_bytes(), notes=[]):
         label = Label(**row.fields, made_by=Label.Maker.MODEL, is_sample=True)
         label.derive_keys()
         wanted[label.term_key, label.formula_key, label.grade] = label

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from extraction.tex.standalone import standalone
 from search.ranking.evidence import Candidate, Hit, Query
 from search.ranking.learned.outline import ROW, likeness, outline
@@ -21,15 +19,18 @@ def judged_example(query: Query, hits: Sequence[Hit], judged: list[dict[str, Any
     """
     by_key = {entry["key"]: entry["grade"] for entry in judged if "key" in entry}
     with_tex = [(alone.tex, entry) for entry in judged if "tex" in entry and (alone := standalone(entry["tex"]))]
-    forms = [(form, entry["grade"]) for tex, entry in with_tex for form in _forms(outline(tex).symbols)]
 
     def grade(candidates: Sequence[Candidate]) -> list[int]:
-        grades = np.array([by_key.get(candidate.key, UNJUDGED) for candidate in candidates])
-        if forms:
-            found = [outline(candidate.formula.tex or "").symbols for candidate in candidates]
-            alike = likeness(found, [form for form, _ in forms])
-            grades = np.where(alike.max(1) >= ALIKE, np.array([value for _, value in forms])[alike.argmax(1)], grades)
-        return list(grades)
+        found = [outline(candidate.formula.tex or "").symbols for candidate in candidates]
+        known = [(form, entry["grade"]) for tex, entry in with_tex for form in _forms(outline(tex).symbols)]
+        known += (
+            (form, by_key[each.key])
+            for form, each in zip(found, candidates, strict=True)
+            if form and each.key in by_key
+        )
+        alike = likeness(found, [form for form, _ in known])
+        resembled = [known[row.argmax()][1] if row.max(initial=0) >= ALIKE else UNJUDGED for row in alike]
+        return [by_key.get(each.key, grade) for each, grade in zip(candidates, resembled, strict=True)]
 
     right_count = sum(entry["grade"] == RIGHT and entry.get("path", "") is not None for entry in judged)
     images = [(tex, entry["grade"]) for tex, entry in with_tex if for_svm and entry.get("path", "") is not None]

@@ -11,14 +11,13 @@ from search.ranking.learned.model import FirstPass, standardised
 from search.ranking.learned.tokens import DIMENSIONS
 from search.training.examples import RELATED, RIGHT, UNJUDGED, Example
 
-TREES = 400
+TREES = 500
 _TREE_SETTINGS = {
     "objective": "cross_entropy",
-    "learning_rate": 0.035,
-    "num_leaves": 16,
-    "max_depth": 7,
+    "learning_rate": 0.04,
+    "num_leaves": 7,
     "min_data_in_leaf": 40,
-    "feature_fraction": 0.3,
+    "feature_fraction": 0.15,
     "bagging_fraction": 0.8,
     "bagging_freq": 1,
     "lambda_l2": 10,

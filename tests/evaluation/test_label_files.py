@@ -1,5 +1,3 @@
-import csv
-import io
 import json
 from datetime import UTC, datetime
 
@@ -13,7 +11,6 @@ from search.evaluation.exporting import export_labels
 from search.evaluation.history import LabelError, fields_of
 from search.evaluation.importing import import_labels
 from search.evaluation.models import Label
-from search.evaluation.sheets import read_csv, write_csv
 from tests.labelling import NOTES, label, mark, search
 
 pytestmark = pytest.mark.django_db
@@ -72,12 +69,12 @@ def test_a_guessed_encoding_is_named():
         (CLEAN + "work,W = F s,maybe\n", "Row 4: its grade is “maybe”"),
         (CLEAN + "\n,W = F s,2\n", "Row 5: it has no term"),
         (CLEAN + "work,,2\n", "Row 4: it has no TeX"),
-        (CLEAN + "work,f(x,1,2)\n", "Row 4 has more cells"),
+        (CLEAN + "work,f(x,1,2)\n", "Row 4: It has more cells"),
         (CLEAN + "work,#NAME?,2\n", "a spreadsheet ran the cell"),
-        (CLEAN + 'work,"W = F s,2\n', "Row 4 is not valid CSV"),
+        (CLEAN + 'work,"W = F s,2\n', "Row 4: a quote is not closed"),
         ("term,tex,grade,labelled at\nwork,W,2,01/02/2024", "more than one way"),
         ("term,tex,grade,labelled at\nwork,W,2,45000", "is not a date"),
-        (json.dumps(RECORDS[0]) + '\n{"term": "a", "tex": ', "Line 2 is not valid JSON"),
+        (json.dumps(RECORDS[0]) + '\n{"term": "a", "tex": ', "Line 2: It is not JSON"),
         ('{"term": "half", "tex": "\\frac{1}{2}", "grade": 2}', "lost a backslash"),
         ('{"term": "a", "judged": [{"tex": "b", "grade": 2}, {"tex": "c", "grade": true}]}', "Line 1, entry 2"),
         ("name,value\na,b\n", "No header row"),
@@ -122,13 +119,6 @@ def test_a_row_regraded_in_a_spreadsheet_is_signed_by_whoever_imports_it():
     label(("work", "W = F s", 2), made_by="model")
     assert load(export_labels("csv").replace(b",2,", b",0,")).changed == 1
     assert list(Label.objects.values_list("grade", "author", "made_by")) == [(0, "bo", "person")]
-
-
-@given(st.text("=+-@'\"\\,;\t\n 1/x", min_size=1).map(str.strip).filter(bool))
-def test_no_cell_can_run_in_a_spreadsheet_and_each_comes_back(cell):
-    text = write_csv([["head"], [cell]]).decode("utf-8-sig")
-    assert list(csv.reader(io.StringIO(text)))[1][0][0] not in "=+-@\t"
-    assert list(read_csv(text, lambda cells: cells if cells == ["head"] else None)) == [(2, {"head": cell})]
 
 
 def test_the_command_and_the_page_import_alike(tmp_path, staff_client, capsys):

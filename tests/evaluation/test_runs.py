@@ -17,6 +17,7 @@ from tests.labelling import BURIED, NOTES, TERM, label, search, texs
 from tests.small_web import html
 
 FIRST = r"K = \frac{1}{2} m v^2"
+NEW_TERM = "school"  # in the notes, and unknown to the shipped models
 
 
 @pytest.fixture(autouse=True)
@@ -66,12 +67,12 @@ def test_every_ranker_and_signal_is_reported(evaluate):
 
 
 def test_terms_of_the_shipped_models_are_left_out_unless_fold_models_are_asked_for(evaluate, trained_term):
-    label((TERM, FIRST, 2), ("never searched", "a + b = c", 2))
+    label((NEW_TERM, FIRST, 2), ("never searched", "a + b = c", 2))
     report = evaluate("--no-ablation")
-    assert (scored(report), report["left_out"]) == ({TERM: ""}, [trained_term])
+    assert (scored(report), report["left_out"]) == ({NEW_TERM: ""}, [trained_term])
     assert report["unsearched"] == ["never searched"]
     assert "Left out: 1 term that the models were trained on." in report["notes"]
-    assert scored(evaluate("--trained-terms", "folds")) == {TERM: "", trained_term: "shipped"}
+    assert scored(evaluate("--trained-terms", "folds")) == {NEW_TERM: "", trained_term: "shipped"}
 
 
 def test_fold_models_step_in_when_nothing_else_is_left(evaluate, trained_term):
@@ -82,12 +83,13 @@ def test_fold_models_step_in_when_nothing_else_is_left(evaluate, trained_term):
 
 
 def test_a_term_trained_on_here_is_flagged_and_scored_by_a_fold_model(evaluate):
-    label((TERM, FIRST, 2))
+    label((NEW_TERM, FIRST, 2))
     files = dict(shipped_models().files)
-    folds = {model: terms | {Term(TERM).key: 0} for model, terms in json.loads(files[FOLDS_FILE]).items()}
+    folds = {model: terms | {Term(NEW_TERM).key: 0} for model, terms in json.loads(files[FOLDS_FILE]).items()}
     # The model that saw every term is unusable, so the run fails if it is so much as loaded.
-    Training.objects.create(is_active=True, files=files | {FOLDS_FILE: json.dumps(folds), "svm.txt": "broken"})
-    assert scored(evaluate()) == {TERM: "here"}
+    broken = dict.fromkeys(("svm.txt", "trees.txt"), "broken")
+    Training.objects.create(is_active=True, files=files | {FOLDS_FILE: json.dumps(folds), **broken})
+    assert scored(evaluate()) == {NEW_TERM: "here"}
 
 
 def test_samples_are_scored_only_until_the_site_has_labels(evaluate, configure):
@@ -96,7 +98,7 @@ def test_samples_are_scored_only_until_the_site_has_labels(evaluate, configure):
     assert evaluate("--no-ablation")["with_samples"]
     label(("school", FIRST, 1))
     assert scored(evaluate("--no-ablation")) == {"school": ""}
-    assert scored(evaluate("--no-ablation", "--with-samples")).keys() == {"school", TERM}
+    assert scored(evaluate("--no-ablation", "--with-samples", "--trained-terms", "folds")).keys() == {"school", TERM}
 
 
 def test_the_trec_files_give_the_same_figures_in_ir_measures(evaluate, add_page, tmp_path):

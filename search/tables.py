@@ -1,0 +1,154 @@
+"""Tables as people and spreadsheets save them: CSV and JSON lines in, CSV out."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]
+_SEPARATORS = ",;\t|"
+_MOST_ROWS_ABOVE_HEADER = 30
+_LONGEST_COLUMN_NAME = 60
+_LONGEST_CELL = 2**31 - 1
+# What a spreadsheet would run, or turn into a number or a date. Apostrophes in front are passed over, so that
+# text which really begins with one gets another and comes back the same.
+_NOT_LEFT_AS_TEXT = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r]|[\d\s.,:/%()eE+-]*\d[\s%)]*\Z)")
+
+Naming = Callable[[str], str]
+
+
+class TableError(Exception):
+    """A file cannot be read as a table at all. The message says why."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """`place` names it for a person. A row that cannot be read has a `problem` and no cells."""
+
+    place: str
+    cells: dict[str, Any] = field(default_factory=dict)
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[Row]
+    notes: list[str]
+
+
+def column_name(heading: str) -> str:
+    return " ".join(heading.casefold().split())
+
+
+def read_table(data: bytes, needed: Sequence[Collection[str]], name_of: Naming = column_name) -> Table:
+    """The content tells JSON from CSV. A header is the first row with a column of each `needed` group."""
+    text, notes = _decoded(data)
+    csv.field_size_limit(_LONGEST_CELL)
+    if not re.match(r"\s*(?:\[\s*)?\{", text) and (header := _header(text, needed, name_of)):
+        return Table(list(_csv_rows(text, *header, name_of)), notes)
+    if re.search(r'\A\s*(?:\[\s*)?\{|^\s*\{\s*"', text, re.MULTILINE):
+        return Table(list(_json_rows(text, name_of)), notes)
+    columns = ", ".join(" or ".join(f"“{name}”" for name in group) for group in needed)
+    raise TableError(f"No header row names the columns: {columns}.")
+
+
+def json_row(place: str, value: object, name_of: Naming) -> Row:
+    if isinstance(value, dict):
+        return Row(place, {name_of(name): cell for name, cell in value.items()})
+    return Row(place, problem="It is not a JSON object.")
+
+
+def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """With the byte-order mark by which Excel knows UTF-8."""
+    out = io.StringIO()
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _decoded(data: bytes) -> tuple[str, list[str]]:
+    if data.startswith(_WORKBOOK_STARTS):
+        raise TableError("This is a workbook or an archive. Save its sheet as CSV UTF-8, or unpack it.")
+    # TeX looks like noise to the library, so it is told to accept any. Text that is valid UTF-8 is never so by chance.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    if (best := min(readings, key=lambda reading: not reading.encoding.startswith("utf"), default=None)) is None:
+        raise TableError("This is not a text file. Save it as CSV UTF-8 or as JSON lines.")
+    if not (text := re.sub("\r\n?", "\n", str(best))).strip():
+        raise TableError("The file is empty.")
+    is_guess = not (best.encoding.startswith("utf") or data.isascii())
+    return text, [f"The file is not UTF-8, and was read as {best.encoding}. Check that it looks right."] * is_guess
+
+
+def _json_rows(text: str, name_of: Naming) -> Iterator[Row]:
+    """Objects may span lines or stand in a list. Files joined with cat keep their byte-order marks."""
+    between = re.compile(r"[\s,\[\]\ufeff]*" if text.lstrip().startswith("[") else r"[\s,\ufeff]*")
+    decoder, position, line = json.JSONDecoder(strict=False), 0, 1
+    while (gap := between.match(text, position)) and (start := gap.end()) < len(text):
+        line += text.count("\n", position, start)
+        try:
+            value, position = decoder.raw_decode(text, start)
+            yield json_row(f"line {line}", value, name_of)
+        except (ValueError, RecursionError) as error:
+            position = text.find("\n", start) + 1 or len(text)
+            yield Row(f"line {line}", problem=f"It is not JSON ({getattr(error, 'msg', 'it is too large')}).")
+        line += text.count("\n", start, position)
+
+
+def _header(text: str, needed: Sequence[Collection[str]], name_of: Naming) -> tuple[int, str, list[str]] | None:
+    """The header's row number, the separator, and the names of the columns."""
+    found = []
+    for separator in _SEPARATORS:
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        for number, cells in enumerate(islice(reader, _MOST_ROWS_ABOVE_HEADER), 1):
+            names = _names(cells, name_of)
+            if all(set(names) & set(group) for group in needed):
+                found.append((number, separator, names))
+                break
+    return min(found, key=lambda each: (each[0], -len(each[2])), default=None)
+
+
+def _csv_rows(text: str, header_number: int, separator: str, header: list[str], name_of: Naming) -> Iterator[Row]:
+    if repeated := sorted({name for name in header if name and header.count(name) > 1}):
+        raise TableError(f"Two columns are named “{repeated[0]}”. Rename one.")
+    lines = io.StringIO(text).readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    end = 0
+    for number, cells in enumerate(reader, 1):
+        start, end = end, reader.line_num
+        if number <= header_number or not "".join(cells).strip() or _names(cells, name_of) == header:
+            continue
+        if any("\n" in cell for cell in cells):
+            _check_quotes(number, lines[start:end], separator)
+        if "".join(cells[len(header) :]).strip():
+            advice = f"Put text that holds {separator!r} in quotes."
+            yield Row(f"row {number}", problem=f"It has more cells than the header. {advice}")
+        else:
+            texts = [_unguarded(cell.strip()) for cell in cells] + [""] * len(header)
+            yield Row(f"row {number}", dict(zip(header, texts, strict=False)))
+
+
+def _names(cells: list[str], name_of: Naming) -> list[str]:
+    return [name_of(cell) if len(cell) < _LONGEST_COLUMN_NAME else "" for cell in cells]
+
+
+def _check_quotes(number: int, lines: list[str], separator: str) -> None:
+    """A quote that is never closed would swallow the rows below it."""
+    try:
+        next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise TableError(f'Row {number}: a quote is not closed. Within quotes, write " as "".') from None
+
+
+def _guarded(cell: str) -> str:
+    return f"'{cell}" if _NOT_LEFT_AS_TEXT.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _NOT_LEFT_AS_TEXT.match(cell) else cell
