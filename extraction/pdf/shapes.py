@@ -92,7 +92,8 @@ class Shape:
         scale = 1 if in_em else np.maximum(widths, heights) / max(width, height)
         taller = np.log((heights + 0.05) / (height * scale + 0.05))
         wider = np.log((widths + 0.05) / (width * scale + 0.05))
-        distances += _PROPORTION_WEIGHT * (taller - wider) ** 2 + _HEIGHT_WEIGHT * taller**2 + known.handicaps
+        distances += _PROPORTION_WEIGHT * (taller - wider) ** 2 + _HEIGHT_WEIGHT * taller**2
+        distances += known.handicaps if in_em else 0  # a bitmap font is judged bold or not as a whole
         self._distances = distances + _PLACE_WEIGHT * known.anchored * ((tops + bottoms) / 2 - middle * scale) ** 2
 
     def best(self) -> Match:
