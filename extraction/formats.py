@@ -1,6 +1,7 @@
 """What kind of document some bytes are."""
 
 import re
+from codecs import BOM_UTF8
 from pathlib import PurePosixPath
 
 from extraction.document import Format
@@ -21,6 +22,7 @@ SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "html"),
     **dict.fromkeys((".md", ".markdown", ".mdx", ".rmd", ".qmd"), "markdown"),
     **dict.fromkeys((".tex", ".latex", ".ltx"), "latex"),
+    **dict.fromkeys((".eml", ".mbox"), "mail"),
     ".ipynb": "notebook",
     ".txt": "text",
     ".pdf": "pdf",
@@ -32,14 +34,50 @@ _CONTENT_TYPES: dict[str, Format] = {
     "text/x-tex": "latex",
     "application/x-tex": "latex",
     "application/pdf": "pdf",
+    "message/rfc822": "mail",
+    "application/mbox": "mail",
 }
 _STARTS_WITH_TAG = re.compile(rb"\A\W*?<(?:[a-z][\w:-]*[\s/>]|!--)", re.I)
+
+# Servers put many kilobytes of their own headers above the sender's.
+_MAIL_HEAD_LENGTH = 65_536
+_HEADERS = re.compile(rb"(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)++")
+_HEADER_NAME = re.compile(rb"^[\w-]+", re.MULTILINE)
+_TRANSPORT_HEADERS = frozenset({b"received", b"return-path", b"delivered-to", b"message-id", b"mime-version"})
+_LETTER_HEADERS = frozenset({b"from", b"subject", b"date"})
+# The line that opens each message of an mbox. A sentence that starts with "From" has no time and no header under it.
+MAILBOX_SEPARATOR = (
+    rb"From [^\n]{0,200}(?:\d:\d\d[^\n]{0,40}\n[\w-]+|\n(?:from|subject|date|message-id|received|return-path)):"
+)
+_MAILBOX = re.compile(MAILBOX_SEPARATOR, re.IGNORECASE)
+
+
+def is_mailbox(data: bytes) -> bool:
+    """Whether the bytes are an mbox archive."""
+    head = _mail_head(data)
+    return head.startswith(b"From ") and _MAILBOX.match(head) is not None
+
+
+def _is_message(data: bytes) -> bool:
+    headers = _HEADERS.match(_mail_head(data) + b"\n")
+    names = set(_HEADER_NAME.findall(headers[0].lower())) if headers else set()
+    is_sent = b"from" in names or not names.isdisjoint(_TRANSPORT_HEADERS)
+    return is_sent and len(names & (_TRANSPORT_HEADERS | _LETTER_HEADERS)) > 1
+
+
+def _mail_head(data: bytes) -> bytes:
+    head = data[:_MAIL_HEAD_LENGTH]
+    if head.startswith(_UTF16_MARKS):
+        head = head[2:].replace(b"\0", b"")
+    return re.sub(rb"\r+\n?", b"\n", head.removeprefix(BOM_UTF8)).lstrip()
 
 
 def detect_format(data: bytes, name: str = "", content_type: str = "") -> Format:
     """The content decides; the declared type and the name only settle what it leaves open."""
     if not data.strip():
         raise ExtractionError("The file is empty.")
+    if is_mailbox(data) or _is_message(data):
+        return "mail"
     head = data[:_HEAD_LENGTH]
     if head.startswith(_UTF16_MARKS):
         head = head.replace(b"\0", b"")
@@ -53,5 +91,5 @@ def detect_format(data: bytes, name: str = "", content_type: str = "") -> Format
     if hint == "pdf":
         raise ExtractionError("The file is not a PDF: it lacks the PDF header.")
     if b"\0" in head:
-        raise ExtractionError("The file is not PDF, HTML, Markdown, LaTeX, a notebook or plain text.")
+        raise ExtractionError("The file is not PDF, HTML, Markdown, LaTeX, a notebook, mail or plain text.")
     return hint or "text"

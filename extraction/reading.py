@@ -11,7 +11,7 @@ READER_VERSION = 1
 
 
 def extract(source: bytes | str | PathLike[str], *, name: str = "", content_type: str = "") -> Document:
-    """Read the formulas and prose of a PDF, HTML, Markdown, LaTeX, notebook or plain text document.
+    """Read the formulas and prose of a PDF, HTML, Markdown, LaTeX, notebook, mail or plain text document.
 
     `source` is a path or the document's bytes. With bytes, a file `name` or an HTTP `content_type` tells
     the text formats apart. Raises ExtractionError for a document that cannot be read, and OSError for a bad path.
@@ -28,6 +28,10 @@ def extract(source: bytes | str | PathLike[str], *, name: str = "", content_type
             from extraction.html import read_html
 
             return read_html(source, content_type=content_type)
+        case "mail":
+            from extraction.text.mail import read_mail
+
+            return read_mail(source)
         case text_format:
             from extraction.text import read_latex, read_markdown, read_notebook, read_plain
 

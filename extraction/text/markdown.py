@@ -5,6 +5,7 @@ import re
 import textwrap
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from extraction.boxes import box_kind
@@ -40,9 +41,24 @@ _SHORT_KINDS: dict[str, BoxKind] = {
     "exm": "example",
     "exr": "exercise",
 }
+_UNBRACKETED = r"(?:\\.|`[^`\n]{1,200}`|[^\[\]])"
+_LINK_LABEL = re.compile(rf"\[(?:{_UNBRACKETED}|\[(?:{_UNBRACKETED}|\[{_UNBRACKETED}*+\])*+\])*+\]", re.DOTALL)
+
+
+def _stray_bracket(state: StateInline, silent: bool) -> bool:
+    """A bracket that never closes, or nests over three deep, is text. The link rule is slow to find that out."""
+    start = state.pos + state.src.startswith("![", state.pos)
+    if state.src[start] != "[" or _LINK_LABEL.match(state.src, start, state.posMax):
+        return False
+    if not silent:
+        state.pending += state.src[state.pos : start + 1]
+    state.pos = start + 1
+    return True
+
 
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_MARKDOWN.inline.ruler.before("link", "stray_bracket", _stray_bracket)
 
 
 def read_markdown(data: bytes) -> Document:

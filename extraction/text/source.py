@@ -9,6 +9,8 @@ from w3lib.encoding import html_to_unicode
 # Unicode's noncharacters are set aside for a program's own use.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARK = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
+# Colours and cursor moves, titles and links, and the reset that tput writes.
+_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\(B)")
 _UNSPACED = "\u3000-\u30ff\u4e00-\u9fff\uff01-\uff60"
 _WRAPPED_JAPANESE = re.compile(f"(?<=[{_UNSPACED}])\n[ \t]*(?=[{_UNSPACED}])")
 
@@ -18,8 +20,8 @@ def decoded(data: bytes) -> str:
 
 
 def tidied(text: str) -> str:
-    """With one kind of line end, and nothing that could pass for a mark."""
-    return re.sub("\r\n?", "\n", text).replace(_OPEN, "").replace(_CLOSE, "")
+    """With one kind of line end, no terminal codes, and nothing that could pass for a mark."""
+    return re.sub("\r\n?", "\n", _TERMINAL_CODE.sub("", text)).replace(_OPEN, "").replace(_CLOSE, "")
 
 
 def unwrapped(text: str) -> str:

@@ -45,3 +45,16 @@ def test_any_text_gives_a_sound_document(read, text):
     marks = [offset for offset, character in enumerate(document.text) if character == FORMULA_MARK]
     assert marks == [formula.offset for formula in document.formulas]
     assert "\ufdd0" not in document.text + document.title + "".join(formula.tex for formula in document.formulas)
+
+
+@pytest.mark.parametrize(
+    ("read", "saved"), [(read_markdown, str), (read_latex, str), (read_plain, str), (read_notebook, as_notebook)]
+)
+def test_terminal_codes_leave_nothing(read, saved):
+    coloured = "So \x1b[1;32mgreen\x1b(B\x1b[m \x1b]8;;file:a\x1b\\and\x1b]8;;\x07 $x\x1b[0m$."
+    assert read(saved(coloured).encode()) == read(saved("So green and $x$.").encode())
+
+
+def test_stray_brackets_stay_text_and_links_stay_links():
+    document = read_markdown(b"[[[[ ![ a [b [1] `]`](u) [![c](v)](w) d")
+    assert document.text == "[[[[ ![ a b [1] ] d"
