@@ -19,17 +19,16 @@ _COMMA = "[、，,] ?"
 _SUBJECTS = re.compile(rf"{SYMBOL}(?: ?(?:{_COMMA}|と|および|及び) ?{SYMBOL})*")
 _OPENERS = "ここで|ここに|ただし|但し|なお|また|この|式中の|式の|で"
 _CLAUSE_START = re.compile(rf"(?:\A|[\n。．、，,.:：(（・•–{DISPLAY}]|{_OPENERS}) ?\Z")
+_CALL = "呼|よ[ばびぶ]|い[うい]|言[うい]"
 _COPULA = (
-    rf"で(?:ある|あり|す|{_COMMA})|だ[。．]|を(?:表|あらわ|意味|示)|と(?:する|します|し{_COMMA}|呼|よ[ばび]|い[うい]|言[うい])"
+    rf"で(?:ある|あり|す|{_COMMA})|だ[。．]|を(?:表|あらわ|意味|示)|と(?:する|します|し{_COMMA}|{_CALL})"
     rf"|[。．)）]|\n(?!{DISPLAY})|\.|\Z|{_COMMA}(?={SYMBOL} ?は)"
 )
 _FREE_PHRASE = rf"[^、，,。．\n(（)）はも{DISPLAY}]{{1,{MAX_CHARACTERS}}}?"
 _ASIDE = r"(?: ?[(（][^()（）]{1,30}[)）] ?)?"
 _TOPIC = re.compile(rf" ?は(?:{_COMMA})? ?({_FREE_PHRASE}){_ASIDE}(?:のこと)?(?:{_COPULA})")
 _LET = "(?:と(?:する|します|し[てた、，,]|すれ|お[くきけい]|置|書|表|記)|で(?:表|あらわ))"
-_OBJECT = re.compile(
-    rf" ?を(?:{_COMMA})? ?({_NOUN_PHRASE}){_ASIDE}(?:{_LET}|と(?:呼|よ[ぶび]|い[うい]|言[うい])|{_COMMA}(?={SYMBOL} ?を))"
-)
+_OBJECT = re.compile(rf" ?を(?:{_COMMA})? ?({_NOUN_PHRASE}){_ASIDE}(?:{_LET}|と(?:{_CALL})|{_COMMA}(?={SYMBOL} ?を))")
 _LISTED = re.compile(rf" ?[:：] ?({_NOUN_PHRASE}){_ASIDE}(?:[\n、，,。)）]|\Z)")
 _SERIES = rf"(?:{_PART}(?:{_COMMA}|の|と|および)){{1,8}}{_PART}"
 _IN_TURN = re.compile(rf" ?[はを](?:{_COMMA})?それぞれ(?:{_COMMA})?({_SERIES})(?:{_COPULA})")
@@ -37,9 +36,8 @@ _TURN = re.compile(f"{_COMMA}|と|および")
 _EDGE = rf"(?:\A|[\n。．、，,.:：(（{DISPLAY}]|ここで|ただし|この|その|ある|[はが]|とし|して|とき) ?"
 _NAMED_BEFORE = re.compile(rf"{_EDGE}({_NOUN_PHRASE})を(?:{_COMMA})? ?\Z")
 _AFTER_NAMING = re.compile(rf" ?(?:{_LET}|{_COMMA}{_NOUN_PHRASE}を ?{SYMBOL})")
-_WORD_BEFORE = re.compile(
-    rf"(?<![{_LETTERS}{SYMBOL}{EXPRESSION}])(?!(?<=[0-9{SYMBOL}{EXPRESSION}] )[次行列階個乗番])((?:[A-Z][a-z]+ )?{_WORD}) ?\Z"
-)
+_COUNTER = f"(?<=[0-9{SYMBOL}{EXPRESSION}] )[次行列階個乗番]"  # the 次 of "3 次正方行列" starts no word
+_WORD_BEFORE = re.compile(rf"(?<![{_LETTERS}{SYMBOL}{EXPRESSION}])(?!{_COUNTER})((?:[A-Z][a-z]+ )?{_WORD}) ?\Z")
 _NAMES_A_SYMBOL = re.compile(
     "(?:質量|[速密温角濃精]度|力|エネルギー|運動量|電[荷流圧場位]|磁場|抵抗|容量|[体面]積|半径|直径|距離|変位|位置|座標|時[間刻]|周期|波長|"
     "振幅|位相|[定係変関整実素乗次波動]数|率|平均|分散|偏差|期待値|固有値|分布|尤度|誤差|行列|ベクトル|テンソル|演算子|多項式|数列|集合|"
