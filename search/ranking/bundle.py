@@ -38,8 +38,8 @@ class Models:
     @cached_property
     def learned(self) -> Folded[LearnedModel]:
         def load(fold: int | None) -> LearnedModel:
-            first_pass, trees = (self.files[file_name(part, fold)] for part in ("first-pass", "trees"))
-            return LearnedModel(FirstPass.parse(first_pass), Forest.parse(trees))
+            first_pass, *forests = (self.files[file_name(part, fold)] for part in ("first-pass", "trees", "likelihood"))
+            return LearnedModel(FirstPass.parse(first_pass), *map(Forest.parse, forests))
 
         return self._folded("learned", load)
 

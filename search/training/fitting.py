@@ -39,7 +39,7 @@ def fit(examples: Sequence[Example], on_progress: Callable[[str], None]) -> dict
     files, trainer = {FOLDS_FILE: json.dumps(folds)}, LearnedTrainer(examples, folds["learned"])
     for done, fold in enumerate((*range(FOLD_COUNT), None)):
         on_progress(f"Training models: {done} of {FOLD_COUNT + 1} done")
-        files[file_name("first-pass", fold)], files[file_name("trees", fold)] = trainer.train(fold)
+        files |= {file_name(part, fold): text for part, text in trainer.train(fold).items()}
         kept = [example for example in with_images if folds["svm"][example.term_key] != fold]
         right = np.concatenate([example.image_grades for example in kept]) == RIGHT
         files[file_name("svm", fold)] = train_svm(np.concatenate([example.images for example in kept]), right)

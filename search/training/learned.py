@@ -12,9 +12,8 @@ from search.ranking.learned.tokens import DIMENSIONS
 from search.training.examples import RELATED, RIGHT, UNJUDGED, Example
 
 TREES = 500
+LIKELIHOOD_TREES = 150
 _TREE_SETTINGS = {
-    "objective": "cross_entropy",
-    "learning_rate": 0.04,
     "num_leaves": 7,
     "min_data_in_leaf": 40,
     "feature_fraction": 0.15,
@@ -29,6 +28,14 @@ _TREE_SETTINGS = {
     "verbose": -1,
 }
 _RELATED_WORTH = 0.12
+_FOR_ORDER = {
+    "objective": "lambdarank",
+    "label_gain": [0, _RELATED_WORTH, 1],
+    "lambdarank_truncation_level": 8,
+    "learning_rate": 0.04,
+}
+# LambdaRank compares formulas only within a term, so its scores cannot say that a term has no answer at all.
+_FOR_LIKELIHOOD = {"objective": "cross_entropy", "learning_rate": 0.1}
 _SIGNAL_SCALE = 0.1  # of a standardised signal beside a token, for one penalty to suit both
 _USUAL_RIGHT_COUNT = 12
 
@@ -42,22 +49,27 @@ class LearnedTrainer:
         self._examples, self._folds = examples, folds
         self._first_pass = cache(self._train_first_pass)
 
-    def train(self, without_fold: int | None) -> tuple[str, str]:
-        """The text of the first pass, and of the trees."""
+    def train(self, without_fold: int | None) -> dict[str, str]:
+        """The text of each part of the model, by name."""
         import lightgbm
 
         examples = self._outside(frozenset({without_fold}))
         unseen = (self._first_pass(frozenset({without_fold, self._folds[each.term_key]}) - {None}) for each in examples)
         extended = [first_pass.extend(each.sheet) for first_pass, each in zip(unseen, examples, strict=True)]
         grades = np.concatenate([example.grades for example in examples])
-        data = lightgbm.Dataset(
-            np.concatenate([signals for _, signals in extended]),
-            label=(grades == RIGHT) + _RELATED_WORTH * (grades == RELATED),
-            weight=_weights(examples),
-            feature_name=list(extended[0][0]),
-        )
-        trees = lightgbm.train(_TREE_SETTINGS, data, TREES).model_to_string()
-        return self._first_pass(frozenset({without_fold}) - {None}).dump(), trees
+        signals, names = np.concatenate([signals for _, signals in extended]), list(extended[0][0])
+        doubts = np.concatenate([np.where(each.grades == UNJUDGED, each.doubt, 1) for each in examples])
+        sizes = [len(example.grades) for example in examples]
+        by_grade = lightgbm.Dataset(signals, np.maximum(grades, 0), weight=doubts, group=sizes, feature_name=names)
+        worth = (grades == RIGHT) + _RELATED_WORTH * (grades == RELATED)
+        by_worth = lightgbm.Dataset(signals, worth, weight=_weights(examples), feature_name=names)
+        return {
+            "first-pass": self._first_pass(frozenset({without_fold}) - {None}).dump(),
+            "trees": lightgbm.train(_TREE_SETTINGS | _FOR_ORDER, by_grade, TREES).model_to_string(),
+            "likelihood": lightgbm.train(
+                _TREE_SETTINGS | _FOR_LIKELIHOOD, by_worth, LIKELIHOOD_TREES
+            ).model_to_string(),
+        }
 
     def _outside(self, folds: frozenset[int | None]) -> list[Example]:
         return [example for example in self._examples if self._folds[example.term_key] not in folds]
@@ -83,7 +95,15 @@ class LearnedTrainer:
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it has long been near enough
             model.fit(columns, right, sample_weight=_weights(examples) * np.where(right, 3, 1))
         wording, symbols, weights = np.split(model.coef_[0], [DIMENSIONS, 2 * DIMENSIONS])
-        exact = FirstPass(mean, deviation, weights * _SIGNAL_SCALE, wording, symbols, float(model.intercept_[0]))
+        exact = FirstPass(
+            sheets[0].signal_names,
+            mean,
+            deviation,
+            weights * _SIGNAL_SCALE,
+            wording,
+            symbols,
+            float(model.intercept_[0]),
+        )
         return FirstPass.parse(exact.dump())
 
 

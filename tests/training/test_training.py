@@ -34,6 +34,7 @@ def few_examples():
 def quick(monkeypatch, few_examples):
     monkeypatch.setattr(retraining, "shipped_examples", lambda: few_examples)
     monkeypatch.setattr(learned, "TREES", 10)
+    monkeypatch.setattr(learned, "LIKELIHOOD_TREES", 10)
 
 
 def train(*arguments):

@@ -17,16 +17,6 @@ Signals = dict[str, float]
 FAR = 20_000
 _SENTENCE_END = re.compile(r"[.?!](?= |$)|[。．]|\n")
 _BOX_ORDER = {"exercise": -3, "example": -2, "proof": -1, "remark": 1, "theorem": 2, "definition": 3}
-# Words that can stand beside a term without making a longer term of it.
-_FREE_BEFORE = re.compile(
-    r"(?:\b(?:the|an?|of|is|are|as|called|and|or|by|to|in|for|with|its|their|this|that|these|from|on|using|use|"
-    r"define|definition|famous|known|so|then|if|when|have|has|be|get|obtain|recall|our|s) +|[^a-z\- ] *|^ *)$"
-)
-_FREE_AFTER = re.compile(
-    r" *(?:[^a-z\- ]|$| (?:of|is|are|as|and|or|by|to|in|for|with|from|on|at|can|has|have|which|that|between|if|"
-    r"states?|says?|gives?|reads?|takes?|becomes?|tells?|may|will|then|we|given|defined)\b)"
-)
-_JOINED_IN_JAPANESE = re.compile(f"(?![\u3041-\u3096])[{CJK}]")
 _PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][A-Za-z]{2,}|[\u30a1-\u30fa]{3,}")
 _KIND_OF_THING = re.compile(
     r"\b(?:theorem|law|equation|method|rule|function|matrix|distribution|inequality|identity)|方程式|関数|行列|分布|定理"
@@ -48,20 +38,12 @@ def context_signals(listed: Listed) -> Signals:
     }
 
 
-def is_part_of_longer_term(folded: str, mention: Span) -> tuple[bool, bool]:
-    """Whether a word is joined on before and after, as in "inverse Fourier transform" and "分散共分散行列"."""
-    if not folded[mention.start].isascii():
-        left = mention.start > 0 and _JOINED_IN_JAPANESE.match(folded, mention.start - 1)
-        return bool(left), bool(_JOINED_IN_JAPANESE.match(folded, mention.end))
-    left = _FREE_BEFORE.search(folded[max(mention.start - 14, 0) : mention.start])
-    return not left, not _FREE_AFTER.match(folded, mention.end)
-
-
 def _nearness(naming: Naming, offset: int, before: Span | None, after: Span | None) -> Signals:
     folded, reading = naming.folded, naming.hit.reading
     gap = offset - before.end if before else FAR
     between = folded[offset - min(gap, 3000) : offset]
     core_before, core_after = naming.core_around(offset)
+    alone = bisect_left(naming.alone, offset)
     to_next = folded[offset : min(after.start, offset + 3000)] if after else "\n" * 50
     return {
         "nearness.before": _log(gap),
@@ -72,6 +54,8 @@ def _nearness(naming: Naming, offset: int, before: Span | None, after: Span | No
         "nearness.formulas_before": _count(reading.candidate_offsets, offset - gap, offset),
         "nearness.displays_before": _count(reading.display_offsets, offset - gap, offset),
         "nearness.displays_after": _count(reading.display_offsets, offset + 1, after.start) if after else 50,
+        "nearness.alone_before": _log(offset - naming.alone[alone - 1] if alone else FAR),
+        "nearness.alone_after": _log(naming.alone[alone] - offset if alone < len(naming.alone) else FAR),
         "nearness.core_before": _log(offset - core_before.end if core_before else FAR),
         "nearness.core_after": _log(core_after.start - offset if core_after else FAR),
         "nearness.words_before": naming.names.share_of_words_in(folded[max(offset - 200, 0) : offset]),
@@ -85,19 +69,23 @@ def _nearness(naming: Naming, offset: int, before: Span | None, after: Span | No
 def _mention(naming: Naming, mention: Span | None) -> Signals:
     """What the mention that the formula belongs to is like."""
     if mention is None:
-        return {f"mention.{name}": -1 for name in ("emphasised", "order", "extended_left", "extended_right", "fresh")}
+        return {
+            f"mention.{name}": -1
+            for name in ("emphasised", "order", "extended_left", "extended_right", "longer_term_uses", "fresh")
+        }
     emphases = naming.document.emphases
     place = bisect_right(emphases, mention.start, key=attrgetter("start"))
     emphasis = emphases[place - 1] if place and emphases[place - 1].end > mention.start else None
     order = bisect_left(naming.starts, mention.start)
-    left, right = is_part_of_longer_term(naming.folded, mention)
+    left, right = naming.joined[order]
     return {
         "mention.emphasised": min((mention.end - mention.start) / (emphasis.end - emphasis.start), 1)
         if emphasis
         else 0,
         "mention.order": _log(order),
-        "mention.extended_left": left,
-        "mention.extended_right": right,
+        "mention.extended_left": bool(left),
+        "mention.extended_right": bool(right),
+        "mention.longer_term_uses": max(naming.words_before[left], naming.words_after[right]),
         "mention.fresh": _log(mention.start - naming.starts[order - 1] if order else FAR),
     }
 
@@ -128,6 +116,7 @@ def _section(naming: Naming, formula: Formula) -> Signals:
     words, share = heading_fit(naming, naming.folded[heading.start : heading.end])
     return {
         "heading.names_term": naming.count(heading.start, heading.end) > 0,
+        "heading.names_it_alone": _count(naming.alone, heading.start, heading.end) > 0,
         "heading.words": words,
         "heading.share": share,
         "heading.nearest_share": heading_fit(naming, naming.folded[nearest.start : nearest.end])[1] if nearest else 0,
@@ -155,6 +144,7 @@ def _document(listed: Listed, offset: int) -> Signals:
         "document.title_share": share,
         "document.mentions": _log(len(naming.starts)),
         "document.density": 1000 * len(naming.starts) / (len(document.text) + 500),
+        "document.alone_share": len(naming.alone) / (len(naming.starts) + 1),
         "document.length": _log(len(document.text), 10**7),
         "document.display_density": 1000 * len(displays) / (len(document.text) + 500),
         "place.displays_in_document": _log(bisect_left(displays, offset)),

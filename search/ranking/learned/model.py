@@ -27,6 +27,9 @@ def standardised(signals: NDArray[np.float32], mean: Floats, deviation: Floats) 
 
 @dataclass(frozen=True, eq=False)
 class FirstPass:
+    """It takes signals by name, as the trees do, so that a stored model still works when a release adds some."""
+
+    signal_names: tuple[str, ...]
     mean: Floats
     deviation: Floats
     signal_weights: Floats
@@ -41,7 +44,7 @@ class FirstPass:
         wording, symbols = np.zeros(DIMENSIONS), np.zeros(DIMENSIONS)
         for weights, name in ((wording, "wording"), (symbols, "symbols")):
             weights[fields[name]["tokens"]] = fields[name]["weights"]
-        return cls(next(dense), next(dense), next(dense), wording, symbols, fields["bias"])
+        return cls(tuple(fields["names"]), next(dense), next(dense), next(dense), wording, symbols, fields["bias"])
 
     def dump(self) -> str:
         dense = {"mean": self.mean, "deviation": self.deviation, "signals": self.signal_weights}
@@ -51,12 +54,15 @@ class FirstPass:
             for kept in np.nonzero(np.abs(weights) >= _SMALLEST_WEIGHT)
         }
         fields = {name: values.round(5).tolist() for name, values in dense.items()}
-        return json.dumps(fields | sparse | {"bias": round(self.bias, 5)}, separators=(",", ":"))
+        return json.dumps(
+            {"names": self.signal_names, **fields, **sparse, "bias": round(self.bias, 5)}, separators=(",", ":")
+        )
 
     def extend(self, sheet: Sheet) -> tuple[tuple[str, ...], NDArray[np.float32]]:
         """The sheet's signals, with those that need this pass: all that the trees are given."""
         wording, symbols = sheet.wording.dot(self.wording_weights), sheet.symbols.dot(self.symbol_weights)
-        scores = standardised(sheet.signals, self.mean, self.deviation) @ self.signal_weights + wording + symbols
+        known = sheet.signals[:, [sheet.signal_names.index(name) for name in self.signal_names]]
+        scores = standardised(known, self.mean, self.deviation) @ self.signal_weights + wording + symbols
         scores += self.bias
         added = {"wording.score": wording, "form.symbols": symbols, "standing.score": scores}
         added |= agreement_signals(sheet, scores)
@@ -65,8 +71,11 @@ class FirstPass:
 
 @dataclass(frozen=True, eq=False)
 class LearnedModel:
+    """`forest` orders a term's formulas. `likelihood` gives the log-odds that one is right, from the same signals."""
+
     first_pass: FirstPass
     forest: Forest
+    likelihood: Forest
 
     def signals(self, sheet: Sheet, without: str = "") -> NDArray[np.float32]:
         """In the forest's order. A family that is left out reads the same for every formula."""

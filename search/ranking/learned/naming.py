@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from extraction import Heading, Span
 from search.language.inflection import singular
 from search.language.terms import Term
 from search.ranking.evidence import Hit, Query
+from search.ranking.learned.neighbours import joined_words
 
 MOST_SYNONYMS = 8
 # Authors swap these: Stirling's formula is Stirling's approximation, and オイラー法 is オイラーの方法.
@@ -64,7 +66,7 @@ def _is_other_name(name: Term, term: Term) -> bool:
 
 
 class Naming:
-    """One document's mentions of the term."""
+    """One document's mentions of the term. `alone` has the starts of those with no word joined on."""
 
     def __init__(self, names: Names, hit: Hit) -> None:
         self.names, self.hit, self.document, self.folded = names, hit, hit.reading.document, hit.reading.folded
@@ -72,6 +74,10 @@ class Naming:
         by_synonym = (span for name in names.synonyms for span in name.mentions(self.folded))
         self.mentions = sorted({*outright, *self._abbreviated(outright), *by_synonym}, key=attrgetter("start"))
         self.starts = [mention.start for mention in self.mentions]
+        self.joined = [joined_words(self.folded, mention) for mention in self.mentions]
+        self.words_before = Counter(left for left, _ in self.joined if left)
+        self.words_after = Counter(right for _, right in self.joined if right)
+        self.alone = tuple(start for start, words in zip(self.starts, self.joined, strict=True) if not any(words))
         self.core_mentions = names.core.mentions(self.folded) if names.core else self.mentions
         self.core_starts = [mention.start for mention in self.core_mentions]
 

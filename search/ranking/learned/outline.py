@@ -34,8 +34,20 @@ _SYMBOLS = {
     **dict.fromkeys((r"\approx", r"\simeq", r"\propto"), "≈"),
     **dict.fromkeys((r"\Rightarrow", r"\implies", r"\Leftrightarrow", r"\iff", r"\therefore"), "⇒"),
     **dict.fromkeys((r"\int", r"\iint", r"\iiint", r"\oint"), "∫"),
-    r"\equiv": "≡", r"\sim": "∼", r"\sum": "∑", r"\prod": "∏", r"\frac": "⁄", r"\partial": "∂", r"\nabla": "∇",
-    r"\dots": "…", r"\in": "∈", "\\\\": ROW, r"\top": "T", r"\cases": "⎨", r"\matrix": "⊞", r"\gathered": "",
+    r"\equiv": "≡",
+    r"\sim": "∼",
+    r"\sum": "∑",
+    r"\prod": "∏",
+    r"\frac": "⁄",
+    r"\partial": "∂",
+    r"\nabla": "∇",
+    r"\dots": "…",
+    r"\in": "∈",
+    "\\\\": ROW,
+    r"\top": "T",
+    r"\cases": "⎨",
+    r"\matrix": "⊞",
+    r"\gathered": "",
 }
 _FONTS = frozenset(token for token, symbol in _SYMBOLS.items() if not symbol and token.startswith("\\"))
 _FUNCTION = re.compile(r"\\(sin|cos|tan|exp|log|ln|lim|max|min|det|arg|mod|sinh|cosh|tanh|Pr)")

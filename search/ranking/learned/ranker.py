@@ -1,6 +1,5 @@
 """Score a search's shortlist and put it in order."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -26,7 +25,7 @@ def shortlist_for(query: Query, hits: Sequence[Hit]) -> list[Listed]:
 
 
 def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = "") -> Iterator[Ranked]:
-    """The shortlist, best first. A score is the log-odds of answering the term, and the sum of its parts."""
+    """The shortlist, best first. A score is the sum of its parts."""
     if not (listed := shortlist_for(query, hits)):
         return
     sheet, forest = Sheet.of(listed), model.forest
@@ -34,17 +33,19 @@ def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = 
     like_wikidata = _like_any(sheet, () if without == "wikidata" else query.defining_formulas)
     from_wikidata = WIKIDATA_WEIGHT * np.maximum(like_wikidata - _LIKENESS_BY_CHANCE, 0) / (1 - _LIKENESS_BY_CHANCE)
     scores = forest.predict(signals) + from_wikidata
+    likelihoods = 1 / (1 + np.exp(-model.likelihood.predict(signals) - from_wikidata))
     for row in np.argsort(-scores, kind="stable"):
         parts = {"baseline": forest.baseline, "wikidata": float(from_wikidata[row])}
         for name, moved in zip(forest.signal_names, forest.contributions(signals[row]).tolist(), strict=True):
             parts[family(name)] = parts.get(family(name), 0) + moved
-        facts = dict(zip(forest.signal_names, signals[row].tolist(), strict=True))
+        facts = dict(zip(sheet.signal_names, sheet.signals[row].tolist(), strict=True))
+        facts |= dict(zip(forest.signal_names, signals[row].tolist(), strict=True))
         yield Ranked(
             listed[row].candidate,
             score=round(float(scores[row]), 4),
             parts={name: round(value, 3) for name, value in parts.items() if value},
             reasons=reasons(facts | {"wikidata.likeness": like_wikidata[row]}, parts),
-            likelihood=round(1 / (1 + math.exp(-scores[row])), 3),
+            likelihood=round(float(likelihoods[row]), 3),
         )
 
 

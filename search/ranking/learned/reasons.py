@@ -54,7 +54,7 @@ def _in_favour(signal: Mapping[str, float]) -> Iterator[tuple[str, str]]:
 def _against(signal: Mapping[str, float]) -> Iterator[tuple[str, str]]:
     if signal["nearness.before"] > math.log(1000) and signal["nearness.after"] > math.log(300):
         yield "nearness", "The term is not named nearby, though."
-    if signal["mention.extended_left"] > 0:
+    if signal["mention.longer_term_uses"] > 1:
         yield "mention", "The text may mean a longer term, though."
     if signal["box.kind"] < 0:
         yield "box", f"It is part of {_BOXES[int(signal['box.kind'])]}, though."

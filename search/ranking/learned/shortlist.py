@@ -51,8 +51,9 @@ def _promises(naming: Naming) -> dict[int, float]:
 
 def _anchors(naming: Naming) -> Iterator[tuple[int, float, int, int]]:
     """Places to look around: each with its weight, and how many formulas to take after and before it."""
-    for mention in naming.mentions:
-        yield mention.start, 1.0, _AFTER_MENTION, _BEFORE_MENTION
+    for start, (left, right) in zip(naming.starts, naming.joined, strict=True):
+        is_longer_term = max(naming.words_before[left], naming.words_after[right]) > 1
+        yield start, 0.55 if is_longer_term else 1.0, _AFTER_MENTION, _BEFORE_MENTION
     if naming.names.core:
         for mention in naming.core_mentions:
             yield mention.start, 0.35, _AFTER_MENTION // 2, 1
