@@ -39,6 +39,8 @@ class _State:
     rise: float = 0
     mode: float = 0
     line_width: float = 1
+    strokes_show: bool = True
+    fills_show: bool = True
 
 
 _SETTINGS = {
@@ -94,6 +96,13 @@ class _Painter:
 
     def transform(self, operands: bytes) -> None:
         self._state.matrix = mult_matrix(as_matrix(operands), self._state.matrix)
+
+    def set_opacity(self, operands: bytes) -> None:
+        """Slide programs put a wholly transparent frame around each formula."""
+        settings = resolve1(self._resource("ExtGState", operands.strip()))
+        for key, shows in (("CA", "strokes_show"), ("ca", "fills_show")):
+            if isinstance(settings, dict) and key in settings:
+                setattr(self._state, shows, resolve1(settings[key]) != 0)
 
     def begin_text(self, _: bytes) -> None:
         self._line, self._pen = _IDENTITY, 0
@@ -203,11 +212,13 @@ class _Painter:
         self._clipping = True
 
     def fill(self, operands: bytes) -> None:
-        record_path(self._marks, self._path, self._state.matrix, self._state.clip, None)
+        if self._state.fills_show:
+            record_path(self._marks, self._path, self._state.matrix, self._state.clip, None)
         self.end_path(operands)
 
     def stroke(self, operands: bytes) -> None:
-        record_path(self._marks, self._path, self._state.matrix, self._state.clip, self._state.line_width)
+        if self._state.strokes_show:
+            record_path(self._marks, self._path, self._state.matrix, self._state.clip, self._state.line_width)
         self.end_path(operands)
 
     def end_path(self, _: bytes) -> None:
@@ -244,6 +255,7 @@ _ACTIONS: dict[bytes, Callable[[_Painter, bytes], None]] = {
         b"q": _Painter.save,
         b"Q": _Painter.restore,
         b"cm": _Painter.transform,
+        b"gs": _Painter.set_opacity,
         b"BT": _Painter.begin_text,
         b"Tm": _Painter.place_text,
         b"Td": _Painter.move_text,

@@ -15,6 +15,7 @@ _CELL_GAP = 0.95
 _ROW_GAP = 1.5
 _DISPLAY_SKIP = 0.6
 _NUMBER_REACH = 1.6
+_SHORTEST_FLUSH = 5  # symbols; fewer are as likely a label
 _NEIGHBOURS = 8  # lines on each side from which the margins are taken
 
 
@@ -71,6 +72,8 @@ def _is_display(lines: list[Line], index: int, marks: Marks, rules: list[Rule]) 
     if any(abs(line.left - start) < _FLUSH * size for other in prose for start in (other.left, other.text_left)):
         if line.words:
             return None if _is_spaced_out(line) and line.left > left + _INDENT * size else False
+        if apart and _stands_alone(lines, index) and (grand or marks.width > marks.height):
+            return True
         fills = line.right > right - 2 * size and _has_relation(line)
         return (
             True
@@ -98,6 +101,14 @@ def _is_display(lines: list[Line], index: int, marks: Marks, rules: list[Rule]) 
         return True
     set_off = grand or (centred and apart) or _is_spaced_out(line)
     return True if _has_relation(line) and indent > 2.2 and set_off else None
+
+
+def _stands_alone(lines: list[Line], index: int) -> bool:
+    """A whole statement with room under it, as slides and books that do not centre their displays set one."""
+    line = lines[index]
+    room = index + 1 == len(lines) or lines[index + 1].row.top - line.row.bottom > _DISPLAY_SKIP * line.row.size
+    whole = Role.RELATION not in (line.nodes[0].role, line.nodes[-1].role)
+    return room and whole and _has_relation(line) and len(line.nodes) >= _SHORTEST_FLUSH
 
 
 def _is_spaced_out(line: Line) -> bool:

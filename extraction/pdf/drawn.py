@@ -6,6 +6,7 @@ from math import dist
 import numpy as np
 from PIL import Image, ImageDraw
 
+from extraction.pdf.drawn_accents import add_accent, drawn_accent
 from extraction.pdf.model import (
     AXIS_HEIGHT,
     GUESSED,
@@ -18,6 +19,7 @@ from extraction.pdf.model import (
     Rule,
     bounds,
 )
+from extraction.pdf.paths import THICKEST_RULE
 from extraction.pdf.symbols import role_of
 
 # Lengths, in points.
@@ -39,6 +41,11 @@ def add_drawn_symbols(marks: Marks) -> None:
     """Turn outlines into glyphs, placed in the painting order beside what they hold. The rest are drawings."""
     for outline in marks.outlines:
         box = outline.box
+        if _is_bar(outline):
+            marks.bars.append(box)
+            continue
+        if (accent := drawn_accent(outline)) and add_accent(marks.glyphs, accent, box):
+            continue
         if corner := _radical_corner(outline):
             if _insert(marks.glyphs, "√", Rule(box.left, box.top, corner, box.bottom), 1):
                 marks.bars.append(Rule(corner, box.top, box.right, box.top + _THICKEST_BAR / 3))
@@ -51,6 +58,17 @@ def add_drawn_symbols(marks: Marks) -> None:
                 continue
         marks.drawings.append(box)
     _add_upright_pairs(marks)
+
+
+def _is_bar(outline: Outline) -> bool:
+    """A rectangle may be drawn with more points than its four corners."""
+    box = outline.box
+    height = box.bottom - box.top
+    on_edges = all(min(y - box.top, box.bottom - y) < 0.05 * height for polygon in outline.polygons for _, y in polygon)
+    square = all(
+        abs(a[0] - b[0]) < 0.05 or abs(a[1] - b[1]) < 0.05 for polygon in outline.polygons for a, b in pairwise(polygon)
+    )
+    return height < THICKEST_RULE and box.width > 3 * height and on_edges and square
 
 
 def _radical_corner(outline: Outline) -> float | None:

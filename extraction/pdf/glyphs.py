@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
-from extraction.pdf.model import MATH_STYLE, Alphabet, Node, Role, bounds
+from extraction.pdf.model import MATH_STYLE, SCRIPT_RATIO, Alphabet, Node, Role, bounds
 from extraction.pdf.symbols import NEGATION, UNKNOWN_GLYPH, command_for, role_of
 
 # Tolerances, in em.
 _OVERPRINT = 0.07  # poor man's bold paints a glyph again this near
 _SAME_COLUMN = 0.3
 _MAGNIFIED = 1.5
+_ON_AXIS = 0.1
 _TOUCHING = 0.12
 _JOINED = 0.08  # the least overlap of an arrow's parts
 
@@ -155,6 +156,13 @@ def _centre_if_magnified(delimiter: Node, around: list[Node]) -> None:
     size = max((node.size for node in around if node.role not in _STACKABLE and not node.centred), default=inf)
     if delimiter.height > _MAGNIFIED * size:
         delimiter.centred, delimiter.y, delimiter.size = True, (delimiter.top + delimiter.bottom) / 2, size
+    elif size < SCRIPT_RATIO * delimiter.size:
+        # Left at its own size, it would turn the rest of its line into a script.
+        middle = (delimiter.top + delimiter.bottom) / 2
+        for node in around:
+            if node.size == size and not node.centred and abs(node.axis - middle) < _ON_AXIS * size:
+                delimiter.y, delimiter.size = node.y, size
+                return
 
 
 def _assemble(stack: Node) -> None:

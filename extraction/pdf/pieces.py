@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from extraction.document import Rectangle
+from extraction.pdf.doubts import has_lost_bracket
 from extraction.pdf.habits import Habits
 from extraction.pdf.lines import Line, Stretch
 from extraction.pdf.model import GUESSED, Kind, Node, Role, Rule, bounds
@@ -38,7 +39,7 @@ def formula(
     left, top, right, bottom = box = bounds(nodes)
     reach = _STRAY_REACH * nodes[0].size
     grids = [node for node in nodes if node.kind is Kind.GRID]  # a matrix may be ruled, and is whole without its rules
-    incomplete = any(
+    incomplete = (display and has_lost_bracket(nodes)) or any(
         top - 2 * reach < stray.y < bottom + reach
         and left - reach < stray.left
         and stray.right < right + reach

@@ -24,6 +24,7 @@ from extraction.pdf.symbols import (
 _ALIKE = 0.035
 _UNLIKE = 0.09
 _CLEAR_LEAD = 1.6  # how many times further the next character must be for a match to be sure
+_WIDE_LEAD = 2.2  # the same, for a glyph of a design that is less like the known ones
 _CONTRADICTED = 0.05  # how much better than the declared character another must fit to overrule it
 _RECOGNISED = 0.85  # the confidence of a sure match
 
@@ -41,7 +42,8 @@ def read_shape(shape: Shape) -> Reading:
     match = shape.best()
     if match.distance > _UNLIKE:
         return Reading(UNKNOWN_GLYPH, MATH_STYLE, UNKNOWN)
-    sure = match.distance < _ALIKE and shape.runner_up() > _CLEAR_LEAD * match.distance
+    lead = _CLEAR_LEAD if match.distance < _ALIKE else _WIDE_LEAD
+    sure = shape.runner_up() > lead * match.distance
     return Reading(match.text, match.style, _RECOGNISED if sure else GUESSED)
 
 

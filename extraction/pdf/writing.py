@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from extraction.pdf.doubts import is_implausible
 from extraction.pdf.grids import split_cells
 from extraction.pdf.habits import Habits
 from extraction.pdf.model import GUESSED, UNKNOWN, Alphabet, Kind, Node, Role, Row
@@ -78,6 +79,8 @@ class Writer:
         for index, word in enumerate(words):
             first, last = word[0], word[-1]
             self.confidence = min(self.confidence, *(node.confidence for node in word))
+            if (last.parts or last.below or last.above) and is_implausible(last):
+                self.confidence = min(self.confidence, GUESSED)
             before = (first.left - words[index - 1][-1].right) / first.size if index else None
             after = (words[index + 1][0].left - last.right) / first.size if index + 1 < len(words) else None
             follows_text = bool(tokens) and tokens[-1].is_text and (before or 0) < QUAD
