@@ -1,0 +1,52 @@
+"""What a crawl, or the reading of mail archives, has met so far."""
+
+from django.db import models
+
+from search.library.models import Document
+
+
+class Crawl(models.Model):
+    start = models.TextField()
+    label = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["start", "label"], name="one_crawl_a_start_and_label")]
+
+    def __str__(self) -> str:
+        return self.start
+
+
+class Page(models.Model):
+    """An address in a crawl's frontier. `links` maps each address that it leads to, to the depth that this costs."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        STORED = "stored"
+        PASSED = "passed"
+        FAILED = "failed"
+
+    crawl = models.ForeignKey(Crawl, on_delete=models.CASCADE, related_name="pages")
+    url = models.TextField()
+    is_sitemap = models.BooleanField(default=False)
+    depth = models.PositiveIntegerField()
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
+    sha256 = models.CharField(max_length=64, blank=True)
+    document = models.ForeignKey(Document, on_delete=models.SET_NULL, null=True, related_name="crawled_as")
+    links = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["crawl", "url"], name="one_page_an_address")]
+        indexes = [models.Index(fields=["crawl", "state", "is_sitemap"]), models.Index(fields=["crawl", "sha256"])]
+
+    def __str__(self) -> str:
+        return self.url
+
+
+class MessageKey(models.Model):
+    """A digest of a stored message's Message-ID or of its words, by which a repeat is known in any later archive."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="message_keys")
+
+    def __str__(self) -> str:
+        return self.digest

@@ -1,0 +1,118 @@
+import json
+from argparse import ArgumentParser, ArgumentTypeError
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from search.crawling.crawler import crawl
+from search.crawling.exporting import examples, labelled_documents
+from search.crawling.fetching import SiteUnavailable
+from search.crawling.frontier import DEFAULT_DEPTH, DEFAULT_LABELLED_DEPTH, DEFAULT_LIMIT, Frontier, Plan
+from search.crawling.site import tidy_url
+from search.library.outcomes import as_json, in_words, summary
+from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+
+_LONGEST_LABEL = 100
+_RESUME = "Run the same command to resume."
+
+
+class Command(TermulaCommand):
+    help = "Add a site's pages and PDFs to the library. A crawl that was stopped resumes when it is run again."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("url", nargs="?", metavar="URL", help="the page to start from")
+        parser.add_argument("--label", type=_label, default="", metavar="L", help="URL lists documents of class L")
+        parser.add_argument(
+            "--depth",
+            type=_depth,
+            metavar="N",
+            help=f"links to follow in a row; paging is free (default: {DEFAULT_DEPTH}, "
+            f"with a label {DEFAULT_LABELLED_DEPTH})",
+        )
+        parser.add_argument(
+            "--limit", type=positive_number, default=DEFAULT_LIMIT, metavar="N", help="documents (default: %(default)s)"
+        )
+        parser.add_argument("--restart", action="store_true", help="begin again, though the crawl is unfinished")
+        parser.add_argument("--json", action="store_true", help="print a line of JSON an address")
+        parser.add_argument(
+            "--export", type=Path, metavar="F", help="write all labelled documents for `termula classifier train`"
+        )
+        parser.add_argument("--only", choices=("html", "pdf"), type=str.lower, help="export one kind of document")
+
+    def handle(self, *, url: str | None, label: str, depth: int | None, export: Path | None, **given: Any) -> None:
+        if not url and (label or not export):
+            raise CommandError("Give the address to start from." if label else "Give an address, or --export.")
+        if given["only"] and not export:
+            raise CommandError("--only goes with --export.")
+        self._tell = self.warn if given["json"] else self.say
+        if url:
+            if not (start := tidy_url(url)):
+                raise CommandError(f"{url} is not an address such as https://example.org/notes/, with no password.")
+            if depth is None:
+                depth = DEFAULT_LABELLED_DEPTH if label else DEFAULT_DEPTH
+            self._crawl(Frontier(Plan(start, label, depth, given["limit"])), given["restart"], given["json"])
+        if export:
+            self._export(export, given["only"])
+
+    def _crawl(self, frontier: Frontier, restart: bool, as_lines: bool) -> None:
+        if frontier.open(restart=restart):
+            self.warn(f"Resuming. Stored so far: {frontier.stored()}.")
+        counts = Counter[str]()
+        try:
+            self._report(frontier, counts, as_lines)
+        except SiteUnavailable as error:
+            raise CommandError(f"{error} {_RESUME}") from None
+        except KeyboardInterrupt:
+            self.warn(f"Stopped. {_RESUME}")
+            raise
+        finally:
+            if counts:
+                self._tell(summary(counts))
+        if frontier.is_full() and frontier.waiting().exists():
+            self._tell(f"Reached the limit of {frontier.plan.limit}. A higher --limit goes on from here.")
+        elif beyond := frontier.too_deep():
+            self._tell(f"Addresses beyond depth {frontier.plan.depth}: {beyond}. A higher --depth goes on from here.")
+        if not frontier.stored():
+            raise CommandError("Found no document there.")
+
+    def _report(self, frontier: Frontier, counts: Counter[str], as_lines: bool) -> None:
+        with progress_bar(1, "documents") as bar:
+            for outcome in crawl(frontier):
+                counts[outcome.status] += 1
+                stored = frontier.stored()
+                bar.total = stored + frontier.waiting()[: max(frontier.plan.limit - stored, 0)].count()
+                bar.update(stored - bar.n)
+                for problem in filter(None, (outcome.error, *outcome.warnings)):
+                    self.warn(f"{outcome.source}: {problem}")
+                if as_lines:
+                    self.say_json(as_json(outcome) | {"label": frontier.plan.label or None})
+                elif outcome.status in ("added", "updated"):
+                    self.say(printable(in_words(outcome)))
+
+    def _export(self, file: Path, only: str | None) -> None:
+        labelled = labelled_documents(only)
+        for url in labelled.disputed:
+            self.warn(f"{url}: Left out, as listings of several classes lead to it.")
+        if not labelled.labels:
+            raise CommandError("There is no labelled document to export. Crawl a listing with --label first.")
+        try:
+            with file.open("w", encoding="utf-8") as stream:
+                stream.writelines(json.dumps(example) + "\n" for example in examples(labelled.labels))
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+        self._tell(printable(f"Wrote {file}: {summary(Counter(labelled.labels.values()))}"))
+
+
+def _depth(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is not a whole number from zero up")
+    return int(text)
+
+
+def _label(text: str) -> str:
+    label = " ".join(printable(text).split())
+    if len(label) > _LONGEST_LABEL or (text and not label):
+        raise ArgumentTypeError(f"a label has from 1 to {_LONGEST_LABEL} characters")
+    return label
