@@ -1,1 +1,1 @@
-"""How a site gets its first admin."""
+"""Who may change a site: its first admin, and the tokens of its staff."""

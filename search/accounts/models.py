@@ -1,4 +1,6 @@
+from django.contrib.auth.models import User
 from django.db import models
+from django.utils import timezone
 
 
 class Invitation(models.Model):
@@ -8,3 +10,16 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return "Invitation"
+
+
+class Token(models.Model):
+    """The hash of a secret with which a program acts as a staff member."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="api_tokens")
+    name = models.TextField(blank=True)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    used_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name or f"Token {self.pk}"

@@ -1,66 +1,58 @@
-"""Add the user's own files, folders and addresses."""
+"""Add the user's own files, folders, addresses and uploads."""
 
 import hashlib
 import math
-import os
+from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal
+from dataclasses import replace
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from django.db import transaction
 
 from extraction import READER_VERSION, ExtractionError
-from extraction.formats import SUFFIXES
-from search.library import intake, pictures
+from extraction.formats import detect_format, is_mailbox
+from search.crawling.models import MessageKey
+from search.library import intake, mailboxes, pictures
 from search.library.models import Conversion, Document, Formula
-from search.library.steps import Steps, Tasks
+from search.library.outcomes import Outcome
+from search.library.steps import Steps, Tasks, wait
+from search.library.targets import HEAD_BYTES, Item, expand
 from search.library.workers import worker_pool
-from search.sources.base import FetchError, Hit
+from search.sources.base import Fetched, FetchError, Hit
 
-_READ_AHEAD = 3  # documents in hand for each worker; more would only fill memory
+__all__ = ["MOST_MEGABYTES", "READ_AHEAD", "Item", "Outcome", "add", "expand", "reread_outdated", "store"]
 
-
-@dataclass(frozen=True, slots=True)
-class Item:
-    """A file or an address. `folder` bounds where a file's images may be read from."""
-
-    source: str
-    folder: Path | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    source: str
-    status: Literal["added", "updated", "unchanged", "failed"]
-    formulas: int = 0
-    warnings: tuple[str, ...] = ()
-    error: str = ""
-
-
-def expand(targets: Iterable[str]) -> list[Item]:
-    """A folder stands for the documents in it, at any depth, hidden ones apart."""
-    items: list[Item] = []
-    for target in targets:
-        path = Path(target).expanduser()
-        if target.lower().startswith(("http://", "https://")):
-            items.append(Item(target))
-        elif os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
-            items += (Item(str(file), path.resolve()) for file in _documents_in(path))
-        else:
-            items.append(Item(str(path), path.resolve().parent))
-    return list(dict.fromkeys(items))
+MOST_MEGABYTES = 200
+READ_AHEAD = 3  # documents in hand for each worker; more would only fill memory
 
 
 def add(items: Iterable[Item]) -> Iterator[Outcome]:
-    """One outcome an item, as each finishes."""
-    tasks, outcomes = Tasks(), list[Outcome]()
-    for item in items:
-        tasks.start(_add_one(item, tasks, outcomes))
-        while len(tasks) >= _READ_AHEAD * worker_pool().size:
-            tasks.step()
-        yield from _drain(outcomes)
-    while tasks:
-        tasks.step()
-        yield from _drain(outcomes)
+    """One outcome an item, or for a mail archive one a message, as each finishes."""
+    return _Adding().run(items)
+
+
+def store(source: str, url: str, content: Fetched, tasks: Tasks, folder: Path | None = None) -> Steps[Outcome]:
+    """File one document under `url` as the user's own. Its formula images follow among `tasks`."""
+    earlier = Document.objects.filter(url=url, origin=Document.Origin.OWN).first()
+    entry = intake.Entry(url, Document.Origin.OWN, credit=content.credit, may_show_pages=content.may_show_pages)
+    try:
+        if earlier and _is_current(earlier, content.body):
+            document = earlier
+        else:
+            document = yield from intake.admit(entry, content.body, content.content_type, content.url)
+    except ExtractionError as error:
+        return Outcome(source, "failed", error=str(error))
+    pictures.start_copying(tasks, document, pictures.all_missing(document), math.inf, folder)
+    return Outcome(
+        source,
+        "added" if not earlier else "unchanged" if earlier.original_id == document.original_id else "updated",
+        Formula.objects.filter(conversion__original=document.original_id).count(),
+        tuple(Conversion.objects.values_list("warnings", flat=True).get(original=document.original_id)),
+        document=document.pk,
+        url=url,
+    )
 
 
 def reread_outdated() -> None:
@@ -71,43 +63,127 @@ def reread_outdated() -> None:
         tasks.finish()
 
 
-def _documents_in(folder: Path) -> list[Path]:
-    files = (file for file in folder.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
-    return sorted(file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts))
+class _Adding:
+    def __init__(self) -> None:
+        self._tasks = Tasks()
+        self._outcomes = deque[Outcome]()
+        self._downloaded_archives = deque[Item]()
+        self._keys_in_hand: set[str] = set()
 
+    def run(self, items: Iterable[Item]) -> Iterator[Outcome]:
+        for item in items:
+            yield from self._begin(item)
+        while self._tasks or self._downloaded_archives:
+            yield from self._work(until_fewer_than=len(self._tasks) or 1)
 
-def _drain(outcomes: list[Outcome]) -> Iterator[Outcome]:
-    while outcomes:
-        yield outcomes.pop(0)
+    def _work(self, until_fewer_than: int) -> Iterator[Outcome]:
+        while len(self._tasks) >= until_fewer_than:
+            self._tasks.step()
+        while self._outcomes:
+            yield self._outcomes.popleft()
+        while self._downloaded_archives:
+            yield from self._begin(self._downloaded_archives.popleft())
 
+    def _begin(self, item: Item) -> Iterator[Outcome]:
+        for task in self._tasks_for(item):
+            self._tasks.start(task)
+            yield from self._work(until_fewer_than=READ_AHEAD * worker_pool().size)
+        while self._outcomes:
+            yield self._outcomes.popleft()
 
-def _add_one(item: Item, tasks: Tasks, outcomes: list[Outcome]) -> Steps[None]:
-    url = Path(item.source).resolve().as_uri() if item.folder else item.source
-    entry = intake.Entry(url, Document.Origin.OWN)
-    earlier = Document.objects.filter(url=url).first()
-    try:
-        if item.folder is None:
-            document = yield from intake.download(entry, Hit(url), math.inf)
+    def _tasks_for(self, item: Item) -> Iterator[Steps[None]]:
+        if item.problem:
+            self._fail(item, item.problem)
+        elif item.open is None:
+            yield self._download(item)
         else:
-            data = Path(item.source).read_bytes()
-            document = earlier if earlier and _is_current(earlier, data) else (yield from intake.admit(entry, data))
-    except (ExtractionError, FetchError) as error:
-        outcomes.append(Outcome(item.source, "failed", error=str(error)))
-        return
-    except OSError as error:
-        outcomes.append(Outcome(item.source, "failed", error=f"{error.strerror}."))
-        return
-    pictures.start_copying(tasks, document, pictures.all_missing(document), math.inf, item.folder)
-    outcomes.append(
-        Outcome(
-            item.source,
-            "added" if not earlier else "unchanged" if earlier.original_id == document.original_id else "updated",
-            Formula.objects.filter(conversion__original=document.original_id).count(),
-            tuple(Conversion.objects.values_list("warnings", flat=True).get(original=document.original_id)),
-        )
+            try:
+                with item.open() as stream:
+                    head = stream.read(HEAD_BYTES)
+                    if is_mailbox(head):
+                        stream.seek(0)
+                        yield from self._tasks_for_archive(item, stream)
+                    else:
+                        yield self._store(item, Fetched(item.url, _whole(head, stream), ""))
+            except OSError as error:
+                self._fail(item, f"{error.strerror or error}.")
+            except ExtractionError as error:
+                self._fail(item, str(error))
+
+    def _tasks_for_archive(self, item: Item, archive: IO[bytes]) -> Iterator[Steps[None]]:
+        batches = (worker_pool().submit(mailboxes.letters, batch).result() for batch in mailboxes.batches(archive))
+        for number, letter in enumerate((letter for batch in batches for letter in batch), 1):
+            if isinstance(letter, ExtractionError):
+                self._fail(item, str(letter), number)
+            else:
+                url = f"{item.url}#{letter.keys[0]}"
+                yield self._store_letter(item, url, Fetched(url, letter.data, "message/rfc822"), letter.keys, number)
+
+    def _download(self, item: Item) -> Steps[None]:
+        try:
+            content = yield from wait(intake.fetcher().submit(Hit(item.source)))
+        except FetchError as error:
+            self._fail(item, str(error))
+            return
+        if is_mailbox(content.body):
+            self._downloaded_archives.append(replace(item, open=lambda: BytesIO(content.body)))
+        else:
+            yield from self._store(item, content)
+
+    def _store(self, item: Item, content: Fetched) -> Steps[None]:
+        try:
+            is_mail = detect_format(content.body, PurePosixPath(item.url).name, content.content_type) == "mail"
+            letter = (yield from wait(worker_pool().submit(mailboxes.letter, content.body))) if is_mail else None
+        except ExtractionError as error:
+            self._fail(item, str(error))
+            return
+        if letter:
+            yield from self._store_letter(item, item.url, content, letter.keys)
+        else:
+            self._outcomes.append((yield from store(item.source, item.url, content, self._tasks, item.folder)))
+
+    def _store_letter(
+        self, item: Item, url: str, content: Fetched, keys: tuple[str, ...], number: int | None = None
+    ) -> Steps[None]:
+        first = Document.objects.filter(message_keys__in=keys).order_by("pk").first()
+        if first is None and not self._keys_in_hand.isdisjoint(keys):
+            self._outcomes.append(Outcome(item.source, "repeated", message=number))
+        # A lone file may be edited; in an archive, other bytes under a known Message-ID are a second copy.
+        elif first and (first.url != url or (number and first.original_id != _sha256(content.body))):
+            self._outcomes.append(Outcome(item.source, "repeated", document=first.pk, url=first.url, message=number))
+        else:
+            self._keys_in_hand.update(keys)
+            outcome = yield from store(item.source, url, content, self._tasks)
+            self._keys_in_hand.difference_update(keys)
+            if outcome.document and (first is None or outcome.status != "unchanged"):
+                _remember(outcome.document, keys)
+            self._outcomes.append(replace(outcome, message=number))
+
+    def _fail(self, item: Item, error: str, message: int | None = None) -> None:
+        self._outcomes.append(Outcome(item.source, "failed", error=error, message=message))
+
+
+def _whole(head: bytes, stream: IO[bytes]) -> bytes:
+    blocks, size = [head], len(head)
+    while block := stream.read(1024**2):
+        blocks.append(block)
+        if (size := size + len(block)) > MOST_MEGABYTES * 1024**2:
+            raise ExtractionError(f"The file is larger than {MOST_MEGABYTES} MB, which is the limit. Split it.")
+    return b"".join(blocks)
+
+
+@transaction.atomic
+def _remember(document: int, keys: tuple[str, ...]) -> None:
+    MessageKey.objects.filter(document=document).delete()
+    MessageKey.objects.bulk_create(
+        [MessageKey(digest=key, document_id=document) for key in keys], ignore_conflicts=True
     )
 
 
 def _is_current(document: Document, data: bytes) -> bool:
     conversions = Conversion.objects.filter(original=document.original_id, reader_version=READER_VERSION)
-    return hashlib.sha256(data).hexdigest() == document.original_id and conversions.exists()
+    return _sha256(data) == document.original_id and conversions.exists()
+
+
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -2,9 +2,10 @@
 
 import io
 import re
+from contextlib import closing
 
 import resvg_py
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from extraction import ExtractionError
 from extraction.document import Rectangle
@@ -12,6 +13,8 @@ from extraction.rendering import image_features
 
 MOST_PIXELS = 4_000_000
 CROP_DPI = 288
+PAGE_PIXELS = 1500  # on the longer side
+_HIGHLIGHT, _FRAME, _FRAME_MARGIN = (255, 200, 0, 56), "#c2410c", 6
 # resvg would draw a local file that an SVG names, and we would then publish it.
 _CAN_EMBED_FILES = re.compile(rb"<(?:[^\s<>:]+:)?(?:image|feImage)\b|<!ENTITY")
 
@@ -39,3 +42,18 @@ def crop(pdf: bytes, page: int, bbox: Rectangle) -> bytes:
     from extraction.pdf.images import crop_png  # here, so that only a worker loads PDFium
 
     return crop_png(pdf, page, bbox, dpi=CROP_DPI)
+
+
+def marked_page(pdf: bytes, page: int, bbox: Rectangle) -> bytes:
+    from extraction.pdf.source import open_for_viewing
+
+    with closing(open_for_viewing(pdf)) as opened:
+        shown = opened[page - 1]
+        scale = PAGE_PIXELS / max(shown.get_size())
+        picture = shown.render(scale=scale).to_pil().convert("RGB")
+    left, top, right, bottom = (side * scale for side in bbox)
+    frame = (left - _FRAME_MARGIN, top - _FRAME_MARGIN, right + _FRAME_MARGIN, bottom + _FRAME_MARGIN)
+    ImageDraw.Draw(picture, "RGBA").rectangle(frame, fill=_HIGHLIGHT, outline=_FRAME, width=3)
+    png = io.BytesIO()
+    picture.save(png, "PNG")
+    return png.getvalue()

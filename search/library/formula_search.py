@@ -4,17 +4,27 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef, QuerySet
+
 from search.language.terms import Term
-from search.library import index
 from search.library.formula_index import Scope, shortlist
-from search.library.lookup import MOST_DOCUMENTS
-from search.library.models import DistinctFormula
+from search.library.lookup import search_library
+from search.library.models import DistinctFormula, Document, Formula
 from search.library.statements import best_first, is_described_by, load_places, stating_documents
 from search.ranking.evidence import Candidate
 from search.similarity.matching import Kind, Pattern
 from search.similarity.names import Name, names_of
 
-__all__ = ["FormulaMatch", "Name", "Related", "find_formulas", "names_of", "related", "statements_of"]
+__all__ = [
+    "FormulaMatch",
+    "Name",
+    "Related",
+    "count_documents",
+    "find_formulas",
+    "names_of",
+    "related",
+    "statements_of",
+]
 
 FEWEST_COMPARED = 80
 DOCUMENTS_A_MATCH = 3
@@ -48,17 +58,44 @@ class Related(NamedTuple):
     close: list[FormulaMatch]
 
 
+@dataclass(frozen=True, slots=True)
+class _Within(Scope):
+    """A scope that is narrowed further, to some documents."""
+
+    documents: QuerySet[Document] | None = None
+
+    def states_the_key(self) -> Exists:
+        if self.documents is None:
+            return Scope.states_the_key(self)
+        documents = self.documents.filter(original__conversion=OuterRef("conversion"))
+        return Exists(Formula.objects.filter(Exists(documents), key=OuterRef("key")))
+
+    def stating(self, keys: Sequence[str]) -> dict[str, list[int]]:
+        stating = stating_documents(keys, self)
+        if self.documents is None:
+            return stating
+        ids = {pk for each in stating.values() for pk in each}
+        admitted = set(self.documents.filter(pk__in=ids).values_list("pk", flat=True))
+        return {key: [pk for pk in each if pk in admitted] for key, each in stating.items()}
+
+
 def find_formulas(
-    tex: str, *, words: str = "", limit: int = 10, origins: Sequence[str] | None = None, only: str | None = None
+    tex: str,
+    *,
+    words: str = "",
+    limit: int = 10,
+    origins: Sequence[str] | None = None,
+    only: str | None = None,
+    within: QuerySet[Document] | None = None,
 ) -> list[FormulaMatch]:
     """Best first. A formula whose context holds the `words` moves up, though its score stays."""
-    scope, term = Scope(origins, only), Term(words)
+    scope, term = _Within(origins, only, within), Term(words)
     ranked = rank_formulas(tex, scope, max(FEWEST_COMPARED, 2 * limit))
     if not term.words:
         return _with_places(ranked[:limit], scope)
-    worded = set(index.find_documents(term, scope.shown_origins(), MOST_DOCUMENTS))
+    worded = set(search_library(term, within))
     in_reach = [each for each in ranked if each.score + _WORDS_LIFT >= ranked[:limit][-1].score]
-    documents = stating_documents([each.key for each in in_reach], scope)
+    documents = scope.stating([each.key for each in in_reach])
     hopeful = [each for each in in_reach[limit:] if not worded.isdisjoint(documents.get(each.key, ()))]
     matches = _with_places([*in_reach[:limit], *hopeful[: 2 * limit]], scope, term, worded)
     return sorted(matches, key=lambda match: -match.score - _WORDS_LIFT * is_described_by(match.places[0], term))[
@@ -82,10 +119,14 @@ def rank_formulas(tex: str, scope: Scope, compared: int = FEWEST_COMPARED) -> li
     return sorted(scored, key=lambda each: (-each.score, each.key))
 
 
-def statements_of(key: str) -> list[Candidate]:
-    """The best statement of a formula in each document that has it, best first, for DOCUMENTS_A_FORMULA at most."""
+def count_documents(key: str) -> int:
+    return len(stating_documents([key], Scope()).get(key, []))
+
+
+def statements_of(key: str, limit: int = DOCUMENTS_A_FORMULA) -> list[Candidate]:
+    """The best statement of a formula in each document that has it, best first, for `limit` documents at most."""
     documents = stating_documents([key], Scope()).get(key, [])
-    return best_first(load_places({key: documents[:DOCUMENTS_A_FORMULA]})[key])
+    return best_first(load_places({key: documents[:limit]})[key])
 
 
 def related(key: str, limit: int = 5) -> Related:
@@ -94,13 +135,13 @@ def related(key: str, limit: int = 5) -> Related:
     others = [each for each in rank_formulas(normal, Scope()) if each.key != key] if normal else []
     notations = [each for each in others if each.kind in ("same", "renamed")]
     close = [each for each in others if each.kind in ("contains", "similar") and each.score >= _CLOSE]
-    return Related(_with_places(notations[:limit], Scope()), _with_places(close[:limit], Scope()))
+    return Related(_with_places(notations[:limit], _Within()), _with_places(close[:limit], _Within()))
 
 
 def _with_places(
-    ranked: list[Scored], scope: Scope, term: Term | None = None, preferred: Collection[int] = ()
+    ranked: list[Scored], scope: _Within, term: Term | None = None, preferred: Collection[int] = ()
 ) -> list[FormulaMatch]:
-    documents = stating_documents([each.key for each in ranked], scope)
+    documents = scope.stating([each.key for each in ranked])
     chosen = {
         key: sorted(ids, key=lambda pk: pk not in preferred)[:DOCUMENTS_A_MATCH] for key, ids in documents.items()
     }

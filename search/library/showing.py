@@ -1,16 +1,23 @@
 """What can be shown of a stored document."""
 
+from collections.abc import Callable
+
+import resvg_py
 from django.conf import settings
 from django.http import Http404
 
 from extraction import ExtractionError
-from extraction.rendering import RenderError, to_png
+from extraction.document import Rectangle
+from extraction.rendering import RenderError, to_png, to_svg
 from search.library.conversions import original_bytes
-from search.library.copying import crop
+from search.library.copying import crop, marked_page
 from search.library.lookup import load_hits
 from search.library.models import Document, Picture
 from search.library.workers import worker_pool
 from search.ranking.evidence import Candidate, Hit
+
+_PRINT_PIXELS_PER_EM = 64
+_MOST_PRINT_CHARACTERS = 1000
 
 
 def stored_hit(document_id: int) -> Hit:
@@ -43,12 +50,36 @@ def measured_png(candidate: Candidate) -> bytes:
 
 def original_png(candidate: Candidate) -> bytes:
     """The formula as its document shows it: a crop of the PDF, or our copy of the page's image."""
-    formula = candidate.formula
-    if formula.page and formula.bbox:
-        try:
-            return worker_pool().submit(crop, document_bytes(candidate.hit), formula.page, formula.bbox).result()
-        except ExtractionError as error:
-            raise Http404(str(error)) from None
+    if candidate.formula.bbox:
+        return _drawn(crop, candidate)
     if picture := Picture.objects.filter(document=candidate.hit.document_id, key=candidate.key).first():
         return bytes(picture.png)
     raise Http404("The document has no image of this formula.")
+
+
+def page_png(candidate: Candidate) -> bytes:
+    """The PDF's page with the formula marked, unless the terms of its source allow no more than a crop."""
+    if not Document.objects.filter(pk=candidate.hit.document_id, may_show_pages=True).exists():
+        raise Http404("The pages of this document may not be shown here.")
+    return _drawn(marked_page, candidate)
+
+
+def printable_png(tex: str) -> bytes:
+    """Sharp enough for a slide. Unlike the measured image, it uses this machine's fonts for Japanese."""
+    if len(tex) > _MOST_PRINT_CHARACTERS:
+        return to_png(tex)
+    svg = to_svg(tex)
+    png = resvg_py.svg_to_bytes(
+        svg_string=svg, font_size=_PRINT_PIXELS_PER_EM, background="white", skip_system_fonts="<text" not in svg
+    )
+    return bytes(png)
+
+
+def _drawn(draw: Callable[[bytes, int, Rectangle], bytes], candidate: Candidate) -> bytes:
+    formula = candidate.formula
+    if not (formula.page and formula.bbox):
+        raise Http404("The formula is not in a PDF.")
+    try:
+        return worker_pool().submit(draw, document_bytes(candidate.hit), formula.page, formula.bbox).result()
+    except ExtractionError as error:
+        raise Http404(str(error)) from None

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from django.core.management import call_command
 from PIL import Image
 
 from extraction import READER_VERSION, extract
@@ -66,3 +67,29 @@ def test_formula_images_are_copied_only_from_the_added_folder(tmp_path):
     picture = Picture.objects.get()
     assert picture.features[:3] == [(tmp_path / "notes/equation1.png").stat().st_size, 180, 40]
     assert Image.open(io.BytesIO(picture.png)).size == (180, 40)
+
+
+def test_a_file_address_is_the_same_document_as_its_path(tmp_path, add_page):
+    document = add_page(KINETIC, "my notes.html")
+    assert statuses(document.url, tmp_path / "my notes.html") == [("my notes.html", "unchanged")]
+
+
+def test_a_file_that_is_too_large_or_of_an_unread_kind_is_refused_by_name(tmp_path, monkeypatch):
+    monkeypatch.setattr("search.library.adding.MOST_MEGABYTES", 1)
+    (tmp_path / "big.txt").write_bytes(b"x" * (1024**2 + 1))
+    (tmp_path / "slides.pptx").write_bytes(b"PK")
+    big, slides = add(expand([str(tmp_path)]))
+    assert "larger than 1 MB" in big.error and "Save it as PDF" in slides.error
+
+
+def test_a_folder_is_removed_though_its_files_are_gone_and_its_neighbours_stay(tmp_path, add_page):
+    for folder in ("notes", "Notes", "notes-2"):
+        (tmp_path / folder).mkdir()
+        add_page(KINETIC, f"{folder}/a.html")
+    (tmp_path / "notes/a.html").unlink()
+    call_command("add", "--remove", str(tmp_path / "notes"))
+    assert sorted(document.url.split("/")[-2] for document in Document.objects.all()) == ["Notes", "notes-2"]
+    with pytest.raises(SystemExit):
+        call_command("add", "--remove", str(tmp_path / "notes"))
+    call_command("add", "--remove", f"{tmp_path}/*")
+    assert not Original.objects.exists()

@@ -132,7 +132,7 @@ def test_only_web_addresses_are_fetched(fetcher, url):
         fetcher.submit(Hit(url)).result(5)
 
 
-@pytest.mark.parametrize("url", [closed_port_url(), "http://unknown.test/"])
+@pytest.mark.parametrize("url", [closed_port_url(), "http://unknown.test/"], ids=["closed port", "unknown name"])
 def test_a_host_that_is_not_there_is_named(fetcher, url):
     with pytest.raises(FetchError, match="could not be reached"):
         fetcher.fetch(url)

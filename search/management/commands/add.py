@@ -5,18 +5,29 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from extraction.formats import SUFFIXES
-from search.library.adding import Outcome, add, expand
+from search.library.adding import add, expand
+from search.library.outcomes import as_json, in_words, summary
+from search.library.removing import documents_at, remove
 from search.management.base import TermulaCommand, printable, progress_bar
 
 
 class Command(TermulaCommand):
-    help = "Put files, folders and addresses into the library. What is unchanged is skipped."
+    help = "Put files, folders, mail archives and addresses into the library. What is unchanged is skipped."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("targets", nargs="+", metavar="PATH_OR_URL")
+        parser.add_argument(
+            "--remove", action="store_true", help="take them out of the library; a final * stands for any ending"
+        )
         parser.add_argument("--json", action="store_true", help="print a line of JSON a document")
 
-    def handle(self, *, targets: list[str], json: bool, **_: Any) -> None:
+    def handle(self, *, targets: list[str], remove: bool, json: bool, **_: Any) -> None:
+        counts = self._remove(targets, json) if remove else self._add(targets, json)
+        (self.warn if json else self.say)(summary(counts))
+        if counts["failed"] == counts.total():
+            raise SystemExit(1)
+
+    def _add(self, targets: list[str], json: bool) -> Counter[str]:
         items = expand(targets)
         if not items:
             raise CommandError(f"Found no document there. A folder is searched for {', '.join(SUFFIXES)}.")
@@ -24,19 +35,31 @@ class Command(TermulaCommand):
         with progress_bar(len(items), "documents") as bar:
             for outcome in add(items):
                 counts[outcome.status] += 1
+                bar.total += (outcome.message or 1) > 1  # an archive's length is not known beforehand
                 bar.update()
-                self._report(outcome, json)
-        summary = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
-        (self.warn if json else self.say)(f"{summary}.")
-        if counts["failed"] == len(items):
-            raise SystemExit(1)
+                for problem in filter(None, (outcome.error, *outcome.warnings)):
+                    self.warn(f"{outcome.place}: {problem}")
+                if json:
+                    self.say_json(as_json(outcome))
+                elif outcome.status in ("added", "updated"):
+                    self.say(printable(in_words(outcome)))
+        return counts
 
-    def _report(self, outcome: Outcome, json: bool) -> None:
-        for problem in filter(None, (outcome.error, *outcome.warnings)):
-            self.warn(f"{outcome.source}: {problem}")
-        if json:
-            read = {"formulas": outcome.formulas, "warnings": outcome.warnings}
-            details = {"error": outcome.error} if outcome.error else read
-            self.say_json({"source": outcome.source, "status": outcome.status, **details})
-        elif outcome.status in ("added", "updated"):
-            self.say(printable(f"{outcome.status:8}{outcome.source} ({outcome.formulas} formulas)"))
+    def _remove(self, targets: list[str], json: bool) -> Counter[str]:
+        counts = Counter[str]()
+        for target in targets:
+            try:
+                documents, error = documents_at(target), "The library holds nothing from there."
+            except ValueError as refusal:
+                documents, error = {}, str(refusal)
+            remove(list(documents))
+            lines = [{"source": target, "status": "removed", "url": url} for url in documents.values()]
+            if not documents:
+                self.warn(f"{target}: {error}")
+            for line in lines or [{"source": target, "status": "failed", "error": error}]:
+                counts[line["status"]] += 1
+                if json:
+                    self.say_json(line)
+                elif documents:
+                    self.say(printable(f"removed {line['url']}"))
+        return counts

@@ -1,0 +1,54 @@
+"""The library's documents as a list, for the staff's page and the API."""
+
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import quote
+
+from django.db.models import Count, Q, QuerySet
+from django.urls import reverse
+
+from extraction.builder import clean_text
+from search.library.lookup import searchable_documents
+from search.library.models import Conversion, Document, Formula
+from search.sources.addresses import host_of
+
+_MOST_WORDS = 10
+
+
+def find_documents(words: str = "", origin: str = "", *, in_addresses: bool) -> QuerySet[Document]:
+    """The latest first. Addresses hold the paths of local files, so only staff may search them."""
+    documents = searchable_documents().order_by("-read_at", "-pk")
+    for word in clean_text(words).split()[:_MOST_WORDS]:
+        in_address = Q(url__icontains=quote(word, safe="/:#?&=%")) if in_addresses else Q()
+        documents = documents.filter(Q(title__icontains=word) | in_address)
+    return documents.filter(origin=origin) if origin else documents
+
+
+def described(documents: Iterable[Document], *, with_paths: bool) -> list[dict[str, Any]]:
+    """Without `with_paths`, a local file's address is that of our page for it."""
+    documents = list(documents)
+    originals = [document.original_id for document in documents]
+    conversions = Conversion.objects.filter(original__in=originals)
+    facts = {row["original"]: row for row in conversions.values("pk", "original", "format", "page_count", "warnings")}
+    formulas = Formula.objects.filter(conversion__in=[row["pk"] for row in facts.values()])
+    counts = dict(formulas.values_list("conversion").annotate(Count("pk")))
+    descriptions = []
+    for document in documents:
+        if conversion := facts.get(document.original_id):  # or it was removed this very moment
+            link = document.url if host_of(document.url) else reverse("document", args=[document.pk])
+            descriptions.append(
+                {
+                    "id": document.pk,
+                    "title": document.title,
+                    "url": link if document.url.startswith("file:") and not with_paths else document.url,
+                    "link": link,
+                    "origin": document.origin,
+                    "format": conversion["format"],
+                    "pages": conversion["page_count"],
+                    "formula_count": counts.get(conversion["pk"], 0),
+                    "warnings": conversion["warnings"],
+                    "credit": document.credit,
+                    "read_at": document.read_at.isoformat(),
+                }
+            )
+    return descriptions

@@ -1,0 +1,141 @@
+"""What a person names or hands over, as items to add: files, folders, addresses and uploads."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import quote, urlsplit
+from urllib.request import url2pathname
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
+
+from extraction.formats import SUFFIXES, is_mailbox
+from search.library.models import Document
+from search.sources.addresses import origin_of
+from search.sources.client import normal_url
+
+HEAD_BYTES = 65_536
+# Someone who adds a folder expects these to be read, so they are named and not passed over.
+_OTHER_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".odp", ".epub", ".djvu", ".dvi", ".ps")
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """`source` names it for the person, and `url` in the library. With no `open`, it is downloaded from `source`.
+
+    `folder` bounds where a file's images may be read from. An item with a `problem` can only be reported.
+    """
+
+    source: str
+    url: str = ""
+    open: Callable[[], AbstractContextManager[IO[bytes]]] | None = None
+    folder: Path | None = None
+    problem: str = ""
+
+
+def expand(targets: Iterable[str]) -> list[Item]:
+    """A folder stands for the documents in it, at any depth, hidden ones apart."""
+    items: dict[str, Item] = {}
+    for target in targets:
+        for item in _items_of(target):
+            items.setdefault(item.url or item.source, item)
+    return list(items.values())
+
+
+def is_web_address(target: str) -> bool:
+    return target.strip().lower().startswith(("http://", "https://"))
+
+
+def web_item(address: str) -> Item:
+    """Never a file of this machine, whatever `address` is."""
+    address = address.strip()
+    try:
+        url = normal_url(address)
+    except ValueError:
+        return Item(address, problem="It is not a well-formed address that begins with http:// or https://.")
+    # A password in the address is for the download alone.
+    return Item(address, f"{origin_of(url)}/{url.split('/', 3)[3]}")
+
+
+def uploaded_item(upload: "UploadedFile[Any]") -> Item:
+    """Its address holds a digest of its content, so that another file of the same name cannot replace it."""
+    name, digest = upload.name or "upload", hashlib.sha256()
+    for chunk in upload.chunks():
+        digest.update(chunk)
+    upload.seek(0)
+    url = f"upload:{digest.hexdigest()[:12]}/{quote(name)}"
+    return Item(name, url, partial(nullcontext, upload), problem=_unsupported(Path(name)))
+
+
+def namesakes(url: str) -> QuerySet[Document]:
+    """The other uploads that have the file name of the one at `url`. A message of an archive has none."""
+    if not url.startswith("upload:") or "#" in url:
+        return Document.objects.none()
+    return Document.objects.filter(url__startswith="upload:", url__endswith=url[url.index("/") :]).exclude(url=url)
+
+
+def path_of(target: str) -> Path:
+    """Of a path or a file:// address. Raises ValueError."""
+    if not target.strip():
+        raise ValueError("The path is empty.")
+    if not target.lower().startswith("file:"):
+        return Path(os.path.expanduser(target))  # noqa: PTH111 - Path.expanduser raises for a name like "~notes.pdf"
+    parts = urlsplit(target)
+    if parts.netloc.lower() not in ("", "localhost") or "%00" in parts.path:
+        raise ValueError("It is not the address of a file on this machine, such as file:///home/notes.pdf.")
+    return Path(url2pathname(parts.path))
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Path.resolve raises for links that form a loop
+
+
+def _items_of(target: str) -> Iterator[Item]:
+    if is_web_address(target):
+        yield web_item(target)
+        return
+    try:
+        path = path_of(target)
+    except ValueError as error:
+        yield Item(target, problem=str(error))
+        return
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
+        yield from _items_in(path)
+    else:
+        yield _file_item(path, real_path(path).parent)
+
+
+def _items_in(folder: Path) -> Iterator[Item]:
+    refusals: list[OSError] = []
+    root = real_path(folder)
+    for parent, folders, names in os.walk(folder, onerror=refusals.append):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        files = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        yield from (_file_item(file, root) for file in files if _is_document(file))
+    yield from (Item(refusal.filename, problem=f"{refusal.strerror}.") for refusal in refusals)
+
+
+def _is_document(file: Path) -> bool:
+    try:
+        if not file.is_file():
+            return False
+        if file.suffix:
+            return file.suffix.lower() in (*SUFFIXES, *_OTHER_DOCUMENTS)
+        with file.open("rb") as stream:  # mail programs give their archives no suffix
+            return is_mailbox(stream.read(HEAD_BYTES))
+    except OSError:
+        return True  # adding it will say what is wrong
+
+
+def _file_item(path: Path, folder: Path) -> Item:
+    return Item(str(path), real_path(path).as_uri(), lambda: path.open("rb"), folder, _unsupported(path))
+
+
+def _unsupported(path: Path) -> str:
+    suffix = path.suffix.lower()
+    return f"Termula does not read {suffix} files. Save it as PDF." if suffix in _OTHER_DOCUMENTS else ""

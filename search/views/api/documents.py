@@ -1,0 +1,84 @@
+"""Listing, reading, adding and removing documents."""
+
+import json
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from search.library.adding import add
+from search.library.catalogue import described, find_documents
+from search.library.lookup import load_hits, searchable_documents
+from search.library.models import Document
+from search.library.outcomes import as_json
+from search.library.removing import SAMPLES_STAY, remove
+from search.library.targets import Item, uploaded_item, web_item
+from search.views.api.protocol import Refusal
+
+PAGE_SIZE, LARGEST_PAGE_SIZE = 50, 200
+_LAST_PAGE = 10**8
+_NO_DOCUMENT = "The library has no document with this id."
+
+
+def listing(request: HttpRequest) -> JsonResponse:
+    origin, is_staff = request.GET.get("origin", "").strip().lower(), request.user.is_staff
+    if origin and origin not in Document.Origin.values:
+        raise Refusal(400, f"“origin” must be {' or '.join(Document.Origin.values)}.")
+    number, size = _number(request, "page", 1, _LAST_PAGE), _number(request, "page_size", PAGE_SIZE, LARGEST_PAGE_SIZE)
+    pages = Paginator(find_documents(request.GET.get("q", ""), origin, in_addresses=is_staff), size)
+    documents = described(pages.page(number), with_paths=is_staff) if number <= pages.num_pages else []
+    return JsonResponse({"count": pages.count, "page": number, "pages": pages.num_pages, "documents": documents})
+
+
+def one(request: HttpRequest, document_id: int) -> JsonResponse:
+    descriptions = described([_document(document_id)], with_paths=request.user.is_staff)
+    for description, hit in zip(descriptions, load_hits([document_id]), strict=False):
+        read = zip(hit.reading.keys, hit.reading.document.as_json()["formulas"], strict=True)
+        formulas = [{"index": index, "key": key, **formula} for index, (key, formula) in enumerate(read)]
+        for formula in formulas:
+            del formula["image_url"]  # in a local document it may be a path
+        return JsonResponse({**description, "formulas": formulas})
+    raise Refusal(404, _NO_DOCUMENT)
+
+
+def create(request: HttpRequest) -> JsonResponse:
+    outcomes = list(add(_items(request)))
+    reports = [as_json(outcome) for outcome in outcomes]
+    if all(outcome.error for outcome in outcomes):
+        raise Refusal(422, f"{outcomes[0].place}: {outcomes[0].error}", outcomes=reports)
+    is_new = any(outcome.status == "added" for outcome in outcomes)
+    return JsonResponse({"outcomes": reports}, status=201 if is_new else 200)
+
+
+def delete(request: HttpRequest, document_id: int) -> HttpResponse:
+    if _document(document_id).origin == Document.Origin.SAMPLE:
+        raise Refusal(409, SAMPLES_STAY)
+    remove([document_id])
+    return HttpResponse(status=204)
+
+
+def _document(document_id: int) -> Document:
+    if document := searchable_documents().filter(pk=document_id).first():
+        return document
+    raise Refusal(404, _NO_DOCUMENT)
+
+
+def _items(request: HttpRequest) -> list[Item]:
+    if request.content_type == "application/json":
+        try:
+            body = json.loads(request.body)
+        except (ValueError, RecursionError) as error:
+            raise Refusal(400, f"The body is not JSON: {error}.") from None
+        addresses = [body["url"]] if isinstance(body, dict) and isinstance(body.get("url"), str) else []
+    else:
+        addresses = request.POST.getlist("url")
+    uploads = [upload for name in request.FILES for upload in request.FILES.getlist(name)]
+    if not (uploads or addresses):
+        raise Refusal(400, 'Send a “file” as multipart/form-data, or {"url": "https://…"} as application/json.')
+    return [*map(uploaded_item, uploads), *map(web_item, addresses)]
+
+
+def _number(request: HttpRequest, name: str, default: int, most: int) -> int:
+    given = request.GET.get(name, "").strip() or str(default)
+    if not (given.isdecimal() and len(given) < 10 and 1 <= int(given) <= most):
+        raise Refusal(400, f"“{name}” must be a number from 1 to {most}.")
+    return int(given)

@@ -1,0 +1,42 @@
+import pytest
+
+from search.library import mailboxes
+from search.library.adding import add, expand
+from search.library.models import Document
+
+pytestmark = pytest.mark.django_db
+
+
+def message(identity, subject, body="So $x = y + z$.\nFrom here on it is plain."):
+    return f"From: a@list.test\nMessage-ID: <{identity}@list.test>\nSubject: {subject}\n\n{body}\n"
+
+
+def archive(*messages):
+    return "".join(f"From a@list.test Mon Jan  1 00:00:00 2024\n{each}\n" for each in messages)
+
+
+def statuses(*targets):
+    return sorted(outcome.status for outcome in add(expand(map(str, targets))))
+
+
+def test_repeats_are_dropped_within_an_archive_across_files_and_across_runs(tmp_path):
+    (tmp_path / "Inbox").write_text(archive(message(1, "One"), message(2, "Two"), message(1, "One", "With a footer")))
+    assert statuses(tmp_path) == ["added", "added", "repeated"]
+    (tmp_path / "later.mbox").write_text(archive(message(9, "Two"), message(3, "Three")))
+    (tmp_path / "one.eml").write_text(message(1, "One"))
+    assert statuses(tmp_path) == ["added", *["repeated"] * 3, *["unchanged"] * 2]
+    assert sorted(Document.objects.values_list("title", flat=True)) == ["One", "Three", "Two"]
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")])
+def test_an_archive_is_cut_at_its_messages_wherever_a_block_ends(tmp_path, monkeypatch, encoding, line_end):
+    monkeypatch.setattr(mailboxes, "BLOCK_BYTES", 7)
+    messages = [message(number, f"Número {number}") for number in range(5)]
+    (tmp_path / "a.mbox").write_text(archive(*messages), encoding, newline=line_end)
+    with (tmp_path / "a.mbox").open("rb") as stream:
+        assert list(mailboxes.batches(stream)) == [[archive(each).encode()] for each in messages]
+
+
+def test_an_archive_on_the_web_is_split_too(web):
+    url = web.publish("/2024.txt", archive(message(1, "One"), message(2, "Two")))
+    assert statuses(url) == ["added", "added"]
