@@ -3,7 +3,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from search.views import accounts, documents, evaluation, labels, marking, results
+from search.views import accounts, documents, evaluation, formulas, labels, marking, results
 
 urlpatterns = [
     path("", results.page, name="search"),
@@ -19,6 +19,9 @@ urlpatterns = [
     path(
         "documents/<int:document_id>/formulas/<int:index>/original.png", documents.original_image, name="original-image"
     ),
+    path("documents/<int:document_id>/formulas/<int:index>/page.png", documents.page_image, name="page-image"),
+    path("formulas/<slug:key>/", formulas.page, name="formula"),
+    path("formulas/<slug:key>/formula.<slug:extension>", formulas.image, name="formula-image"),
     path("labels/", labels.overview, name="labels"),
     path("labels/queue", labels.queue, name="queue"),
     path("labels/term", labels.term, name="term-labels"),

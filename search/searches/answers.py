@@ -2,19 +2,21 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
 from django.conf import settings
 from django.core.cache import cache
+from django.db.models import QuerySet
 
 from search.evaluation.history import fields_of
 from search.evaluation.labels import by_key, own_labels
 from search.evaluation.models import Grade
 from search.evaluation.overrides import amend, unlisted_hits
 from search.language.terms import Term
-from search.library.lookup import library_stamp
+from search.library.lookup import library_stamp, searchable_documents
+from search.library.models import Document
 from search.ranking.rankers import DEFAULT_RANKER, Ranker, rank
-from search.searches.gathering import Only, gather, restricted
+from search.searches.gathering import Only, among, gather
 from search.searches.listings import load_listings
 from search.searches.models import Search
 from search.searches.notices import Progress, progress_of, warnings_of
@@ -22,28 +24,47 @@ from search.searches.results import result_data
 from search.searches.starting import is_answered
 from search.training.store import active_models
 
+Scope = Literal["web", "library"]
+SCOPES: tuple[Scope, ...] = get_args(Scope)
 MOST_RESULTS = 200
-DOUBTFUL_LIKELIHOOD = 0.15
+DOUBTFUL_LIKELIHOOD = 0.3
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """The scope "library" asks no outside source, and "web" leaves out local files and the samples."""
+
     ranker: Ranker = DEFAULT_RANKER
     only: Only | None = None
     top: int = 10
+    scope: Scope | None = None
+
+    def documents(self) -> QuerySet[Document] | None:
+        """Those that the search is limited to, if it is limited."""
+        if not (self.only or self.scope == "web"):
+            return None
+        documents = searchable_documents()
+        if self.only:
+            documents = documents.filter(original__conversion__format=self.only)
+        return documents.filter(url__istartswith="http") if self.scope == "web" else documents
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """`hidden` are the results that were taken out for being labelled wrong."""
+    """`hidden` are the results that were taken out for being labelled wrong. A formula query has a `formula`."""
 
     options: Options
     results: list[dict[str, Any]]
     hidden: list[dict[str, Any]]
-    documents: int
+    document_ids: list[int]
     warnings: list[str]
     progress: Progress
     answered: bool
+    formula: dict[str, Any] | None = None
+
+    @property
+    def documents(self) -> int:
+        return len(self.document_ids)
 
     @property
     def doubtful(self) -> bool:
@@ -58,6 +79,7 @@ class Answer:
             "query": query,
             "results": self.results,
             "warnings": self.warnings,
+            "formula": self.formula,
             "doubtful": self.doubtful,
             "hidden": len(self.hidden),
             "ranker": self.options.ranker,
@@ -73,11 +95,14 @@ def answer(search: Search, options: Options) -> Answer:
     said = [fields_of(label) for label in labels]
     key = cache_key(search.term, search.sources, listings, options, models.name, library_stamp(), said)
     if (ranked := cache.get(key)) is None:
-        query, hits = gather(search, listings)
+        within = options.documents()
+        query, hits = gather(search, listings, within)
         unlisted = unlisted_hits((label for label in labels if label.grade == Grade.RIGHT), hits)
-        hits, unlisted = restricted(hits, options.only), restricted(unlisted, options.only)
+        admitted = among([hit.document_id for hit in unlisted], within)
+        unlisted = [hit for hit in unlisted if hit.document_id in admitted]
         shown = amend(rank(options.ranker, query, hits, models), hits + unlisted, by_key(labels), options.top)
-        ranked = *([result_data(each, query.term, hits) for each in part] for part in shown), len(hits)
+        documents = [hit.document_id for hit in hits]
+        ranked = *([result_data(each, query.term, hits) for each in part] for part in shown), documents
         cache.set(key, ranked)
     results, hidden, documents = ranked
     warnings = warnings_of(search, listings, answered)

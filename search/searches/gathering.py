@@ -4,8 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import Literal, get_args
 
+from django.db.models import QuerySet
+
 from search.language.terms import Term
 from search.library.lookup import load_hits, search_library
+from search.library.models import Document
 from search.ranking.evidence import Hit, Query
 from search.searches.listings import Listing
 from search.searches.models import Search
@@ -14,7 +17,9 @@ Only = Literal["html", "pdf"]
 ONLY_CHOICES: tuple[Only, ...] = get_args(Only)
 
 
-def gather(search: Search, listings: Sequence[Listing]) -> tuple[Query, list[Hit]]:
+def gather(
+    search: Search, listings: Sequence[Listing], within: QuerySet[Document] | None = None
+) -> tuple[Query, list[Hit]]:
     """The sources take turns in the list: each one's first hit, then each one's second.
 
     The library is asked now, not when the search ran, so that the answer follows what is added and removed.
@@ -22,7 +27,7 @@ def gather(search: Search, listings: Sequence[Listing]) -> tuple[Query, list[Hit
     term = Term(search.term)
     lists = {listing.source: listing.document_ids for listing in listings}
     if "library" in search.source_names:
-        lists["library"] = search_library(term)
+        lists["library"] = search_library(term, within)
     in_turns = chain.from_iterable(zip_longest(*(lists.get(name, []) for name in search.source_names)))
     query = Query(
         term,
@@ -30,7 +35,14 @@ def gather(search: Search, listings: Sequence[Listing]) -> tuple[Query, list[Hit
         synonyms=_distinct(listing.synonyms for listing in listings),
         defining_formulas=_distinct(listing.defining_formulas for listing in listings),
     )
-    return query, load_hits([document for document in in_turns if document is not None])
+    return query, load_hits(among([document for document in in_turns if document is not None], within))
+
+
+def among(documents: list[int], within: QuerySet[Document] | None) -> list[int]:
+    if within is None:
+        return documents
+    admitted = set(within.filter(pk__in=documents).values_list("pk", flat=True))
+    return [document for document in documents if document in admitted]
 
 
 def restricted(hits: Iterable[Hit], only: Only | None) -> list[Hit]:

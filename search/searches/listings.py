@@ -48,6 +48,8 @@ def save_listing(search: Search, listing: Listing) -> None:
 
 
 def load_listings(search: Search, *, storable_only: bool = False) -> list[Listing]:
+    if not outside_sources(search):
+        return []
     stored = dict(search.listings.values_list("source", "content"))
     contents = (
         stored.get(name) or (None if storable_only else caches["transient"].get(_cache_key(search, name)))

@@ -1,6 +1,6 @@
 """Ranked formulas as plain data, for the page, the API and the command line alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.urls import reverse
@@ -8,8 +8,19 @@ from django.urls import reverse
 from search.evaluation.models import Grade, Label
 from search.evaluation.overrides import Shown
 from search.language.terms import Term
+from search.meanings import symbol_meanings
 from search.ranking.evidence import Candidate, Hit
-from search.searches.sentences import sentence_parts
+from search.searches.sentences import sentence_parts, with_crops
+from search.similarity.names import names_of
+
+MATCH_WORDS = {
+    "same": "Same formula",
+    "renamed": "Other letters or order",
+    "contains": "Contains it",
+    "similar": "Similar",
+}
+_MOST_NAMES = 4
+_NESTED = ("sources", "notations", "close")
 
 
 def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]:
@@ -24,21 +35,24 @@ def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]
     result = {
         "tex": formula.tex,
         "score": ranked.score if ranked else None,
-        **_source_data(candidate),
+        **source_data(candidate),
         "display": formula.display,
         "key": candidate.key,
         "document": candidate.hit.document_id,
         "index": candidate.index,
         "confidence": formula.confidence,
         "before": reading.document.before(formula),
-        "sentence": sentence_parts(reading, formula, term),
+        "sentence": with_crops(sentence_parts(reading, formula, term), candidate.hit),
+        "meanings": meanings_data(candidate),
+        "formula_page": reverse("formula", args=[candidate.key]),
         "parts": dict(ranked.parts) if ranked else {},
         "reasons": list(ranked.reasons) if ranked else [],
         "likelihood": ranked.likelihood if ranked else None,
         "png": reverse("measured-image", args=address),
-        "original_image": reverse("original-image", args=address) if formula.bbox or not formula.tex else None,
+        **original_data(candidate),
         "sure": formula.tex is not None and formula.is_sure,
-        "sources": [_source_data(source) for source in (candidate, *elsewhere)],
+        "sources": [source_data(source) for source in (candidate, *elsewhere)],
+        "document_count": 1 + len(elsewhere),
     }
     return with_label(result, shown.label)
 
@@ -76,7 +90,7 @@ def _note(label: Label) -> str:
     return " ".join(notes)
 
 
-def _source_data(candidate: Candidate) -> dict[str, Any]:
+def source_data(candidate: Candidate) -> dict[str, Any]:
     hit, page = candidate.hit, candidate.formula.page
     # A browser will not follow a file:// link from a web page, so a local document is shown by us.
     link = hit.url if hit.is_on_the_web else reverse("document", args=[hit.document_id])
@@ -96,11 +110,32 @@ def _source_data(candidate: Candidate) -> dict[str, Any]:
     }
 
 
-def for_visitors(result: dict[str, Any]) -> dict[str, Any]:
-    """A local document's address is that of our page for it, and a label does not name its author."""
+def original_data(candidate: Candidate) -> dict[str, Any]:
+    """The formula as its document shows it, where we have that."""
+    formula, address = candidate.formula, (candidate.hit.document_id, candidate.index)
+    has_image = formula.bbox or not formula.tex or candidate.key in candidate.hit.pictures
+    return {
+        "original_image": reverse("original-image", args=address) if has_image else None,
+        "bbox": formula.bbox and list(formula.bbox),
+    }
 
-    def hidden(source: dict[str, Any]) -> dict[str, Any]:
-        return {**source, "url": source["link"].partition("#")[0]} if source["url"].startswith("file:") else source
 
-    label = result["label"] and {name: value for name, value in result["label"].items() if name != "author"}
-    return {**hidden(result), "sources": [hidden(source) for source in result["sources"]], "label": label}
+def meanings_data(candidate: Candidate) -> list[dict[str, str]]:
+    """None for an uncertain reading, whose symbols may not be the printed ones."""
+    formula = candidate.formula
+    meanings = symbol_meanings(candidate.hit.reading.document, formula) if formula.is_sure else []
+    return [{"symbol": each.symbol, "meaning": each.meaning} for each in meanings]
+
+
+def names_data(places: Iterable[Candidate]) -> list[dict[str, Any]]:
+    return [{"name": name.text, "documents": name.documents} for name in names_of(places)[:_MOST_NAMES]]
+
+
+def for_visitors(data: dict[str, Any]) -> dict[str, Any]:
+    """A result or a formula's details, with our page for a local document as its address, and labels unsigned."""
+    shown = data | {name: [for_visitors(each) for each in data[name]] for name in _NESTED if name in data}
+    if data.get("url", "").startswith("file:"):
+        shown["url"] = data["link"].partition("#")[0]
+    if data.get("label"):
+        shown["label"] = {name: value for name, value in data["label"].items() if name != "author"}
+    return shown

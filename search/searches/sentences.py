@@ -1,22 +1,32 @@
-"""The words that lead up to a formula, with the term marked."""
+"""The words around a formula: the sentence that leads up to it with the term marked, or the whole passage."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from operator import attrgetter
+from typing import Any
+
+from django.urls import reverse
 
 from extraction import FORMULA_MARK, Formula, Span
 from search.language.terms import Term
-from search.ranking.evidence import Reading
+from search.ranking.evidence import Candidate, Hit, Reading
 
 LONGEST_LEAD = 240
 LONGEST_TAIL = 120
+PASSAGE_REACH = 360
+_MOST_NEIGHBOURS = 1
 _SHORTEST_LEAD = 25
 _SENTENCE_END = re.compile(r"(?<!\b[A-Za-z])(?<!\b[Ee]q)(?<!\b[Ff]ig)[.!?][)\"”]? +(?![a-z])|[。．！？] *|\n")
 
-Part = dict[str, str | bool]
+Part = dict[str, Any]
 
 
 def sentence_parts(reading: Reading, formula: Formula, term: Term) -> list[Part]:
-    """Parts are {"text"}, {"text", "marked"} or {"tex"}. An inline formula is shown inside its whole sentence."""
+    """Parts are {"text"}, {"text", "marked"} {"tex"}, or {"text", "unsure"} with the index of an uncertain reading.
+
+    An inline formula is shown inside its whole sentence.
+    """
     document = reading.document
     earliest = max(formula.offset - LONGEST_LEAD, 0)
     end, cut_short = (formula.offset, False) if formula.display else _sentence_end(document.text, formula.offset)
@@ -31,6 +41,42 @@ def sentence_parts(reading: Reading, formula: Formula, term: Term) -> list[Part]
             start = mention.end
     parts += _plain_parts(reading, start, end)
     return [*parts, {"text": " …"}] if cut_short else parts
+
+
+def passage_parts(place: Candidate) -> tuple[list[Part], list[Part]]:
+    """Whole sentences before and after the formula, within its section. Other displays are shown too."""
+    reading, formula = place.hit.reading, place.formula
+    document, offset = reading.document, formula.offset
+    heading = document.heading_over(formula)
+    floor = min(heading.end, offset) if heading else 0
+    ceiling = next((each.start for each in document.headings if each.start > offset), len(document.text))
+    earlier = [each for each in reading.display_offsets if each < offset][:-_MOST_NEIGHBOURS]
+    later = [each for each in reading.display_offsets if each > offset][_MOST_NEIGHBOURS:]
+    start = max(floor, offset - PASSAGE_REACH, *(each + 1 for each in earlier[-1:]))
+    end = min(ceiling, offset + PASSAGE_REACH, *later[:1])
+    opening: list[Part] = []
+    closing: list[Part] = []
+    if start > floor:
+        first = _SENTENCE_END.search(document.text, start, max(offset - _SHORTEST_LEAD, start))
+        start, opening = (first.end(), []) if first else (start, [{"text": "… "}])
+    if end < ceiling:
+        ends = [match.end() for match in _SENTENCE_END.finditer(document.text, offset + _SHORTEST_LEAD, end)]
+        end, closing = (ends[-1], []) if ends else (end, [{"text": " …"}])
+    before = [*opening, *_plain_parts(reading, start, offset, displays=True)]
+    after = [*_plain_parts(reading, offset + 1, end, displays=True), *closing]
+    return with_crops(before, place.hit), with_crops(after, place.hit)
+
+
+def with_crops(parts: list[Part], hit: Hit) -> list[Part]:
+    """An uncertain reading gains the address of its original, where we have one."""
+
+    def cropped(index: int) -> Part:
+        bbox = hit.reading.document.formulas[index].bbox
+        if not (bbox or hit.reading.keys[index] in hit.pictures):
+            return {}
+        return {"original_image": reverse("original-image", args=[hit.document_id, index]), "bbox": bbox and list(bbox)}
+
+    return [part | cropped(part["unsure"]) if "unsure" in part else part for part in parts]
 
 
 def _sentence_start(text: str, earliest: int, offset: int, mentions: list[Span]) -> tuple[int, bool]:
@@ -55,11 +101,14 @@ def _sentence_end(text: str, offset: int) -> tuple[int, bool]:
     ), True
 
 
-def _plain_parts(reading: Reading, start: int, end: int) -> Iterator[Part]:
+def _plain_parts(reading: Reading, start: int, end: int, *, displays: bool = False) -> Iterator[Part]:
     for part in reading.document.passage(start, end):
         if isinstance(part, str):
             yield {"text": part.replace("\n", " ")}
-        elif part.tex and part.is_sure and not part.display:
-            yield {"tex": part.tex}
-        else:
+        elif part.display and not displays:
             yield {"text": "[…]"}
+        elif part.tex and part.is_sure:
+            yield {"tex": part.tex} | ({"display": True} if part.display else {})
+        else:
+            index = bisect_left(reading.document.formulas, part.offset, key=attrgetter("offset"))
+            yield {"text": "[…]", "unsure": index} | ({"display": True} if part.display else {})

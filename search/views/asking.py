@@ -4,14 +4,14 @@ from typing import Any, TypeVar
 
 from django.http import HttpRequest, QueryDict
 
-from search import jobs
-from search.language.terms import Term
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
-from search.searches.answers import MOST_RESULTS, Options
+from search.searches.answers import MOST_RESULTS, SCOPES, Options
 from search.searches.gathering import ONLY_CHOICES
-from search.searches.models import Search
+from search.searches.querying import start
 from search.searches.results import for_visitors
-from search.searches.starting import QueryError, begin_search
+from search.searches.starting import QueryError
+
+__all__ = ["parse_options", "start", "visible_to"]
 
 Choice = TypeVar("Choice", bound=str)
 
@@ -21,14 +21,7 @@ def parse_options(parameters: QueryDict) -> Options:
     if not (top.isdecimal() and len(top) < 10 and 1 <= int(top) <= MOST_RESULTS):
         raise QueryError(f"“top” must be a number from 1 to {MOST_RESULTS}.")
     ranker = _choice(parameters, "ranker", RANKERS) or DEFAULT_RANKER
-    return Options(ranker, _choice(parameters, "only", ONLY_CHOICES), int(top))
-
-
-def start(term: Term, *, refresh: bool = False) -> Search:
-    search, is_new = begin_search(term, refresh=refresh)
-    if is_new:
-        jobs.search_job(search.pk)
-    return search
+    return Options(ranker, _choice(parameters, "only", ONLY_CHOICES), int(top), _choice(parameters, "scope", SCOPES))
 
 
 def visible_to(request: HttpRequest, results: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -37,6 +37,12 @@ def original_image(request: HttpRequest, document_id: int, index: int) -> HttpRe
     return HttpResponse(showing.original_png(showing.stored_formula(document_id, index)), content_type="image/png")
 
 
+@require_safe
+@_briefly_cached
+def page_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
+    return HttpResponse(showing.page_png(showing.stored_formula(document_id, index)), content_type="image/png")
+
+
 def _paragraphs(document: Document) -> Iterator[dict[str, Any]]:
     headings = {heading.start: heading for heading in document.headings}
     indices = {formula.offset: index for index, formula in enumerate(document.formulas)}

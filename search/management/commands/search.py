@@ -1,4 +1,6 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -6,26 +8,36 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from extraction.text.source import decoded
+from search.language.terms import Term
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
-from search.searches.answers import Options, answer
+from search.searches.answers import SCOPES, Options
 from search.searches.gathering import ONLY_CHOICES
 from search.searches.listings import Listing
+from search.searches.models import Search
 from search.searches.notices import progress_of
+from search.searches.querying import respond
+from search.searches.results import MATCH_WORDS
 from search.searches.running import run_search
-from search.searches.starting import QueryError, begin_search, parse_term
+from search.searches.starting import QueryError, begin_search
 from search.setup import prepare_samples
 from search.sources.registry import configured_sources
 
 
 class Command(TermulaCommand):
-    help = "Find the formulas that best answer a term."
+    help = "Find the formulas that best answer a term, or that match a formula."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("words", nargs="*", metavar="QUERY", help="a term, such as: kinetic energy")
-        parser.add_argument("--terms-file", type=Path, metavar="F", help="a text file with a term a line")
+        parser.add_argument(
+            "words",
+            nargs="*",
+            metavar="QUERY",
+            help="a term, such as: kinetic energy; or a formula in single quotes: '$E = mc^2$'",
+        )
+        parser.add_argument("--terms-file", type=Path, metavar="F", help="a text file with a query a line")
         parser.add_argument("--ranker", choices=RANKERS, default=DEFAULT_RANKER, help="default: %(default)s")
         parser.add_argument("--only", choices=ONLY_CHOICES, type=str.lower, help="read one kind of document")
+        parser.add_argument("--scope", choices=SCOPES, type=str.lower, help="web pages only, or the library offline")
         parser.add_argument("--top", type=positive_number, default=10, metavar="N", help="results a term (default: 10)")
         parser.add_argument("--refresh", action="store_true", help="ask the sources again, though a search is stored")
         parser.add_argument("--json", action="store_true", help="print a line of JSON a term")
@@ -35,11 +47,11 @@ class Command(TermulaCommand):
         if not queries:
             raise CommandError(f"{terms_file} holds no term." if terms_file else "Give a term, or --terms-file.")
         prepare_samples()
-        options = Options(given["ranker"], given["only"], given["top"])
+        options = Options(given["ranker"], given["only"], given["top"], given["scope"])
         failures = 0
         for query in queries:
             try:
-                found = _search(query, options, refresh)
+                found = respond(query, options, starter=partial(_run_here, refresh=refresh))
             except QueryError as error:
                 failures += 1
                 found = {"query": query, "results": [], "warnings": [str(error)], "error": str(error)}
@@ -60,8 +72,8 @@ def _read_terms(path: Path) -> list[str]:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _search(query: str, options: Options, refresh: bool) -> dict[str, Any]:
-    search, is_new = begin_search(parse_term(query), refresh=refresh, join_unfinished=False)
+def _run_here(term: Term, *, refresh: bool) -> Search:
+    search, is_new = begin_search(term, refresh=refresh, join_unfinished=False)
     if is_new:
         with progress_bar(0, "documents") as bar:
 
@@ -71,21 +83,36 @@ def _search(query: str, options: Options, refresh: bool) -> dict[str, Any]:
                 bar.update(progress.settled - bar.n)
 
             run_search(search, configured_sources(settings.TERMULA), late_seconds=0, on_progress=show)
-    return answer(search, options).as_json(query)
+    return search
 
 
 def _for_people(found: dict[str, Any]) -> str:
-    lines = [found["query"] if found["results"] else f"{found['query']}: no formula found", ""]
+    lines = [found["query"] if found["results"] else f"{found['query']}: no formula found"]
+    if found["formula"] and found["formula"]["names"]:
+        lines.append(f"The sources call it: {_names(found['formula'])}")
+    if found["doubtful"]:
+        lines.append("None of these is likely to be its formula.")
     for place, result in enumerate(found["results"], 1):
-        page = f", page {result['page']}" if result["page"] else ""
         doubt = "" if result["sure"] or not result["tex"] else "  (uncertain: check the original)"
-        others = f" (and {len(result['sources']) - 1} more)" if len(result["sources"]) > 1 else ""
+        lines += ("", f"{place:2}. {result['tex'] or '(an image with no TeX)'}{doubt}")
+        lines += (f"    {line}" for line in _about(result) if line)
+    return "\n".join(map(printable, lines)) + "\n\n"
+
+
+def _about(result: dict[str, Any]) -> Iterator[str]:
+    if result["meanings"]:
+        yield "where " + "; ".join(f"{each['symbol']}: {each['meaning']}" for each in result["meanings"])
+    page = f", page {result['page']}" if result["page"] else ""
+    others = f" (and {result['document_count'] - 1} more)" if result["document_count"] > 1 else ""
+    yield f"{result['title']}{page}{others}: {result['url']}"
+    if "match" in result:
+        yield MATCH_WORDS[result["match"]] + (f", called {_names(result)}" if result["names"] else "")
+    elif result["score"] is not None:
         why = " ".join(result["reasons"]) or ", ".join(f"{name} {value}" for name, value in result["parts"].items())
-        lines += (
-            f"{place:2}. {result['tex'] or '(an image with no TeX)'}{doubt}",
-            f"    {result['title']}{page}{others}: {result['url']}",
-            *([f"    score {result['score']:.2g}: {why}"] if result["score"] is not None else []),
-            *([f"    {result['label']['note']}"] if result["label"] and result["label"]["note"] else []),
-            "",
-        )
-    return "\n".join(map(printable, lines)) + "\n"
+        yield f"score {result['score']:.2g}: {why}"
+    if result["label"]:
+        yield result["label"]["note"]
+
+
+def _names(named: dict[str, Any]) -> str:
+    return "; ".join(each["name"] for each in named["names"])

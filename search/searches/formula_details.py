@@ -1,0 +1,103 @@
+"""All that the library knows of one formula, as plain data for its page and the API."""
+
+from typing import Any
+
+from django.core.cache import cache
+from django.urls import reverse
+
+from extraction.rendering import RenderError, can_render, to_mathml
+from search.evaluation.models import Label
+from search.language.terms import Term
+from search.library.formula_search import count_documents, related, statements_of
+from search.library.lookup import library_stamp
+from search.library.models import Document
+from search.ranking.evidence import Candidate
+from search.searches.answers import cache_key
+from search.searches.formula_answers import match_data
+from search.searches.results import meanings_data, names_data, original_data, source_data
+from search.searches.sentences import passage_parts
+
+MOST_SOURCES = 30
+
+
+def formula_details(key: str, *, most_sources: int = MOST_SOURCES) -> dict[str, Any] | None:
+    """None if no document states it. Local addresses are in it: `for_visitors` takes them out."""
+    if not (key.isascii() and key.isalnum()):
+        return None
+    correction = _correction(key)
+    name = cache_key("details", key, most_sources, correction, library_stamp())
+    if (details := cache.get(name)) is None:
+        details = _details(key, most_sources, correction)
+        cache.set(name, details)
+    return details
+
+
+def _details(key: str, most_sources: int, correction: str) -> dict[str, Any] | None:
+    places = [place for place in statements_of(key, most_sources) if place.hit.can_show(place.index)]
+    if not places:
+        return None
+    # One source that was read for certain vouches for the others, which share its normal form.
+    leading = next((place for place in places if place.formula.is_sure), places[0])
+    tex = correction or leading.formula.tex
+    sure = bool(correction) or (tex is not None and leading.formula.is_sure)
+    is_drawn = sure and can_render(tex or "")
+    others = related(key)
+    with_pages = Document.objects.filter(pk__in=[place.hit.document_id for place in places], may_show_pages=True)
+    shown = set(with_pages.values_list("pk", flat=True))
+    sources = [_statement_data(place, may_show_page=place.hit.document_id in shown) for place in places]
+    return {
+        "key": key,
+        "tex": tex,
+        "sure": sure,
+        "corrected": bool(correction),
+        "formula_page": reverse("formula", args=[key]),
+        **original_data(leading),
+        "mathml": _mathml(tex) if tex and sure else None,
+        "svg": reverse("formula-image", args=[key, "svg"]) if is_drawn else None,
+        "png": reverse("formula-image", args=[key, "png"]) if is_drawn else None,
+        "names": names_data(places),
+        "meanings": _meanings(sources),
+        "document_count": count_documents(key),
+        "sources": sources,
+        "notations": [match_data(match, Term("")) for match in others.notations],
+        "close": [match_data(match, Term("")) for match in others.close],
+    }
+
+
+def _statement_data(place: Candidate, *, may_show_page: bool) -> dict[str, Any]:
+    document, formula = place.hit.reading.document, place.formula
+    heading, address = document.heading_over(formula), (place.hit.document_id, place.index)
+    before, after = passage_parts(place)
+    return {
+        **source_data(place),
+        **original_data(place),
+        "document": place.hit.document_id,
+        "index": place.index,
+        "tex": formula.tex,
+        "display": formula.display,
+        "number": formula.number,
+        "sure": formula.tex is not None and formula.is_sure,
+        "heading": heading and document.source(heading.start, heading.end),
+        "leading": before,
+        "following": after,
+        "meanings": meanings_data(place),
+        "page_image": reverse("page-image", args=address) if may_show_page and formula.bbox else None,
+    }
+
+
+def _meanings(sources: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Those of the one source that explains most: two sources may mean different things by the same letters."""
+    fullest = max(sources, key=lambda source: len(source["meanings"]))
+    return [{**meaning, "title": fullest["title"]} for meaning in fullest["meanings"]]
+
+
+def _correction(key: str) -> str:
+    corrected = Label.objects.filter(formula_key=key).exclude(corrected_tex="").order_by("labelled_at")
+    return corrected.values_list("corrected_tex", flat=True).last() or ""
+
+
+def _mathml(tex: str) -> str | None:
+    try:
+        return to_mathml(tex)
+    except RenderError:
+        return None

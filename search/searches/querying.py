@@ -1,0 +1,41 @@
+"""From a query as it was typed to its answer. The page, the API and the command line all come this way."""
+
+from collections.abc import Callable
+from typing import Any
+
+from search import jobs
+from search.language.terms import Term
+from search.searches.answers import Answer, Options, answer
+from search.searches.formula_answers import formula_answer
+from search.searches.models import Search
+from search.searches.questions import Question, read_question
+from search.searches.starting import QueryError, begin_search, wait_for_answer
+
+__all__ = ["Options", "QueryError", "answer_to", "respond", "search_for", "start"]
+
+
+def start(term: Term, *, refresh: bool = False) -> Search:
+    """Leaves the work to the job workers."""
+    search, is_new = begin_search(term, refresh=refresh)
+    if is_new:
+        jobs.search_job(search.pk)
+    return search
+
+
+def respond(query: str, options: Options, *, starter: Callable[[Term], Search] = start) -> dict[str, Any]:
+    """The JSON object for a term or a formula, once its search is answered. Raises QueryError."""
+    question = read_question(query)
+    search = search_for(question, options, starter)
+    wait_for_answer(search)
+    return answer_to(question, search, options).as_json(query)
+
+
+def search_for(question: Question, options: Options, starter: Callable[[Term], Search] = start) -> Search:
+    """The sources take words alone. A search that asks none of them is finished at once, and is not stored."""
+    if question.term.words and options.scope != "library":
+        return starter(question.term)
+    return Search(term=question.term.text, sources="library", state=Search.State.FINISHED)
+
+
+def answer_to(question: Question, search: Search, options: Options) -> Answer:
+    return answer(search, options) if question.tex is None else formula_answer(question.tex, search, options)

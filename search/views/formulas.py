@@ -1,0 +1,46 @@
+"""A formula's own page, and its images."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from extraction.rendering import to_svg
+from search.library.showing import printable_png
+from search.searches.citations import citation
+from search.searches.formula_details import MOST_SOURCES, formula_details
+from search.views.asking import visible_to
+
+_MOST_SOURCES_EVER = 2000
+
+
+@require_safe
+def page(request: HttpRequest, key: str) -> HttpResponse:
+    asked = request.GET.get("sources", "")
+    count = min(max(int(asked), 1), _MOST_SOURCES_EVER) if asked.isdecimal() and len(asked) < 10 else MOST_SOURCES
+    [formula] = visible_to(request, [_details(key, count)])
+    today = timezone.localdate()
+    sources = [
+        {**source, "citation": citation(source, request.build_absolute_uri, today)} for source in formula["sources"]
+    ]
+    more = count + MOST_SOURCES if count < min(formula["document_count"], _MOST_SOURCES_EVER) else None
+    return render(request, "search/formula.html", {"formula": formula, "sources": sources, "more": more})
+
+
+@require_safe
+def image(request: HttpRequest, key: str, extension: str) -> HttpResponse:
+    formula = _details(key)
+    if extension not in ("svg", "png") or not formula[extension]:
+        raise Http404("There is no such image of this formula.")
+    headers = {"Content-Disposition": f'attachment; filename="formula-{key[:8]}.{extension}"'}
+    if extension == "svg":
+        return HttpResponse(to_svg(formula["tex"]), content_type="image/svg+xml", headers=headers)
+    return HttpResponse(printable_png(formula["tex"]), content_type="image/png", headers=headers)
+
+
+def _details(key: str, most_sources: int = MOST_SOURCES) -> dict[str, Any]:
+    if details := formula_details(key, most_sources=most_sources):
+        return details
+    raise Http404("No document states this formula.")
