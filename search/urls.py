@@ -35,6 +35,7 @@ urlpatterns = [
     path("evaluation/<int:run_id>/files/<str:name>", evaluation.download, name="run-file"),
     path("evaluation/<int:run_id>/delete", evaluation.delete, name="delete-run"),
     path("training/", include("search.views.training")),
+    path("", include("search.views.operations")),
     path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
     path("welcome/<slug:token>", accounts.welcome, name="welcome"),

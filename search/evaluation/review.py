@@ -18,9 +18,10 @@ from search.language.terms import Term
 from search.library.lookup import library_stamp
 from search.ranking.evidence import Candidate, Hit
 from search.ranking.rankers import rank
-from search.searches.answers import Options, cache_key
+from search.searches.answers import cache_key
 from search.searches.gathering import restricted
 from search.searches.models import Search
+from search.searches.options import Options
 from search.searches.results import label_only_data, result_data, with_label
 from search.training.store import active_models
 

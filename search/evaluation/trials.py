@@ -13,7 +13,8 @@ from search.language.terms import Term
 from search.ranking.bundle import Models, shipped_models
 from search.ranking.evidence import Hit, Ranked
 from search.ranking.rankers import RANKERS, SIGNALS, rank
-from search.searches.gathering import Only, restricted
+from search.searches.gathering import restricted
+from search.searches.options import Only
 
 MIX = "MIX"
 PARTS: dict[str, Only | None] = {"PDF": "pdf", "HTML": "html", MIX: None}

@@ -2,51 +2,28 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any
 
 from django.conf import settings
 from django.core.cache import cache
-from django.db.models import QuerySet
 
 from search.evaluation.history import fields_of
 from search.evaluation.labels import by_key, own_labels
 from search.evaluation.models import Grade
 from search.evaluation.overrides import amend, unlisted_hits
 from search.language.terms import Term
-from search.library.lookup import library_stamp, searchable_documents
-from search.library.models import Document
-from search.ranking.rankers import DEFAULT_RANKER, Ranker, rank
-from search.searches.gathering import Only, among, gather
+from search.library.lookup import library_stamp
+from search.ranking.rankers import rank
+from search.searches.gathering import among, gather
 from search.searches.listings import load_listings
 from search.searches.models import Search
 from search.searches.notices import Progress, progress_of, warnings_of
+from search.searches.options import Options
 from search.searches.results import result_data
 from search.searches.starting import is_answered
 from search.training.store import active_models
 
-Scope = Literal["web", "library"]
-SCOPES: tuple[Scope, ...] = get_args(Scope)
-MOST_RESULTS = 200
 DOUBTFUL_LIKELIHOOD = 0.3
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    """The scope "library" asks no outside source, and "web" leaves out local files and the samples."""
-
-    ranker: Ranker = DEFAULT_RANKER
-    only: Only | None = None
-    top: int = 10
-    scope: Scope | None = None
-
-    def documents(self) -> QuerySet[Document] | None:
-        """Those that the search is limited to, if it is limited."""
-        if not (self.only or self.scope == "web"):
-            return None
-        documents = searchable_documents()
-        if self.only:
-            documents = documents.filter(original__conversion__format=self.only)
-        return documents.filter(url__istartswith="http") if self.scope == "web" else documents
 
 
 @dataclass(frozen=True, slots=True)

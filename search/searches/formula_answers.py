@@ -8,10 +8,11 @@ from search.evaluation.overrides import Shown
 from search.language.terms import Term
 from search.library.formula_search import FormulaMatch, find_formulas, statements_of
 from search.library.lookup import library_stamp
-from search.searches.answers import Answer, Options, cache_key
+from search.searches.answers import Answer, cache_key
 from search.searches.listings import load_listings
 from search.searches.models import Search
 from search.searches.notices import progress_of, warnings_of
+from search.searches.options import Options
 from search.searches.results import names_data, result_data, source_data
 from search.searches.starting import is_answered
 from search.similarity.wildcards import preview_tex

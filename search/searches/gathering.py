@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
-from typing import Literal, get_args
 
 from django.db.models import QuerySet
 
@@ -12,9 +11,7 @@ from search.library.models import Document
 from search.ranking.evidence import Hit, Query
 from search.searches.listings import Listing
 from search.searches.models import Search
-
-Only = Literal["html", "pdf"]
-ONLY_CHOICES: tuple[Only, ...] = get_args(Only)
+from search.searches.options import Only
 
 
 def gather(

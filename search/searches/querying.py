@@ -5,9 +5,10 @@ from typing import Any
 
 from search import jobs
 from search.language.terms import Term
-from search.searches.answers import Answer, Options, answer
+from search.searches.answers import Answer, answer
 from search.searches.formula_answers import formula_answer
 from search.searches.models import Search
+from search.searches.options import Options
 from search.searches.questions import Question, read_question
 from search.searches.starting import QueryError, begin_search, wait_for_answer
 

@@ -5,8 +5,7 @@ from typing import Any, TypeVar
 from django.http import HttpRequest, QueryDict
 
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
-from search.searches.answers import MOST_RESULTS, SCOPES, Options
-from search.searches.gathering import ONLY_CHOICES
+from search.searches.options import MOST_RESULTS, ONLY_CHOICES, SCOPES, Options
 from search.searches.querying import start
 from search.searches.results import for_visitors
 from search.searches.starting import QueryError

@@ -17,7 +17,7 @@ from search.evaluation.importing import LARGEST_FILE, import_labels
 from search.evaluation.labels import usable_labels
 from search.evaluation.models import Grade, Label
 from search.ranking.rankers import RANKERS
-from search.searches.answers import MOST_RESULTS, Options
+from search.searches.options import MOST_RESULTS, Options
 from search.searches.starting import LONGEST_QUERY, QueryError, parse_term
 from search.views.access import staff_only
 from search.views.asking import parse_options

@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST, require_safe
 from search.config import GENERAL_WEB_SOURCES
 from search.language.terms import Term
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
-from search.searches.answers import MOST_RESULTS, Options, answer
+from search.searches.answers import answer
 from search.searches.listings import outside_sources
 from search.searches.models import Search
+from search.searches.options import MOST_RESULTS, Options
 from search.searches.starting import QueryError, parse_term, wait_for_answer
 from search.views.asking import parse_options, start, visible_to
 from search.views.marking import labelling_context, with_controls

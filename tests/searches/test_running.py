@@ -11,8 +11,9 @@ from PIL import Image
 
 from search.language.terms import Term
 from search.library.samples import FOLDER
-from search.searches.answers import Options, answer
+from search.searches.answers import answer
 from search.searches.models import Search, StoredListing
+from search.searches.options import Options
 from search.searches.running import run_search
 from search.searches.starting import begin_search, wait_for_answer
 from search.sources.brave import Brave

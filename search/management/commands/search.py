@@ -11,11 +11,10 @@ from extraction.text.source import decoded
 from search.language.terms import Term
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
-from search.searches.answers import SCOPES, Options
-from search.searches.gathering import ONLY_CHOICES
 from search.searches.listings import Listing
 from search.searches.models import Search
 from search.searches.notices import progress_of
+from search.searches.options import ONLY_CHOICES, SCOPES, Options
 from search.searches.querying import respond
 from search.searches.results import MATCH_WORDS
 from search.searches.running import run_search

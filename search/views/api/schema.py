@@ -6,8 +6,7 @@ from django.http import HttpRequest, JsonResponse
 
 from search.library.models import Document
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
-from search.searches.answers import MOST_RESULTS, SCOPES
-from search.searches.gathering import ONLY_CHOICES
+from search.searches.options import MOST_RESULTS, ONLY_CHOICES, SCOPES
 from search.views.api.documents import LARGEST_PAGE_SIZE, PAGE_SIZE
 from search.views.api.shapes import SCHEMAS, Schema, array, named, record, typed
 

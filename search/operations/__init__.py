@@ -1,0 +1,1 @@
+"""Running a site: its limits, its workers and its health."""
