@@ -1,5 +1,6 @@
 """The subject and the kind of a document, by the models that come with Termula. Needs NumPy and no Django."""
 
+import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -51,6 +52,12 @@ def classify(document: Document, url: str, data: bytes) -> Classes:
     subject = next(label for label in subjects if label in SUBJECTS)  # the model also knows "other"
     is_sure = subjects[subject] >= SURE_PROBABILITY
     return Classes(subject if is_sure else None, subjects[subject], *_model("kind").likeliest(features))
+
+
+@cache
+def edition() -> int:
+    """Changes when a release brings other models."""
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(FOLDER.glob("*/arrays.npz"))))
 
 
 @cache

@@ -13,6 +13,7 @@ from protego import Protego
 
 from extraction import ExtractionError
 from extraction.formats import detect_format
+from search.classification.filing import classifying
 from search.crawling.fetching import OffSite, SiteFetcher, SiteUnavailable
 from search.crawling.following import steps
 from search.crawling.frontier import Frontier
@@ -29,7 +30,7 @@ from search.sources.base import Fetched, FetchError
 def crawl(frontier: Frontier) -> Iterator[Outcome]:
     """An outcome for each document, and for each address that gave none. Raises SiteUnavailable."""
     with closing(SiteFetcher(frontier.plan.start)) as fetcher:
-        yield from _Crawler(frontier, fetcher).run()
+        yield from classifying(_Crawler(frontier, fetcher).run())
 
 
 class _Crawler:

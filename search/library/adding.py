@@ -13,6 +13,7 @@ from django.db import transaction
 
 from extraction import READER_VERSION, ExtractionError
 from extraction.formats import detect_format, is_mailbox
+from search.classification.filing import classify_missing, classifying
 from search.crawling.models import MessageKey
 from search.library import intake, mailboxes, pictures
 from search.library.models import Conversion, Document, Formula
@@ -30,7 +31,7 @@ READ_AHEAD = 3  # documents in hand for each worker; more would only fill memory
 
 def add(items: Iterable[Item]) -> Iterator[Outcome]:
     """One outcome an item, or for a mail archive one a message, as each finishes."""
-    return _Adding().run(items)
+    return classifying(_Adding().run(items))
 
 
 def store(source: str, url: str, content: Fetched, tasks: Tasks, folder: Path | None = None) -> Steps[Outcome]:
@@ -56,11 +57,12 @@ def store(source: str, url: str, content: Fetched, tasks: Tasks, folder: Path | 
 
 
 def reread_outdated() -> None:
-    """Bring what an earlier release stored up to today's readers, one document at a time."""
+    """Bring what an earlier release stored up to today's readers and classifiers, one document at a time."""
     tasks = Tasks()
     for sha256 in list(Conversion.objects.exclude(reader_version=READER_VERSION).values_list("original", flat=True)):
         tasks.start(intake.reread(sha256))
         tasks.finish()
+    classify_missing()
 
 
 class _Adding:

@@ -3,6 +3,7 @@
 import hashlib
 from pathlib import Path
 
+from search.classification.filing import classify_missing
 from search.library import intake
 from search.library.models import Document
 from search.library.steps import Steps, Tasks
@@ -22,6 +23,7 @@ def install_samples() -> None:
         if stored.get(url) != hashlib.sha256(data).hexdigest():
             tasks.start(_install(url, data))
     tasks.finish()
+    classify_missing(samples.values_list("pk", flat=True))
 
 
 def _install(url: str, data: bytes) -> Steps[None]:

@@ -33,3 +33,7 @@ class Options:
         if self.only:
             documents = documents.filter(original__conversion__format=self.only)
         return documents.filter(url__istartswith="http") if self.scope == "web" else documents
+
+    def stamp(self) -> str:
+        """Changes whenever `documents` may, other than by a change of the library itself."""
+        return ""
