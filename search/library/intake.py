@@ -12,7 +12,6 @@ from urllib.parse import unquote, urlsplit
 from weakref import WeakValueDictionary
 
 from django.conf import settings
-from django.db import transaction
 from django.utils import timezone
 
 from extraction import READER_VERSION, ExtractionError
@@ -22,6 +21,7 @@ from search.library.models import Conversion, Document, Original
 from search.library.preparing import Prepared, prepare
 from search.library.steps import Steps, wait
 from search.library.workers import worker_pool
+from search.library.writing import writing
 from search.sources.base import Hit
 from search.sources.fetcher import Fetcher
 
@@ -79,7 +79,7 @@ def admit(entry: Entry, data: bytes, content_type: str = "", base_url: str = "")
     name = PurePosixPath(unquote(urlsplit(base_url).path)).name.replace("\0", "")
     prepared = None if conversions.is_converted(sha256) else (yield from _read(sha256, data, name, content_type))
     compressed = zlib.compress(data, 1) if prepared else b""
-    with transaction.atomic():
+    with writing():
         if prepared and not conversions.is_converted(sha256):
             facts = {"compressed": compressed, "name": name, "content_type": content_type}
             Original.objects.update_or_create(pk=sha256, defaults=facts)
@@ -96,14 +96,14 @@ def reread(sha256: str) -> Steps[None]:
     except ExtractionError:
         Conversion.objects.filter(original=sha256).update(reader_version=READER_VERSION)
         return
-    with transaction.atomic():
+    with writing():
         if Original.objects.filter(pk=sha256).exists():
             conversions.save_conversion(sha256, prepared)
 
 
 def remove(documents: list[int]) -> None:
     """Remove documents, and all that is stored for them alone."""
-    with transaction.atomic():
+    with writing():
         chosen = Document.objects.filter(pk__in=documents)
         originals = list(chosen.values_list("original", flat=True))
         chosen.delete()

@@ -5,7 +5,6 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 from urllib.request import url2pathname
 
-from django.db import transaction
 from w3lib.url import parse_data_uri
 
 from extraction import ExtractionError
@@ -15,6 +14,7 @@ from search.library.intake import fetcher
 from search.library.models import Document, Formula, Picture
 from search.library.steps import Steps, Tasks, wait
 from search.library.workers import worker_pool
+from search.library.writing import writing
 from search.ranking.evidence import Hit
 from search.sources import base
 from search.sources.base import FetchError
@@ -58,7 +58,7 @@ def _copy(document: Document, key: str, address: str, until: float, folder: Path
         png, features = yield from wait(worker_pool().submit(copy_picture, data))
     except (FetchError, ExtractionError, OSError, ValueError):
         return  # an image that cannot be had is no candidate
-    with transaction.atomic():
+    with writing():
         if Document.objects.filter(pk=document.pk).exists():
             Picture.objects.get_or_create(document=document, key=key, defaults={"png": png, "features": features})
 

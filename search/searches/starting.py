@@ -10,6 +10,7 @@ from django.utils import timezone
 from extraction.builder import clean_text
 from search.evaluation.models import Label
 from search.language.terms import Term
+from search.operations.locks import lock
 from search.searches.listings import load_listings, outside_sources
 from search.searches.models import Search
 from search.searches.running import LATE_DOWNLOAD_SECONDS, LIFETIME
@@ -51,6 +52,7 @@ def begin_search(term: Term, *, refresh: bool = False, join_unfinished: bool = T
     if search := usable():
         return search, False
     with transaction.atomic():  # looks again under the write lock, so that one term asked twice at once runs once
+        lock(f"search {term.key}")
         if search := usable():
             return search, False
         longest_run = timedelta(seconds=settings.TERMULA.deadline_seconds + LATE_DOWNLOAD_SECONDS)

@@ -1,7 +1,6 @@
-from importlib import import_module
 
 import pytest
-from django.apps import apps
+from django.db import connection
 
 from search.library import formula_index, formula_postings
 from search.library.formula_index import Scope
@@ -79,6 +78,7 @@ def test_a_search_keeps_to_its_origins_and_format(add_page, configure):
     assert statements_of(formula_key("V=IR")) == []
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by statistics, which no empty table has")
 @pytest.mark.parametrize("scope", [Scope(), Scope(["own"], "pdf")])
 def test_a_scope_is_checked_by_key_without_reading_other_formulas(db, scope):
     plan = DistinctFormula.objects.filter(scope.states_the_key(), pk__in=[1, 2]).explain()
@@ -101,11 +101,3 @@ def test_a_formula_leaves_the_index_with_its_last_document(add_page):
     assert found("F=ma") == [("same", "F = m a")]
     remove([second.pk])
     assert formula_postings.with_each(Pattern("F=ma").probe.decisive[:1], 10) == [[]]
-
-
-def test_the_migration_indexes_what_is_already_stored(add_page):
-    add_page(displays("F=ma"))
-    DistinctFormula.objects.all().delete()
-    assert found("F=ma") == []
-    import_module("search.library.migrations.0003_formula_index").index_stored_formulas(apps, None)
-    assert found("F=ma") == [("same", "F=ma")]

@@ -35,3 +35,19 @@ def test_query_syntax_is_just_words(add_page, typed):
 def test_a_removed_document_leaves_nothing_behind(add_page):
     remove([add_page(html(r"<p>The variance is \(E X^2 - (E X)^2\)</p>")).pk])
     assert (search_library(Term("variance")), Original.objects.count(), Formula.objects.count()) == ([], 0, 0)
+
+
+def test_documents_come_in_the_order_of_bm25_on_every_database(add_page):
+    filler = "<p>" + "Other words follow. " * 6000 + "</p>"
+    pages = {
+        "title": html("<p>The heat equation.</p>", "Heat equation"),
+        "heading": html("<h2>Heat equation</h2><p>More.</p>"),
+        "twice": html("<p>The heat equation, heat equation.</p>"),
+        "a tie": html("<p>The heat equation is one.</p>"),
+        "b tie": html("<p>The heat equation is two.</p>"),
+        "far into a book": html(filler + "<p>The heat equation.</p>"),
+        "scattered": html("<p>An equation of heat.</p>"),
+    }
+    documents = {name: add_page(pages[name], f"{name}.html").pk for name in sorted(pages, reverse=True)}
+    add_page(html("<p>Heat alone.</p>"), "neither.html")
+    assert search_library(Term("heat equation")) == [documents[name] for name in pages]

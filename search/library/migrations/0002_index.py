@@ -1,20 +1,9 @@
 from django.db import migrations
 
+from search.library.databases import dialect
+
 
 class Migration(migrations.Migration):
     dependencies = [("library", "0001_initial")]
 
-    operations = [
-        migrations.RunSQL(
-            # The tokens are ours and already folded, so the tokenizer need only split at spaces.
-            "CREATE VIRTUAL TABLE library_index USING fts5(title, headings, body, compounds, tokenize='ascii')",
-            "DROP TABLE library_index",
-        ),
-        migrations.RunSQL(
-            [
-                """CREATE TRIGGER library_unindex AFTER DELETE ON library_conversion
-                BEGIN DELETE FROM library_index WHERE rowid = old.id; END"""
-            ],
-            "DROP TRIGGER library_unindex",
-        ),
-    ]
+    operations = [migrations.RunSQL(dialect().CREATE_TEXT_INDEX, dialect().DROP_TEXT_INDEX)]

@@ -1,18 +1,6 @@
-from itertools import islice
-from typing import Any
-
 from django.db import migrations, models
 
-from extraction.tex.normal import normal_form
-from search.library import formula_postings
-from search.similarity.terms import filing
-
-
-def index_stored_formulas(apps: Any, schema_editor: Any) -> None:
-    formulas = apps.get_model("library", "Formula").objects.exclude(tex="")
-    distinct = formulas.values("key").annotate(spelling=models.Min("tex")).values_list("key", "spelling").iterator()
-    while batch := list(islice(distinct, 2000)):
-        formula_postings.insert({key: filing(normal_form(tex)) for key, tex in batch})
+from search.library.databases import dialect
 
 
 class Migration(migrations.Migration):
@@ -29,6 +17,5 @@ class Migration(migrations.Migration):
                 ("terms", models.TextField()),
             ],
         ),
-        migrations.RunSQL(formula_postings.CREATE, formula_postings.DROP),
-        migrations.RunPython(index_stored_formulas, migrations.RunPython.noop),
+        migrations.RunSQL(dialect().CREATE_POSTINGS, dialect().DROP_POSTINGS),
     ]

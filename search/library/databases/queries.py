@@ -1,0 +1,23 @@
+"""A full-text query, before a database's syntax is put on it. Tokens hold only letters and digits."""
+
+from dataclasses import dataclass
+from typing import Any
+
+COLUMN_WEIGHTS = {"title": 8, "headings": 4, "body": 1, "compounds": 1}
+
+# SQL that selects ids of documents, and its parameters.
+Within = tuple[str, tuple[Any, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """If it `is_open`, its last token may be the beginning of a longer one."""
+
+    tokens: tuple[str, ...]
+    is_open: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TextQuery:
+    phrases: tuple[Phrase, ...]
+    needs_all: bool = False

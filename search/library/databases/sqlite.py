@@ -1,0 +1,69 @@
+"""The indexes as FTS5 tables."""
+
+from collections.abc import Sequence
+
+from django.db import connection
+
+from search.library.databases.queries import COLUMN_WEIGHTS, TextQuery, Within
+from search.library.preparing import IndexEntry
+
+CREATE_TEXT_INDEX: tuple[str, ...] = (
+    # The tokens are ours and already folded, so the tokenizer need only split at spaces.
+    "CREATE VIRTUAL TABLE library_index USING fts5(title, headings, body, compounds, tokenize='ascii')",
+    """CREATE TRIGGER library_unindex AFTER DELETE ON library_conversion
+    BEGIN DELETE FROM library_index WHERE rowid = old.id; END""",
+)
+DROP_TEXT_INDEX: tuple[str, ...] = ("DROP TRIGGER library_unindex", "DROP TABLE library_index")
+CREATE_POSTINGS: tuple[str, ...] = (
+    """CREATE VIRTUAL TABLE library_postings USING fts5(
+        terms, content='library_distinctformula', content_rowid='id', tokenize='ascii', detail=none, columnsize=0
+    )""",
+    """CREATE TRIGGER library_post AFTER INSERT ON library_distinctformula
+    BEGIN INSERT INTO library_postings (rowid, terms) VALUES (new.id, new.terms); END""",
+    """CREATE TRIGGER library_unpost AFTER DELETE ON library_distinctformula
+    BEGIN INSERT INTO library_postings (library_postings, rowid, terms) VALUES ('delete', old.id, old.terms); END""",
+    """CREATE TRIGGER library_last_statement AFTER DELETE ON library_formula
+    WHEN NOT EXISTS (SELECT 1 FROM library_formula WHERE key = old.key)
+    BEGIN DELETE FROM library_distinctformula WHERE key = old.key; END""",
+)
+DROP_POSTINGS: tuple[str, ...] = (
+    "DROP TRIGGER library_last_statement",
+    "DROP TRIGGER library_unpost",
+    "DROP TRIGGER library_post",
+    "DROP TABLE library_postings",
+)
+
+# The plus sign keeps SQLite from running the match once for each document.
+_SEARCH = """
+    SELECT document.id FROM library_index
+    JOIN library_conversion conversion ON conversion.id = library_index.rowid
+    JOIN library_document document ON document.original_id = conversion.original_id
+    WHERE library_index MATCH %s AND +document.id IN ({within})
+    ORDER BY bm25(library_index, {weights}), document.url LIMIT %s
+"""
+# One string, since a row for each id would cost ten times as much in Python.
+_IDS = "(SELECT group_concat(rowid) FROM (SELECT rowid FROM library_postings WHERE library_postings MATCH %s LIMIT %s))"
+
+
+def index_text(conversion_id: int, entry: IndexEntry) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO library_index (rowid, title, headings, body, compounds) VALUES (%s, %s, %s, %s, %s)",
+            (conversion_id, entry.title, entry.headings, entry.body, entry.compounds),
+        )
+
+
+def find_documents(query: TextQuery, within: Within, limit: int) -> list[int]:
+    phrases = (f'"{" ".join(phrase.tokens)}"{" *" * phrase.is_open}' for phrase in query.phrases)
+    match = (" AND " if query.needs_all else " OR ").join(phrases)
+    statement = _SEARCH.format(within=within[0], weights=", ".join(map(str, COLUMN_WEIGHTS.values())))
+    with connection.cursor() as cursor:
+        cursor.execute(statement, (match, *within[1], limit))
+        return [row[0] for row in cursor.fetchall()]
+
+
+def find_formulas(term_sets: Sequence[Sequence[str]], limit: int) -> list[list[int]]:
+    parameters = [part for terms in term_sets for part in (" AND ".join(terms), limit)]
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {', '.join([_IDS] * len(term_sets))}", parameters)
+        return [list(map(int, ids.split(","))) if ids else [] for ids in cursor.fetchone()]
