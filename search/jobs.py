@@ -1,27 +1,27 @@
-"""The work that `termula serve` does in the background. A job carries only an id; its state is in our tables."""
+"""The work that the workers do in the background. A job carries only an id; its state is in our tables."""
+
+from datetime import timedelta
 
 from django.conf import settings
-from huey.contrib.djhuey import db_task
+from django.utils import timezone
+from huey.contrib.djhuey import HUEY, db_task
 
 from search.evaluation.models import Run
-from search.evaluation.runs import carry_out
-from search.library.adding import reread_outdated
+from search.evaluation.runs import carry_out, fail_lost_runs
 from search.searches.models import Search
 from search.searches.running import run_search
 from search.sources.registry import configured_sources
 from search.training import retraining
 from search.training.models import Training
 
+# A command that has just made a row is about to do the work itself.
+_TIME_TO_BEGIN = timedelta(seconds=10)
+
 
 @db_task()  # type: ignore[untyped-decorator]
 def search_job(search_id: int) -> None:
     if search := Search.objects.filter(pk=search_id).first():
         run_search(search, configured_sources(settings.TERMULA))
-
-
-@db_task()  # type: ignore[untyped-decorator]
-def reread_job() -> None:
-    reread_outdated()
 
 
 @db_task()  # type: ignore[untyped-decorator]
@@ -34,3 +34,16 @@ def evaluation_job(run_id: int) -> None:
 def training_job(training_id: int) -> None:
     if training := Training.objects.filter(pk=training_id, state=Training.State.RUNNING).first():
         retraining.carry_out(training)
+
+
+def recover_lost_jobs() -> None:
+    """Work whose process died is marked as failed. Work that the queue lost is queued again; it still runs once."""
+    fail_lost_runs()
+    old = timezone.now() - _TIME_TO_BEGIN
+    trainings = retraining.trainings().filter(state=Training.State.RUNNING, is_waiting=True, created_at__lt=old)
+    runs = Run.objects.filter(state=Run.State.QUEUED, created_at__lt=old)
+    if (trainings.exists() or runs.exists()) and not HUEY.pending_count():
+        for pk in trainings.values_list("pk", flat=True):
+            training_job(pk)
+        for pk in runs.values_list("pk", flat=True):
+            evaluation_job(pk)

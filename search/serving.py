@@ -1,41 +1,95 @@
-"""The web server and the job workers, in one process."""
+"""The web server and the workers. One process may run both."""
 
-from collections.abc import Iterator
+import logging
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import connections
 from django.utils.module_loading import autodiscover_modules
 from huey.consumer import Consumer
 from huey.contrib.djhuey import HUEY
 from waitress import create_server
 
 from search import jobs
-from search.searches.starting import abandon_unfinished
+from search.crawling.sharing import join_oldest
+from search.library.adding import reread_outdated
+from search.operations.faults import explain_to_operator
+from search.operations.locks import exclusively
+from search.operations.pulses import WORKER, beating, forget_the_dead
 
 JOB_THREADS = 8
 WEB_THREADS = 24  # the API holds a thread while it waits for a search
+_CRAWL_SECONDS, _RECOVERY_SECONDS, _TIDY_SECONDS = 1, 5, 600
+
+logger = logging.getLogger(__name__)
 
 
 class _Workers(Consumer):  # type: ignore[misc]
     def _set_signal_handlers(self) -> None:
-        """Signals are the server's to handle."""
+        """Signals are the command's to handle."""
 
 
 def web_server(host: str, port: int) -> Any:
     """Raises OSError if the address cannot be used."""
-    return create_server(get_wsgi_application(), host=host, port=port, threads=WEB_THREADS, ident="Termula")
+    options: dict[str, Any] = {"threads": WEB_THREADS, "ident": "Termula"}
+    if proxies := settings.TERMULA.proxies:
+        headers = {"x-forwarded-for", "x-forwarded-proto"}
+        options |= {"trusted_proxy": "*", "trusted_proxy_count": proxies, "trusted_proxy_headers": headers}
+    return create_server(get_wsgi_application(), host=host, port=port, **options)
 
 
 @contextmanager
 def job_workers() -> Iterator[None]:
     autodiscover_modules("jobs")
-    abandon_unfinished()
     # huey's idle polling would back off to ten seconds, and a person is waiting.
     workers = _Workers(HUEY, workers=JOB_THREADS, periodic=False, initial_delay=0.05, max_delay=0.3)
-    workers.start()
-    jobs.reread_job()
-    try:
-        yield
-    finally:
-        workers.stop(graceful=False)
+    stopping = threading.Event()
+    with beating(WORKER):
+        workers.start()
+        chores = [
+            _repeat(jobs.recover_lost_jobs, _RECOVERY_SECONDS, stopping),
+            _repeat(lambda: join_oldest(stopping), _CRAWL_SECONDS, stopping),
+        ]
+        try:
+            yield
+        finally:
+            stopping.set()
+            workers.stop(graceful=False)
+            for chore in chores:
+                chore.join(2)
+
+
+def keep_tidy() -> None:
+    """Now, and from time to time for as long as the process lives."""
+    _repeat(_tidy, _TIDY_SECONDS, threading.Event())
+
+
+def _tidy() -> None:
+    with exclusively("tidying"):
+        forget_the_dead()
+        reread_outdated()
+
+
+def _repeat(chore: Callable[[], None], seconds: float, stopping: threading.Event) -> threading.Thread:
+    def run() -> None:
+        last_complaint = None
+        while not stopping.is_set():
+            complaint = None
+            try:
+                chore()
+            except Exception as error:
+                if not (complaint := explain_to_operator(error)):
+                    logger.exception("A worker's chore failed")
+                elif complaint != last_complaint:
+                    logger.error(complaint)
+            last_complaint = complaint
+            connections.close_all()
+            stopping.wait(seconds)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    return thread

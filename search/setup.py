@@ -6,12 +6,12 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from search.evaluation.upkeep import install_sample_labels, refresh_keys, remove_sample_labels
-from search.home import setup_lock
 from search.library.samples import install_samples
+from search.operations.locks import exclusively
 
 
 def migrate() -> None:
-    with setup_lock(settings.TERMULA.home):
+    with exclusively("setup"):  # several commands may start at once, on several hosts
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
@@ -22,6 +22,6 @@ def migrate() -> None:
 
 def prepare_samples() -> None:
     if settings.TERMULA.samples and "library" in settings.TERMULA.sources:
-        with setup_lock(settings.TERMULA.home):
+        with exclusively("setup"):
             install_samples()
             install_sample_labels()

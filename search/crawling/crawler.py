@@ -1,10 +1,9 @@
 """Walk a site and add its pages and PDFs to the library: one download at a time, while workers read the last ones."""
 
 import hashlib
-import math
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import PurePosixPath
 from urllib.parse import urljoin, urlsplit
@@ -13,7 +12,6 @@ from protego import Protego
 
 from extraction import ExtractionError
 from extraction.formats import detect_format
-from search.classification.filing import classifying
 from search.crawling.fetching import OffSite, SiteFetcher, SiteUnavailable
 from search.crawling.following import steps
 from search.crawling.frontier import Frontier
@@ -24,43 +22,57 @@ from search.library.adding import READ_AHEAD, store
 from search.library.outcomes import Outcome
 from search.library.steps import Steps, Tasks
 from search.library.workers import worker_pool
+from search.operations.models import Pulse
+from search.operations.pulses import beating
 from search.sources.base import Fetched, FetchError
 
+_POLL_SECONDS = 0.3
 
-def crawl(frontier: Frontier) -> Iterator[Outcome]:
-    """An outcome for each document, and for each address that gave none. Raises SiteUnavailable."""
-    with closing(SiteFetcher(frontier.plan.start)) as fetcher:
-        yield from classifying(_Crawler(frontier, fetcher).run())
+
+def crawl(frontier: Frontier, may_go_on: Callable[[], bool] = lambda: True) -> Iterator[Outcome]:
+    """An outcome for each document, and for each address that gave none. Raises SiteUnavailable.
+
+    Other processes may be at the same crawl; each address is then the outcome of one of them.
+    """
+    with closing(SiteFetcher(frontier.plan.start)) as fetcher, beating(f"crawl {frontier.crawl.pk}") as pulse:
+        yield from _Crawler(frontier, fetcher, pulse).run(may_go_on)
 
 
 class _Crawler:
-    def __init__(self, frontier: Frontier, fetcher: SiteFetcher) -> None:
-        self._frontier, self._plan, self._fetcher = frontier, frontier.plan, fetcher
+    def __init__(self, frontier: Frontier, fetcher: SiteFetcher, pulse: Pulse) -> None:
+        self._frontier, self._plan, self._fetcher, self._pulse = frontier, frontier.plan, fetcher, pulse
         self._tasks = Tasks()
         self._outcomes = deque[Outcome]()
-        self._in_hand: set[int] = set()
         self._usual_sitemap = urljoin(self._plan.start, "/sitemap.xml")
 
-    def run(self) -> Iterator[Outcome]:
+    def run(self, may_go_on: Callable[[], bool]) -> Iterator[Outcome]:
         try:
             if not self._plan.label and self._plan.depth:  # a sitemap knows nothing of classes
                 self._frontier.enqueue(self._sitemaps(), 1, is_sitemap=True)
-            while (page := self._next_page()) or self._tasks:
-                if page:
-                    self._visit(page)
-                if self._tasks:
-                    self._tasks.step(until=time.monotonic() if page else math.inf)
+            while may_go_on() and self._advance():
                 while self._outcomes:
                     yield self._outcomes.popleft()
         except SiteUnavailable:
-            self._tasks.finish()
-            yield from self._outcomes
+            yield from self._finish()
             raise
+        yield from self._finish()
 
-    def _next_page(self) -> Page | None:
-        if len(self._tasks) >= READ_AHEAD * worker_pool().size or self._frontier.is_full(len(self._in_hand)):
-            return None
-        return self._frontier.next_page(self._in_hand)
+    def _advance(self) -> bool:
+        """False when nothing is left to do."""
+        has_room = len(self._tasks) < READ_AHEAD * worker_pool().size
+        if page := self._frontier.claim_next(self._pulse) if has_room else None:
+            self._visit(page)
+        if self._tasks:
+            self._tasks.step(until=time.monotonic() + (0 if page else _POLL_SECONDS))
+        elif not page:
+            if not self._frontier.has_work():
+                return False
+            time.sleep(_POLL_SECONDS)
+        return True
+
+    def _finish(self) -> Iterator[Outcome]:
+        self._tasks.finish()
+        yield from self._outcomes
 
     def _sitemaps(self) -> list[str]:
         named = []
@@ -78,16 +90,17 @@ class _Crawler:
                 return
             url = tidy_url(fetched.url)
             if url and url != page.url and self._is_on_site(url):
-                page = self._frontier.move(page, url)
-            if page.state == Page.State.QUEUED and page.pk not in self._in_hand:
-                self._take(page, fetched)
+                if not (target := self._frontier.move(page, url, self._pulse)):
+                    return
+                page = target
+            self._take(page, fetched)
         except (FetchError, ExtractionError) as error:
             if page.url == self._usual_sitemap:  # it was only a guess
                 self._frontier.settle(page, Page.State.PASSED)
             elif isinstance(error, OffSite) and page.url != self._plan.start:
                 self._skip(page, str(error))
             else:
-                self._frontier.settle(page, Page.State.FAILED)
+                self._frontier.settle(page, Page.State.FAILED, error=str(error))
                 self._outcomes.append(Outcome(page.url, "failed", error=str(error)))
 
     def _take_sitemap(self, page: Page, fetched: Fetched) -> None:
@@ -111,13 +124,12 @@ class _Crawler:
             return self._frontier.settle(page, Page.State.PASSED)
         if not found.may_be_stored:
             return self._skip(page, "It asks not to be indexed.")
-        self._in_hand.add(page.pk)
         return self._tasks.start(self._store(page, fetched))
 
     def _store(self, page: Page, fetched: Fetched) -> Steps[None]:
         outcome = yield from store(page.url, page.url, fetched, self._tasks)
-        self._frontier.settle(page, Page.State.FAILED if outcome.error else Page.State.STORED, outcome.document)
-        self._in_hand.remove(page.pk)
+        state = Page.State.FAILED if outcome.error else Page.State.STORED
+        self._frontier.settle(page, state, outcome.document, outcome.error)
         self._outcomes.append(outcome)
 
     def _skip(self, page: Page, reason: str) -> None:

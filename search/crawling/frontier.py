@@ -1,15 +1,27 @@
-"""The addresses that a crawl has met. Every change is stored at once, so that a crawl may be killed at any time."""
+"""The addresses that a crawl has met.
 
-from collections.abc import Collection, Iterable, Mapping
+Every change is stored at once and under the crawl's lock, so that several processes may share a crawl, and any of
+them may be killed at any time. A page is claimed for as long as its claimant's pulse lasts.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from typing import Self
 
 from django.db import transaction
 from django.db.models import QuerySet
 
+from extraction.builder import clean_text
 from search.crawling.models import Crawl, Page
+from search.operations.locks import lock
+from search.operations.models import Pulse
+from search.operations.pulses import living
 
 DEFAULT_DEPTH, DEFAULT_LABELLED_DEPTH, DEFAULT_LIMIT = 3, 1, 1000
+LARGEST_NUMBER = 1_000_000  # of a depth or a limit
+LONGEST_LABEL = 100
 _BATCH = 500
 _UNREACHED = 2**30  # the depth of a page that only an earlier round has led to
 
@@ -32,27 +44,43 @@ class Plan:
 class Frontier:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self._crawl, _ = Crawl.objects.get_or_create(start=plan.start, label=plan.label)
-        self._pages = self._crawl.pages
+        self.crawl, _ = Crawl.objects.get_or_create(start=plan.start, label=plan.label)
+        self._pages = self.crawl.pages
 
-    @transaction.atomic
+    @classmethod
+    def of(cls, crawl: Crawl) -> Self:
+        return cls(Plan(crawl.start, crawl.label, crawl.depth, crawl.limit))
+
     def open(self, *, restart: bool) -> bool:
         """Whether an earlier run is taken up. If none has work left, the crawl begins again, to find what changed."""
-        resumed = not restart and self.visited() > 0 and not self.is_full() and self.waiting().exists()
-        if resumed:
-            self._pages.filter(state=Page.State.FAILED).update(state=Page.State.QUEUED)
-        else:
-            # Rows stay, so that a document keeps its label though this run may stop short of it.
-            self._pages.update(state=Page.State.QUEUED, depth=_UNREACHED, sha256="", links={})
-            self.enqueue([self.plan.start], 0)
+        with self._alone():
+            Crawl.objects.filter(pk=self.crawl.pk).update(depth=self.plan.depth, limit=self.plan.limit, ending="")
+            resumed = not restart and (self.visited() > 0 or self._claimed().exists()) and self.has_work()
+            if resumed:
+                self._pages.filter(state=Page.State.FAILED).update(state=Page.State.QUEUED, error="")
+            else:
+                # Rows stay, so that a document keeps its label though this run may stop short of it.
+                self._pages.update(state=Page.State.QUEUED, depth=_UNREACHED, sha256="", links={}, error="")
+                self.enqueue([self.plan.start], 0)
         return resumed
 
     def waiting(self) -> QuerySet[Page]:
         return self._pages.filter(state=Page.State.QUEUED, depth__lte=min(self.plan.depth, _UNREACHED - 1))
 
-    def next_page(self, in_hand: Collection[int]) -> Page | None:
+    def has_work(self) -> bool:
+        """Also while the last pages are in other hands: they may lead to more, or be dropped."""
+        return not self.is_full() and self.waiting().exists()
+
+    def claim_next(self, claimant: Pulse) -> Page | None:
         """Sitemaps come last: what the start page leads to matters more than the rest of the site."""
-        return self.waiting().exclude(pk__in=in_hand).order_by("is_sitemap", "pk").first()
+        with self._alone():
+            claimed = list(self._claimed().values_list("pk", flat=True))
+            if self.is_full(len(claimed)):
+                return None
+            page = self.waiting().exclude(pk__in=claimed).order_by("is_sitemap", "pk").first()
+            if page:
+                self._pages.filter(pk=page.pk).update(claimed_by=claimant)
+            return page
 
     def stored(self) -> int:
         return self._pages.filter(state=Page.State.STORED).count()
@@ -67,44 +95,57 @@ class Frontier:
     def is_full(self, in_hand: int = 0) -> bool:
         return self.stored() + in_hand >= self.plan.limit or self.visited() >= self.plan.most_visits
 
-    @transaction.atomic
     def enqueue(self, urls: Iterable[str], depth: int, *, is_sitemap: bool = False) -> None:
         """An address that is known already keeps its state. If this way to it is shorter, so is the way beyond it."""
         pending = [(iter(urls), depth, is_sitemap)]
-        while pending:
-            addresses, depth, is_sitemap = pending.pop()
-            while batch := list(islice(addresses, _BATCH)):
-                known = self._pages.filter(url__in=batch)
-                nearer = known.filter(depth__gt=depth)
-                for links in nearer.values_list("links", flat=True):
-                    pending += ((iter([url]), depth + cost, False) for url, cost in links.items())
-                nearer.update(depth=depth)
-                old = set(known.values_list("url", flat=True))
-                new = (url for url in batch if url not in old)
-                pages = [Page(crawl=self._crawl, url=url, depth=depth, is_sitemap=is_sitemap) for url in new]
-                Page.objects.bulk_create(pages, ignore_conflicts=True)
+        with self._alone():
+            while pending:
+                addresses, depth, is_sitemap = pending.pop()
+                while batch := list(islice(addresses, _BATCH)):
+                    known = self._pages.filter(url__in=batch)
+                    nearer = known.filter(depth__gt=depth)
+                    for links in nearer.values_list("links", flat=True):
+                        pending += ((iter([url]), depth + cost, False) for url, cost in links.items())
+                    nearer.update(depth=depth)
+                    old = set(known.values_list("url", flat=True))
+                    new = (url for url in batch if url not in old)
+                    pages = [Page(crawl=self.crawl, url=url, depth=depth, is_sitemap=is_sitemap) for url in new]
+                    Page.objects.bulk_create(pages, ignore_conflicts=True)
 
-    @transaction.atomic
     def follow(self, page: Page, links: Mapping[str, int]) -> None:
-        self._pages.filter(pk=page.pk).update(links=links)
-        for cost in (1, 0):  # a listing's entries before its next page, so that a limit does not buy listings alone
-            self.enqueue([url for url in links if links[url] == cost], page.depth + cost)
+        with self._alone():
+            page.refresh_from_db(fields=["depth"])  # another process may have found a shorter way to it
+            self._pages.filter(pk=page.pk).update(links=links)
+            for cost in (1, 0):  # a listing's entries before its next page, so that a limit does not buy listings alone
+                self.enqueue([url for url in links if links[url] == cost], page.depth + cost)
 
-    @transaction.atomic
-    def move(self, page: Page, url: str) -> Page:
-        """Note a redirect, and return the page that it leads to."""
-        self.follow(page, {url: 0})
-        self.settle(page, Page.State.PASSED)
-        return self._pages.get(url=url)
+    def move(self, page: Page, url: str, claimant: Pulse) -> Page | None:
+        """Note a redirect, and claim the page that it leads to, unless that is settled or in hand."""
+        with self._alone():
+            self.follow(page, {url: 0})
+            self.settle(page, Page.State.PASSED)
+            free = self._pages.filter(url=url, state=Page.State.QUEUED).exclude(claimed_by__in=living())
+            return self._pages.get(url=url) if free.update(claimed_by=claimant) else None
 
     def claim_content(self, page: Page, sha256: str) -> bool:
         """False if another address has given the same bytes."""
-        if self._pages.filter(sha256=sha256).exclude(pk=page.pk).exists():
-            return False
-        self._pages.filter(pk=page.pk).update(sha256=sha256)
-        return True
+        with self._alone():
+            if self._pages.filter(sha256=sha256).exclude(pk=page.pk).exists():
+                return False
+            self._pages.filter(pk=page.pk).update(sha256=sha256)
+            return True
 
-    def settle(self, page: Page, state: Page.State, document: int | None = None) -> None:
+    def settle(self, page: Page, state: Page.State, document: int | None = None, error: str = "") -> None:
         """A page that fails keeps the document that it gave before."""
         kept = {} if state == Page.State.FAILED else {"document": document}
-        self._pages.filter(pk=page.pk).update(state=state, **kept)
+        with self._alone():
+            self._pages.filter(pk=page.pk).update(state=state, error=clean_text(error), claimed_by=None, **kept)
+
+    def _claimed(self) -> QuerySet[Page]:
+        return self._pages.filter(claimed_by__in=living())
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        with transaction.atomic(savepoint=False):
+            lock(f"crawl {self.crawl.pk}")
+            yield

@@ -3,11 +3,19 @@
 from django.db import models
 
 from search.library.models import Document
+from search.operations.fields import OrderedJSONField
+from search.operations.models import Pulse
 
 
 class Crawl(models.Model):
+    """`depth` and `limit` are those of its latest start. `ending` says how the workers left it."""
+
     start = models.TextField()
     label = models.TextField(blank=True)
+    depth = models.PositiveIntegerField(default=0)
+    limit = models.PositiveIntegerField(default=0)
+    is_with_workers = models.BooleanField(default=False)
+    ending = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["start", "label"], name="one_crawl_a_start_and_label")]
@@ -32,7 +40,9 @@ class Page(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
     sha256 = models.CharField(max_length=64, blank=True)
     document = models.ForeignKey(Document, on_delete=models.SET_NULL, null=True, related_name="crawled_as")
-    links = models.JSONField(default=dict)
+    links = OrderedJSONField(default=dict)
+    error = models.TextField(blank=True)
+    claimed_by = models.ForeignKey(Pulse, on_delete=models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["crawl", "url"], name="one_page_an_address")]

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from search.evaluation.models import Change, Label
+from search.operations.locks import lock
 
 FIELDS = (
     *("term", "tex", "grade", "corrected_tex", "image_url"),
@@ -21,6 +22,11 @@ class LabelError(Exception):
     """A label that cannot be made or changed. The message says why."""
 
 
+def lock_labels() -> None:
+    """Called in a transaction, before reading what is to be changed."""
+    lock("labels")
+
+
 def fields_of(label: Label) -> dict[str, Any]:
     return {name: getattr(label, name) for name in FIELDS} | {"labelled_at": label.labelled_at.isoformat()}
 
@@ -29,6 +35,7 @@ def fields_of(label: Label) -> dict[str, Any]:
 def store(label: Label, author: str) -> None:
     """A label with neither a grade nor a correction is removed."""
     label.derive_keys()
+    lock_labels()
     before = _stored(label.term_key, label.formula_key)
     is_empty = label.grade is None and not label.corrected_tex
     if before or not is_empty:
@@ -53,6 +60,7 @@ def remove(label: Label, author: str) -> None:
 @transaction.atomic
 def undo(change_id: int, author: str) -> Change:
     """Only a label's latest change can be undone; the one before it is then the latest."""
+    lock_labels()
     change = Change.objects.filter(pk=change_id).first()
     if change is None or undoable(change.term_key, [change.formula_key]).get(change.formula_key) != change.pk:
         raise LabelError("That label has been changed since. Reload the page to see it as it stands.")

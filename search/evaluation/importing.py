@@ -41,6 +41,7 @@ def import_labels(data: bytes, *, author: str, made_by: str) -> Imported:
     outcome = Imported()
     rows = _one_a_formula(read_rows(data, outcome.notes), outcome.notes)
     with transaction.atomic():
+        history.lock_labels()
         stored = {(label.term_key, label.formula_key): label for label in Label.objects.filter(is_sample=False)}
         replacements = []
         for keys, row in rows.items():

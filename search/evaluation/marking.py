@@ -56,6 +56,7 @@ def check_drawable(tex: str) -> None:
 
 def _label_of(term: Term, key: str, seen: Candidate | None) -> Label:
     """The formula's label, or an unsaved one. A label that came with no place learns it here."""
+    history.lock_labels()
     label = by_key(own_labels(term)).get(key)
     if label is None:
         if seen is None:

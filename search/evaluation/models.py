@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from extraction import READER_VERSION
 from search.language.terms import Term
+from search.operations.fields import OrderedJSONField
 from search.ranking.identity import formula_key, picture_key
 
 
@@ -108,8 +109,8 @@ class Run(models.Model):
     terms_done = models.PositiveIntegerField(default=0)
     terms_in_all = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
-    summary = models.JSONField(default=dict)
-    outcome = models.JSONField(default=dict)
+    summary = OrderedJSONField(default=dict)
+    outcome = OrderedJSONField(default=dict)
 
     def __str__(self) -> str:
         return f"Run {self.pk}: {self.name}" if self.name else f"Run {self.pk}"

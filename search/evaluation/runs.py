@@ -12,6 +12,8 @@ from search.evaluation.models import Label, Run
 from search.evaluation.reports import report
 from search.evaluation.trials import Trial, trained_on, try_term
 from search.language.terms import Term
+from search.operations.faults import explain
+from search.operations.pulses import beating, is_under_way
 from search.ranking.rankers import DEFAULT_RANKER
 from search.training.store import active_models
 
@@ -39,25 +41,30 @@ def plan_run(plan: Plan, *, name: str = "", author: str = "") -> Run:
 
 def carry_out(run: Run, on_progress: Callable[[Run], None] = lambda _: None) -> None:
     """Leaves the run finished, or failed with the cause."""
-    if Run.objects.filter(pk=run.pk, state=Run.State.QUEUED).update(state=Run.State.RUNNING):
+    with beating(f"run {run.pk}"):
+        if not Run.objects.filter(pk=run.pk, state=Run.State.QUEUED).update(state=Run.State.RUNNING):
+            return
         run.state, run.error = Run.State.FAILED, "It was interrupted."
         try:
             _evaluate(run, Plan(**run.plan), on_progress)
             run.state, run.error = Run.State.FINISHED, ""
         except NothingToScore as error:
             run.error = str(error)
-        except Exception:
+        except Exception as error:
             logger.exception("%s failed", run)
-            run.error = "It failed in an unexpected way; the log has the details."
+            run.error = explain(error) or "It failed in an unexpected way; the log has the details."
         finally:
             Run.objects.filter(pk=run.pk).update(
                 state=run.state, error=run.error, outcome=run.outcome, summary=run.summary
             )
 
 
-def abandon_running() -> None:
-    """A queued run is taken up after a restart, but one that was under way is lost."""
-    Run.objects.filter(state=Run.State.RUNNING).update(state=Run.State.FAILED, error="The server was stopped.")
+def fail_lost_runs() -> None:
+    """Not begun again, as the run may be what killed its process."""
+    running = Run.objects.filter(state=Run.State.RUNNING)
+    for pk in running.values_list("pk", flat=True):
+        if not is_under_way(f"run {pk}"):
+            running.filter(pk=pk).update(state=Run.State.FAILED, error="Its process was stopped. Start it again.")
 
 
 def _evaluate(run: Run, plan: Plan, on_progress: Callable[[Run], None]) -> None:

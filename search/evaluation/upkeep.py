@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from extraction import READER_VERSION
+from search.evaluation.history import lock_labels
 from search.evaluation.importing import read_rows
 from search.evaluation.models import Change, Label
 from search.language.terms import Term
@@ -16,6 +17,7 @@ def refresh_keys() -> None:
     outdated = Label.objects.exclude(reader_version=READER_VERSION) | Label.objects.filter(term__in=terms)
     if outdated.exists():
         with transaction.atomic():
+            lock_labels()
             _rekey(list(outdated.order_by("labelled_at")))
 
 

@@ -1,6 +1,7 @@
 """What Termula's commands have in common."""
 
 import json
+import signal
 import sys
 from argparse import SUPPRESS, ArgumentTypeError
 from typing import Any
@@ -32,6 +33,12 @@ class TermulaCommand(BaseCommand):
     def warn(self, text: str) -> None:
         with tqdm.external_write_mode():
             self.stderr.write(printable(text), style_func=str)
+
+
+def stop_on_signals() -> None:
+    """A service manager's signal ends the command as Ctrl-C does."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
 
 
 def progress_bar(total: int, unit: str) -> tqdm:

@@ -5,15 +5,22 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
-from django.db import connections
+from django.db import connection, connections, transaction
 
+from search.operations.connections import briefly_connected
+from search.operations.locks import lock
 from search.sources.addresses import is_within
 from search.sources.background import settle
 from search.sources.base import Fetched, SourceError
+from search.sources.models import Download
 
 _Job = tuple[Future[Fetched], Callable[[], Fetched]]
+_BUSY = "was busy with our other downloads for too long."
+# Other processes stop counting a download after this long, so that one that was killed does not block the host.
+_COUNTED_SECONDS = 10
+_POLL_SECONDS = 0.1
 
 
 def share_of(host: str) -> tuple[str, int]:
@@ -33,14 +40,39 @@ class HostSlots:
         name, most = share_of(host)
         with self._changed:
             if not self._changed.wait_for(lambda: self._running[name] < most, deadline - time.monotonic()):
-                raise SourceError("was busy with our other downloads for too long.")
+                raise SourceError(_BUSY)
             self._running[name] += 1
         try:
-            yield
+            with _slot_among_processes(name, most, deadline) if connection.vendor == "postgresql" else nullcontext():
+                yield
         finally:
             with self._changed:
                 self._running -= Counter([name])
                 self._changed.notify_all()
+
+
+@contextmanager
+def _slot_among_processes(name: str, most: int, deadline: float) -> Iterator[None]:
+    while not (download := _take_slot(name, most)):
+        if time.monotonic() + _POLL_SECONDS > deadline:
+            raise SourceError(_BUSY)
+        time.sleep(_POLL_SECONDS)
+    try:
+        yield
+    finally:
+        with briefly_connected():
+            download.delete()
+
+
+@briefly_connected()
+def _take_slot(name: str, most: int) -> Download | None:
+    with transaction.atomic():
+        lock(f"downloads from {name}")
+        downloads, now = Download.objects.filter(host=name), time.time()
+        downloads.filter(counted_until__lt=now).delete()
+        if downloads.count() >= most:
+            return None
+        return Download.objects.create(host=name, counted_until=now + _COUNTED_SECONDS)
 
 
 class HostQueues:

@@ -17,6 +17,16 @@ class PaceState(models.Model):
         return self.name
 
 
+class Download(models.Model):
+    """One that is under way. Only PostgreSQL has these rows: on SQLite each process counts its own."""
+
+    host = models.TextField()
+    counted_until = models.FloatField()
+
+    def __str__(self) -> str:
+        return self.host
+
+
 class CachedReply(models.Model):
     """A reply that its service asks us not to request again soon."""
 

@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from search.operations.connections import briefly_connected
 from search.sources.base import SourceError, Unreachable
 from search.sources.cache import DAY
 from search.sources.client import TOO_SLOW
 from search.sources.models import PaceState
 
 _POLL_SECONDS = 0.05
+_LONGEST_NAP_SECONDS = 0.25
 _SECONDS_BEFORE_CHECK = 0.5
 # A shorter rest is sat out; a longer one is reported at once.
 _LONGEST_REST_TO_AWAIT = 1.5
@@ -41,12 +43,15 @@ class Pace:
             yield
         except Unreachable:
             if claimed is not before:
-                mine.update(next_call_at=before.next_call_at, recent_calls=before.recent_calls, busy_until=0)
+                with briefly_connected():
+                    mine.update(next_call_at=before.next_call_at, recent_calls=before.recent_calls, busy_until=0)
             raise
         finally:
             if self.one_at_a_time:
-                mine.update(busy_until=0)
+                with briefly_connected():
+                    mine.update(busy_until=0)
 
+    @briefly_connected()
     def rest(self, seconds: float, reason: str) -> SourceError:
         """Allow no call for a while, and return the error that says so. `reason` is a predicate with no full stop."""
         seconds = min(seconds, DAY)
@@ -60,7 +65,8 @@ class Pace:
         # Nobody books a turn ahead, so a caller that gives up or dies delays no one.
         check_at = time.monotonic() + _SECONDS_BEFORE_CHECK
         while (seconds_left := deadline - time.monotonic()) > 0:
-            state = PaceState.objects.filter(name=self.name).first() or PaceState(name=self.name)
+            with briefly_connected():
+                state = PaceState.objects.filter(name=self.name).first() or PaceState(name=self.name)
             now = time.time()
             rest, wait = state.resting_until - now, state.next_call_at - now
             if rest > min(_LONGEST_REST_TO_AWAIT, seconds_left):
@@ -74,9 +80,10 @@ class Pace:
                 check_at = math.inf
                 check_reachable()
             else:
-                time.sleep(min(_POLL_SECONDS, seconds_left))
+                time.sleep(min(max(rest, wait, _POLL_SECONDS), _LONGEST_NAP_SECONDS, seconds_left))
         raise SourceError(TOO_SLOW)
 
+    @briefly_connected()
     def _claim(self, state: PaceState, seconds_left: float) -> PaceState | None:
         """Take the turn, unless another caller has taken it since `state` was read."""
         if not (self.gap or self.most_calls or self.one_at_a_time):

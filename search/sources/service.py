@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from django.db import Error as DatabaseError
 
+from search.operations.faults import explain
 from search.sources import cache
 from search.sources.base import SourceError
 from search.sources.client import Client, Reply, Request
@@ -66,7 +67,7 @@ def database_failures_explained() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:
-        raise SourceError(f"could not be asked, because our own database failed: {error}.") from error
+        raise SourceError(f"could not be asked, because our own database failed. {explain(error) or error}") from error
 
 
 def require_success(reply: Reply, pace: Pace) -> None:

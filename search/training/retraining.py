@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from search.evaluation.labels import LabelledTerm, labelled_terms
 from search.evaluation.stored import ranking_input
+from search.operations.faults import explain
+from search.operations.locks import lock
+from search.operations.pulses import beating, is_under_way
 from search.ranking.bundle import EXAMPLES_FILE, SHIPPED_FOLDER, Models
 from search.training.examples import RIGHT, Example, load_examples
 from search.training.fitting import TrainingError, cross_validated, fit, require_extra
@@ -20,22 +21,23 @@ from search.training.store import activate, active_models
 
 # An admin labels the top results and stops, so what lies below is only probably wrong.
 _DOUBT_OF_UNLABELLED = 0.3
-_LONGEST_SILENCE = timedelta(minutes=15)
 
 logger = logging.getLogger(__name__)
 
 
 def trainings() -> QuerySet[Training]:
     """Newest first. One whose process has died is shown as failed."""
-    silent = Training.objects.filter(state=Training.State.RUNNING, updated_at__lt=timezone.now() - _LONGEST_SILENCE)
-    if silent.exists():
-        silent.update(state=Training.State.FAILED, message="It was interrupted.")
+    begun = Training.objects.filter(state=Training.State.RUNNING, is_waiting=False)
+    for pk in begun.values_list("pk", flat=True):
+        if not is_under_way(f"training {pk}"):
+            begun.filter(pk=pk).update(state=Training.State.FAILED, message="It was interrupted.")
     return Training.objects.defer("files").order_by("-pk")
 
 
 def begin_training(started_by: str) -> Training:
     require_extra()
     with transaction.atomic():
+        lock("trainings")
         if trainings().filter(state=Training.State.RUNNING).exists():
             raise TrainingError("A training is already under way.")
         return Training.objects.create(started_by=started_by, message="Waiting to start")
@@ -43,9 +45,19 @@ def begin_training(started_by: str) -> Training:
 
 def carry_out(training: Training, on_progress: Callable[[str], None] = lambda _: None) -> None:
     """Leaves the training finished and in use, or failed with the models as they were."""
+    with beating(f"training {training.pk}"):
+        if Training.objects.filter(pk=training.pk, is_waiting=True).update(is_waiting=False):
+            _train_and_store(training, on_progress)
+    training.refresh_from_db()
 
+
+def shipped_examples() -> list[Example]:
+    return load_examples(SHIPPED_FOLDER / EXAMPLES_FILE)
+
+
+def _train_and_store(training: Training, on_progress: Callable[[str], None]) -> None:
     def note(message: str, **fields: object) -> None:
-        Training.objects.filter(pk=training.pk).update(message=message, updated_at=timezone.now(), **fields)
+        Training.objects.filter(pk=training.pk).update(message=message, **fields)
 
     def progress(message: str) -> None:
         note(message)
@@ -54,19 +66,14 @@ def carry_out(training: Training, on_progress: Callable[[str], None] = lambda _:
     try:
         files, report = _train(progress)
         with transaction.atomic():
-            note("", state=Training.State.FINISHED, files=files, report=report)
             activate(training)
+            note("", state=Training.State.FINISHED, files=files, report=report)
     except KeyboardInterrupt:
         note("It was interrupted.", state=Training.State.FAILED)
         raise
     except Exception as error:
         logger.exception("Training failed")
-        note(f"Training failed: {error}", state=Training.State.FAILED)
-    training.refresh_from_db()
-
-
-def shipped_examples() -> list[Example]:
-    return load_examples(SHIPPED_FOLDER / EXAMPLES_FILE)
+        note(f"Training failed: {explain(error) or error}", state=Training.State.FAILED)
 
 
 def _train(progress: Callable[[str], None]) -> tuple[dict[str, str], dict[str, object]]:

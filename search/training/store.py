@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from django.db import transaction
 
+from search.operations.locks import lock
 from search.ranking.bundle import Models, shipped_models
 from search.training.models import Training
 
@@ -17,6 +18,7 @@ def active_models() -> Models:
 def activate(training: Training | None) -> None:
     """None goes back to the shipped models."""
     with transaction.atomic():
+        lock("trainings")
         Training.objects.filter(is_active=True).update(is_active=False)
         if training:
             Training.objects.filter(pk=training.pk).update(is_active=True)

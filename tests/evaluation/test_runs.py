@@ -7,9 +7,10 @@ from ir_measures import AP, RR, P, nDCG
 
 from search.evaluation import upkeep
 from search.evaluation.models import Run
-from search.evaluation.runs import Plan, abandon_running, carry_out, plan_run
+from search.evaluation.runs import Plan, carry_out, fail_lost_runs, plan_run
 from search.language.terms import Term
 from search.library.samples import FOLDER
+from search.operations.pulses import beating
 from search.ranking.bundle import FOLDS_FILE, shipped_models
 from search.ranking.rankers import RANKERS, SIGNALS
 from search.training.models import Training
@@ -139,6 +140,9 @@ def test_a_run_that_cannot_finish_says_why(staff_client):
     empty, lost = plan_run(Plan()), plan_run(Plan())
     carry_out(empty)
     Run.objects.filter(pk=lost.pk).update(state=Run.State.RUNNING)
-    abandon_running()
+    with beating(f"run {lost.pk}"):
+        fail_lost_runs()
+    assert Run.objects.get(pk=lost.pk).state == Run.State.RUNNING
+    fail_lost_runs()
     assert "no labels yet" in staff_client.get(f"/evaluation/{empty.pk}/").text
-    assert "server was stopped" in staff_client.get(f"/evaluation/{lost.pk}/").text
+    assert "process was stopped" in staff_client.get(f"/evaluation/{lost.pk}/").text

@@ -9,12 +9,21 @@ from django.core.management.base import CommandError
 from search.crawling.crawler import crawl
 from search.crawling.exporting import examples, labelled_documents
 from search.crawling.fetching import SiteUnavailable
-from search.crawling.frontier import DEFAULT_DEPTH, DEFAULT_LABELLED_DEPTH, DEFAULT_LIMIT, Frontier, Plan
+from search.crawling.frontier import (
+    DEFAULT_DEPTH,
+    DEFAULT_LABELLED_DEPTH,
+    DEFAULT_LIMIT,
+    LARGEST_NUMBER,
+    LONGEST_LABEL,
+    Frontier,
+    Plan,
+)
+from search.crawling.sharing import hand_over, remainder
 from search.crawling.site import tidy_url
 from search.library.outcomes import as_json, in_words, summary
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+from search.operations.pulses import WORKER, is_under_way
 
-_LONGEST_LABEL = 100
 _RESUME = "Run the same command to resume."
 
 
@@ -35,6 +44,7 @@ class Command(TermulaCommand):
             "--limit", type=positive_number, default=DEFAULT_LIMIT, metavar="N", help="documents (default: %(default)s)"
         )
         parser.add_argument("--restart", action="store_true", help="begin again, though the crawl is unfinished")
+        parser.add_argument("--background", action="store_true", help="hand the crawl to the workers, and return")
         parser.add_argument("--json", action="store_true", help="print a line of JSON an address")
         parser.add_argument(
             "--export", type=Path, metavar="F", help="write all labelled documents for `termula classifier train`"
@@ -46,19 +56,31 @@ class Command(TermulaCommand):
             raise CommandError("Give the address to start from." if label else "Give an address, or --export.")
         if given["only"] and not export:
             raise CommandError("--only goes with --export.")
+        if given["background"] and export:
+            raise CommandError("--export needs a finished crawl, so it does not go with --background.")
         self._tell = self.warn if given["json"] else self.say
         if url:
             if not (start := tidy_url(url)):
                 raise CommandError(f"{url} is not an address such as https://example.org/notes/, with no password.")
             if depth is None:
                 depth = DEFAULT_LABELLED_DEPTH if label else DEFAULT_DEPTH
-            self._crawl(Frontier(Plan(start, label, depth, given["limit"])), given["restart"], given["json"])
+            frontier = Frontier(Plan(start, label, min(depth, LARGEST_NUMBER), min(given["limit"], LARGEST_NUMBER)))
+            if frontier.open(restart=given["restart"]):
+                self.warn(f"Resuming. Stored so far: {frontier.stored()}.")
+            if given["background"]:
+                self._hand_over(frontier)
+            else:
+                self._crawl(frontier, given["json"])
         if export:
             self._export(export, given["only"])
 
-    def _crawl(self, frontier: Frontier, restart: bool, as_lines: bool) -> None:
-        if frontier.open(restart=restart):
-            self.warn(f"Resuming. Stored so far: {frontier.stored()}.")
+    def _hand_over(self, frontier: Frontier) -> None:
+        hand_over(frontier)
+        self._tell("The crawl is with the workers. Staff can watch and stop it on the site, at /crawls/.")
+        if not is_under_way(WORKER):
+            self.warn("No worker is running. It will begin with `termula serve` or `termula worker`.")
+
+    def _crawl(self, frontier: Frontier, as_lines: bool) -> None:
         counts = Counter[str]()
         try:
             self._report(frontier, counts, as_lines)
@@ -70,10 +92,8 @@ class Command(TermulaCommand):
         finally:
             if counts:
                 self._tell(summary(counts))
-        if frontier.is_full() and frontier.waiting().exists():
-            self._tell(f"Reached the limit of {frontier.plan.limit}. A higher --limit goes on from here.")
-        elif beyond := frontier.too_deep():
-            self._tell(f"Addresses beyond depth {frontier.plan.depth}: {beyond}. A higher --depth goes on from here.")
+        if left := remainder(frontier):
+            self._tell(left)
         if not frontier.stored():
             raise CommandError("Found no document there.")
 
@@ -113,6 +133,6 @@ def _depth(text: str) -> int:
 
 def _label(text: str) -> str:
     label = " ".join(printable(text).split())
-    if len(label) > _LONGEST_LABEL or (text and not label):
-        raise ArgumentTypeError(f"a label has from 1 to {_LONGEST_LABEL} characters")
+    if len(label) > LONGEST_LABEL or (text and not label):
+        raise ArgumentTypeError(f"a label has from 1 to {LONGEST_LABEL} characters")
     return label

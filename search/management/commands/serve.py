@@ -1,5 +1,5 @@
-import signal
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from ipaddress import ip_address
 from typing import Any
 
@@ -8,9 +8,8 @@ from django.core.management.base import CommandError
 from django.urls import reverse
 
 from search.accounts.first_admin import invite
-from search.evaluation.runs import abandon_running
-from search.management.base import TermulaCommand
-from search.serving import job_workers, web_server
+from search.management.base import TermulaCommand, stop_on_signals
+from search.serving import job_workers, keep_tidy, web_server
 from search.setup import prepare_samples
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
@@ -22,10 +21,10 @@ class Command(TermulaCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one (default: %(default)s)")
+        parser.add_argument("--no-workers", action="store_true", help="leave the jobs to `termula worker`")
 
-    def handle(self, *, host: str, port: int, **_: Any) -> None:
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, signal.default_int_handler)
+    def handle(self, *, host: str, port: int, no_workers: bool, **_: Any) -> None:
+        stop_on_signals()
         prepare_samples()
         try:
             if not 0 <= port <= 65535:
@@ -37,13 +36,19 @@ class Command(TermulaCommand):
         # Whoever listens on every address means to be reached by any name, unless the names are listed.
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not settings.TERMULA.allowed_hosts else name)
         port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
-        abandon_running()
-        with job_workers():
+        if not no_workers:
+            keep_tidy()
+        with nullcontext() if no_workers else job_workers():
             self.say(f"Termula is at http://{name}:{port}/ (Ctrl-C stops it). Data folder: {settings.TERMULA.home}")
             if token := invite():
-                link = f"http://{name}:{port}{reverse('welcome', args=[token])}"
+                link = (_behind_https() or f"http://{name}:{port}") + reverse("welcome", args=[token])
                 self.say(f"To label, evaluate and train, create the first admin. This link works once: {link}")
             server.run()
+
+
+def _behind_https() -> str:
+    names = settings.TERMULA.allowed_hosts
+    return f"https://{names[0].lstrip('.')}" if settings.TERMULA.https and names else ""
 
 
 def _as_in_url(host: str) -> str:

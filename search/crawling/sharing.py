@@ -1,0 +1,49 @@
+"""Crawls that are left to the workers. All join in, and learn of them from the database rather than the queue."""
+
+import logging
+import threading
+
+from search.crawling.crawler import crawl
+from search.crawling.fetching import SiteUnavailable
+from search.crawling.frontier import Frontier
+from search.crawling.models import Crawl
+from search.operations.faults import explain
+
+logger = logging.getLogger(__name__)
+
+
+def hand_over(frontier: Frontier) -> None:
+    Crawl.objects.filter(pk=frontier.crawl.pk).update(is_with_workers=True)
+
+
+def take_back(crawl_id: int, ending: str) -> None:
+    Crawl.objects.filter(pk=crawl_id, is_with_workers=True).update(is_with_workers=False, ending=ending)
+
+
+def join_oldest(stopping: threading.Event) -> None:
+    """Work on a crawl until it ends, is taken back or is given another plan. A fault of the machine only delays it."""
+    if not (row := Crawl.objects.filter(is_with_workers=True).order_by("pk").first()):
+        return
+    frontier = Frontier.of(row)
+    as_planned = Crawl.objects.filter(pk=row.pk, is_with_workers=True, depth=row.depth, limit=row.limit)
+    try:
+        for _ in crawl(frontier, lambda: not stopping.is_set() and as_planned.exists()):
+            pass
+        if as_planned.exists() and not frontier.has_work():
+            take_back(row.pk, remainder(frontier) or ("Finished." if frontier.stored() else "Found no document there."))
+    except SiteUnavailable as error:
+        take_back(row.pk, str(error))
+    except Exception as error:
+        if explain(error):
+            raise
+        logger.exception("The crawl of %s failed", row.start)
+        take_back(row.pk, "It failed in an unexpected way; the log has the details.")
+
+
+def remainder(frontier: Frontier) -> str:
+    """What a crawl that has ended left undone, if anything."""
+    if frontier.is_full() and frontier.waiting().exists():
+        return f"Reached the limit of {frontier.plan.limit}. A higher limit goes on from here."
+    if beyond := frontier.too_deep():
+        return f"Addresses beyond depth {frontier.plan.depth}: {beyond}. A higher depth goes on from here."
+    return ""

@@ -1,0 +1,45 @@
+"""Plain words for faults of the machine, as against faults of our code."""
+
+import errno
+import sqlite3
+
+from django import db
+
+_FULL = "The disk is full. What was stored before is safe; free some space and try again."
+_BY_SQLITE_CODE = {
+    sqlite3.SQLITE_FULL: _FULL,
+    sqlite3.SQLITE_IOERR: "The database cannot be written. Its disk may be full, or failing.",
+    sqlite3.SQLITE_CANTOPEN: "The database cannot be opened. Its disk may be full, or its folder closed to this user.",
+    sqlite3.SQLITE_READONLY: "The database is read-only for this user.",
+    sqlite3.SQLITE_BUSY: "Another program has held the database for too long. Try again.",
+    sqlite3.SQLITE_CORRUPT: "The database is damaged. Restore it from a backup.",
+    sqlite3.SQLITE_NOTADB: "The database is damaged. Restore it from a backup.",
+}
+_UNREACHABLE = "The database cannot be reached. Try again when it is back."
+# By the code, or by its first characters, which name a class of errors.
+_BY_SQLSTATE = {
+    "53100": _FULL,
+    "53": "The database has run out of connections or memory. Try again.",
+    "08": _UNREACHABLE,
+    "57P": _UNREACHABLE,
+    "25006": "The database is read-only.",
+    "42501": "The database denies this user a privilege. Make the user its owner.",
+}
+
+
+def explain(error: BaseException | None) -> str | None:
+    """Fit for any visitor to read: it names no host, user or path."""
+    if isinstance(error, OSError):
+        return _FULL if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else None
+    cause = error.__cause__ if isinstance(error, db.Error) else error
+    if isinstance(cause, sqlite3.Error):
+        return _BY_SQLITE_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+    if state := getattr(cause, "sqlstate", None):
+        return next((words for start, words in _BY_SQLSTATE.items() if state.startswith(start)), None)
+    return _UNREACHABLE if isinstance(error, db.OperationalError | db.InterfaceError) else None
+
+
+def explain_to_operator(error: BaseException) -> str | None:
+    """With the system's own first line."""
+    words = explain(error)
+    return words and f"{words} ({str(error).strip().splitlines()[0]})"
