@@ -3,12 +3,16 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from search.views import accounts, documents, evaluation, formulas, labels, marking, results
+from search.views import accounts, documents, evaluation, formulas, hints, labels, marking, results
 
 urlpatterns = [
     path("", results.page, name="search"),
     path("searches/<int:search_id>/", results.so_far, name="so-far"),
     path("searches/<int:search_id>/refresh", results.refresh, name="refresh"),
+    path("export.<slug:extension>", results.export, name="export"),
+    path("hints", hints.hints, name="hints"),
+    path("suggestions", hints.suggestions, name="suggestions"),
+    path("opensearch.xml", hints.opensearch, name="opensearch"),
     path("api/", include("search.views.api")),
     path("library/", include("search.views.library")),
     path("collections/", include("search.views.collections")),
@@ -35,11 +39,13 @@ urlpatterns = [
     path("evaluation/<int:run_id>/files/<str:name>", evaluation.download, name="run-file"),
     path("evaluation/<int:run_id>/delete", evaluation.delete, name="delete-run"),
     path("training/", include("search.views.training")),
+    path("crawls/", include("search.views.crawls")),
     path("", include("search.views.operations")),
     path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
     path("welcome/<slug:token>", accounts.welcome, name="welcome"),
     path("admin/login/", RedirectView.as_view(pattern_name="sign-in", query_string=True)),  # one form to guard
     path("admin/", admin.site.urls),
-    path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain")),
+    path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain"), name="robots"),
 ]
+handler500 = "search.views.refusals.server_error"

@@ -1,29 +1,11 @@
 // The controls are ordinary forms. This script sends them without a reload, and gives them keys.
 
+import { revealCopyButtons } from "./copying.js";
+import { currentResult, move, moveTo, onKeys, select, shownResults } from "./keys.js";
+
 const announcer = document.getElementById("announcer");
 const changed = []; // the results that `u` goes back through
 let pending = Promise.resolve(); // one request at a time, so that quick keys arrive in order
-
-const shownResults = () =>
-  [...document.querySelectorAll(".result")].filter((result) => !result.closest("details:not([open])"));
-const currentResult = () => shownResults().find((result) => result.matches(".current"));
-
-function select(result) {
-  document.querySelector(".result.current")?.classList.remove("current");
-  result?.classList.add("current");
-}
-
-function moveTo(result) {
-  if (!result) return;
-  select(result);
-  result.querySelector(".formula").focus({ preventScroll: true });
-  result.scrollIntoView({ block: "nearest" });
-}
-
-function move(step) {
-  const results = shownResults();
-  moveTo(currentResult() ? results[results.indexOf(currentResult()) + step] : results[0]);
-}
 
 function show(result, html) {
   const fresh = new DOMParser().parseFromString(html, "text/html");
@@ -32,7 +14,7 @@ function show(result, html) {
     const twin = fresh.querySelector(`[data-follows-label="${part.dataset.followsLabel}"]`);
     part.replaceChildren(...twin.childNodes);
   }
-  result.querySelector("button.copy")?.removeAttribute("hidden");
+  revealCopyButtons();
   if (hadFocus) result.querySelector(".formula").focus({ preventScroll: true });
   announcer.textContent = `Saved: ${result.querySelector("[aria-pressed=true]")?.textContent ?? "no grade"}`;
 }
@@ -71,15 +53,7 @@ function edit() {
   correction?.querySelector("textarea").focus();
 }
 
-const KEYS = {
-  r: () => grade("right"),
-  l: () => grade("related"),
-  w: () => grade("wrong"),
-  u: undo,
-  e: edit,
-  j: () => move(1),
-  k: () => move(-1),
-};
+onKeys({ r: () => grade("right"), l: () => grade("related"), w: () => grade("wrong"), u: undo, e: edit });
 
 document.addEventListener("submit", (event) => {
   const [form, result] = [event.target, event.target.closest(".result")];
@@ -90,20 +64,10 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.target.matches(".correction textarea")) {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
-    if (event.key === "Escape") moveTo(event.target.closest(".result"));
-  } else if (!(event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea"))) {
-    const key = event.key.toLowerCase();
-    if (!Object.hasOwn(KEYS, key) || (event.repeat && !"jk".includes(key))) return;
-    event.preventDefault();
-    KEYS[key]();
-  }
+  if (!event.target.matches(".correction textarea")) return;
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
+  if (event.key === "Escape") moveTo(event.target.closest(".result"));
 });
 
-document.addEventListener("focusin", (event) => {
-  if (event.target.closest(".result")) select(event.target.closest(".result"));
-});
-
-document.getElementById("keys").hidden = false;
+document.getElementById("label-keys").hidden = false;
 select(document.querySelector(".result:target") ?? shownResults()[0]);

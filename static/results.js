@@ -1,60 +1,62 @@
-// The page works without this script. It adds live progress and copying.
+// The page works without this script. It adds live progress, keys and copying.
+
+import { revealCopyButtons } from "./copying.js";
+import { currentResult, move, onKeys, select } from "./keys.js";
 
 const POLL_MILLISECONDS = 500;
-const announcer = document.getElementById("announcer");
+const PATIENCE = 10; // failed requests in a row
 
-function revealCopyButtons() {
-  for (const button of document.querySelectorAll("button.copy")) button.hidden = false;
+// The element in `fresh` that stands for one of the answer as it is shown now.
+function twin(element, fresh) {
+  const result = element.closest(".result");
+  const within = result ? fresh.querySelector(`.result[data-key="${result.dataset.key}"]`) : fresh;
+  if (element === result) return within;
+  const alike = [...(within?.querySelectorAll(element.localName) ?? [])].filter(
+    (other) => other.className === element.className && other.getAttribute("href") === element.getAttribute("href"),
+  );
+  return alike.find((other) => other.textContent === element.textContent) ?? alike[0];
 }
 
-async function copy(button) {
-  try {
-    await navigator.clipboard.writeText(button.dataset.tex);
-    button.textContent = announcer.textContent = "Copied";
-  } catch {
-    // Browsers keep the clipboard from a site without HTTPS, so select the TeX for Ctrl-C.
-    const details = button.closest(".result").querySelector("details.tex");
-    details.open = true;
-    getSelection().selectAllChildren(details.querySelector("pre"));
-    button.textContent = announcer.textContent = "Selected";
-  }
-  setTimeout(() => (button.textContent = "Copy TeX"), 1500);
-}
-
-// What the reader has opened or focused stays so when the results around it change.
+// What the reader has opened, chosen or focused stays so when the results around it change.
 function replaceAnswer(current, fresh) {
-  const twin = (element, selector) =>
-    fresh.querySelector(`.result[data-key="${element.closest(".result").dataset.key}"] ${selector}`);
-  for (const details of current.querySelectorAll(".result details[open]")) {
-    twin(details, `details.${details.classList[0]}`)?.setAttribute("open", "");
-  }
-  const focused = current.querySelector(".result :focus") && twin(document.activeElement, ".formula");
+  for (const details of current.querySelectorAll("details[open]")) twin(details, fresh)?.setAttribute("open", "");
+  const [focused, chosen] = [":focus", ".result.current"].map((selector) => {
+    const element = current.querySelector(selector);
+    return element && twin(element, fresh);
+  });
   current.replaceWith(fresh);
-  focused?.focus({ preventScroll: true });
   revealCopyButtons();
+  select(chosen);
+  focused?.focus({ preventScroll: true });
 }
 
 async function followProgress() {
   let current, shown;
-  while ((current = document.getElementById("answer")).dataset.poll) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-    const reply = await fetch(current.dataset.poll).catch(() => null);
-    if (!reply?.ok) {
-      document.getElementById("count").textContent = "The server stopped answering. Reload the page to go on.";
-      break;
-    }
-    const html = await reply.text();
-    const isTyping = current.querySelector("textarea:focus");
-    if (html !== shown && !isTyping) {
+  let failures = 0;
+  while ((current = document.getElementById("answer")).dataset.poll && failures < PATIENCE) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS * (1 + failures)));
+    const html = await fetch(current.dataset.poll).then((reply) => reply.ok && reply.text()).catch(() => null);
+    failures = html ? 0 : failures + 1;
+    const isBusy = current.querySelector("textarea:focus, :active, [data-outcome]");
+    if (html && html !== shown && !isBusy) {
       replaceAnswer(current, new DOMParser().parseFromString(html, "text/html").getElementById("answer"));
       shown = html;
     }
   }
-  announcer.textContent = document.getElementById("count").textContent;
+  const count = document.getElementById("count");
+  if (failures) count.textContent = "The server stopped answering. Reload the page to go on.";
+  document.getElementById("announcer").textContent = count.textContent;
 }
 
-document.addEventListener("click", (event) => {
-  if (event.target.matches("button.copy")) copy(event.target);
+const press = (selector) => (currentResult() ?? document).querySelector(selector)?.click();
+
+onKeys({ j: () => move(1), k: () => move(-1) }, { repeat: true });
+onKeys({ c: () => press("button.copy"), o: () => press(".source a") });
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches(".result > .formula")) press("a.open");
 });
-revealCopyButtons();
+document.addEventListener("focusin", (event) => {
+  if (event.target.closest(".result")) select(event.target.closest(".result"));
+});
+document.getElementById("keys")?.removeAttribute("hidden");
 if (document.getElementById("answer")) followProgress();

@@ -7,7 +7,11 @@ from typing import Any
 
 def citation(source: dict[str, Any], absolute: Callable[[str], str], today: date) -> str:
     """A local document is cited by our page for it, as its path is of no use to a reader."""
-    equation = f"equation ({source['number'].strip('()')})" if source.get("number") else ""
-    place = (f"“{source['title']}”", equation, f"p. {source['page']}" if source["page"] else "")
-    parts = (", ".join(filter(None, place)), source["credit"].rstrip("."), absolute(source["link"]))
+    place = ", ".join((f"“{source['title']}”", *place_in_source(source)))
+    parts = (place, source["credit"].rstrip("."), absolute(source["link"]))
     return f"{'. '.join(filter(None, parts))} (accessed {today.isoformat()})."
+
+
+def place_in_source(source: dict[str, Any]) -> list[str]:
+    equation = [f"equation ({source['number'].strip('()')})"] if source["number"] else []
+    return equation + ([f"p. {source['page']}"] if source["page"] else [])

@@ -26,10 +26,7 @@ def formula_details(key: str, *, most_sources: int = MOST_SOURCES) -> dict[str, 
         return None
     correction = _correction(key)
     name = cache_key("details", key, most_sources, correction, library_stamp())
-    if (details := cache.get(name)) is None:
-        details = _details(key, most_sources, correction)
-        cache.set(name, details)
-    return details
+    return cache.get_or_set(name, lambda: _details(key, most_sources, correction))
 
 
 def _details(key: str, most_sources: int, correction: str) -> dict[str, Any] | None:
@@ -75,7 +72,6 @@ def _statement_data(place: Candidate, *, may_show_page: bool) -> dict[str, Any]:
         "index": place.index,
         "tex": formula.tex,
         "display": formula.display,
-        "number": formula.number,
         "sure": formula.tex is not None and formula.is_sure,
         "heading": heading and document.source(heading.start, heading.end),
         "leading": before,

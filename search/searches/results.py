@@ -102,6 +102,7 @@ def source_data(candidate: Candidate) -> dict[str, Any]:
         "url": hit.url,
         "title": hit.title,
         "page": page,
+        "number": candidate.formula.number,
         "link": link,
         "site": hit.site if hit.is_on_the_web else None,
         "format": hit.reading.document.format,

@@ -1,4 +1,5 @@
 from functools import lru_cache
+from typing import Any
 
 from django import template
 from django.utils.html import format_html
@@ -6,18 +7,44 @@ from django.utils.safestring import SafeString, mark_safe
 
 from extraction.rendering import RenderError, to_markup
 from search.language.folding import has_cjk
+from search.searches.results import MATCH_WORDS
+from search.similarity.wildcards import preview_tex
 
 register = template.Library()
+register.filter("with_wildcards", preview_tex)
+
+_CROP_MARGINS = 4  # points
+# Print of ten or eleven points then comes out about as large as our own type.
+_PIXELS_A_POINT, _PIXELS_A_POINT_IN_TEXT = 2.0, 1.45
 
 
 @register.simple_tag
 @lru_cache(maxsize=500)
 def typeset(tex: str, display: bool = True) -> SafeString:
-    """A formula that cannot be drawn is shown as its TeX."""
+    """A formula that cannot be drawn is shown as its TeX. Its spoken form is English, also in a Japanese sentence."""
     try:
-        return mark_safe(to_markup(tex, display=display))
+        markup = to_markup(tex, display=bool(display))  # a template gives "" for what is missing
     except RenderError:
         return format_html("<code>{}</code>", tex)
+    return format_html('<span lang="{}">{}</span>', language(tex), mark_safe(markup))
+
+
+@register.simple_tag
+def original(formula: dict[str, Any], display: bool = True) -> SafeString:
+    """The formula as its document shows it. A crop's size is given, so that the page holds still while it loads."""
+    size = SafeString()
+    if formula["bbox"]:
+        left, top, right, bottom = formula["bbox"]
+        scale = _PIXELS_A_POINT if display else _PIXELS_A_POINT_IN_TEXT
+        width, height = (round((side + _CROP_MARGINS) * scale) for side in (right - left, bottom - top))
+        size = format_html(' width="{}" height="{}"', width, height)
+    image = '<img class="original" src="{}"{} alt="A formula as the document shows it" lang="en" loading="lazy">'
+    return format_html(image, formula["original_image"], size)
+
+
+@register.filter
+def match_words(kind: str) -> str:
+    return MATCH_WORDS[kind]
 
 
 @register.filter

@@ -3,25 +3,32 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
 from search.config import GENERAL_WEB_SOURCES
-from search.language.terms import Term
-from search.ranking.rankers import DEFAULT_RANKER, RANKERS
-from search.searches.answers import answer
+from search.ranking.rankers import RANKERS
+from search.searches.answers import Answer
+from search.searches.exports import FORMATS, Export
 from search.searches.listings import outside_sources
 from search.searches.models import Search
 from search.searches.options import MOST_RESULTS, Options
-from search.searches.starting import QueryError, parse_term, wait_for_answer
-from search.views.asking import parse_options, start, visible_to
+from search.searches.querying import QueryError, answer_to, respond, search_for, start
+from search.searches.questions import Question, read_question
+from search.searches.starting import parse_term, wait_for_answer
+from search.suggestions.spelling import correction
+from search.views.asking import parse_options, visible_to
 from search.views.marking import labelling_context, with_controls
 
-EXAMPLES = ("kinetic energy", "Bayes’ theorem", "Schrödinger equation", "normal distribution", "正定値行列")
+EXAMPLES = ("kinetic energy", "Bayes’ theorem", "Schrödinger equation", "正定値行列", "$E = mc^2$")
 # A search that ends this soon is shown whole, rather than as a flash of progress.
 _FIRST_WAIT_SECONDS = 0.6
+_LONGEST_FILE_NAME = 60
 
 
 @require_safe
@@ -36,23 +43,26 @@ def page(request: HttpRequest) -> HttpResponse:
     if query is None:
         return render(request, "search/home.html", context)
     try:
-        term, options = parse_term(query), parse_options(request.GET)
+        options = context["options"] = parse_options(request.GET)
+        question = read_question(query)
     except QueryError as error:
         return render(request, "search/home.html", {**context, "error": error}, status=400 if query.strip() else 200)
-    search = start(term)
+    search = search_for(question, options)
     wait_for_answer(search, _FIRST_WAIT_SECONDS)
-    return render(request, "search/results.html", context | _answer_context(request, search, options))
+    return render(request, "search/results.html", context | _answer_context(request, question, search, options))
 
 
 @require_safe
 def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
     """The part of the page that its script replaces while documents arrive."""
+    search = get_object_or_404(Search, pk=search_id)
+    query = request.GET.get("q", search.term)
     try:
-        options = parse_options(request.GET)
+        question, options = read_question(query), parse_options(request.GET)
     except QueryError as error:
-        return HttpResponse(str(error), status=400, content_type="text/plain; charset=utf-8")
-    context = _answer_context(request, get_object_or_404(Search, pk=search_id), options)
-    return render(request, "search/_answer.html", {"query": request.GET.get("q", ""), "examples": EXAMPLES, **context})
+        return _refusal(error)
+    context = _answer_context(request, question, search, options)
+    return render(request, "search/_answer.html", {"query": query, "examples": EXAMPLES, **context})
 
 
 @require_POST
@@ -61,23 +71,49 @@ def refresh(request: HttpRequest, search_id: int) -> HttpResponse:
     return redirect(f"{reverse('search')}?{request.GET.urlencode()}")
 
 
-def _answer_context(request: HttpRequest, search: Search, options: Options) -> dict[str, Any]:
-    found = answer(search, options)
+@require_safe
+def export(request: HttpRequest, extension: str) -> HttpResponse:
+    if extension not in FORMATS:
+        raise Http404("A search exports as .md or .tex.")
+    query, (write, content_type) = request.GET.get("q", ""), FORMATS[extension]
+    try:
+        results = respond(query, parse_options(request.GET))["results"]
+    except QueryError as error:
+        return _refusal(error)
+    text = write(Export(query, results, request.build_absolute_uri, timezone.localdate()))
+    name = f"{slugify(query, allow_unicode=True)[:_LONGEST_FILE_NAME] or 'formulas'}.{extension}"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(text, content_type=f"{content_type}; charset=utf-8", headers=headers)
+
+
+def _refusal(error: QueryError) -> HttpResponse:
+    return HttpResponse(str(error), status=400, content_type="text/plain; charset=utf-8")
+
+
+def _answer_context(request: HttpRequest, question: Question, search: Search, options: Options) -> dict[str, Any]:
+    found = answer_to(question, search, options)
     may_have_more = len(found.results) == options.top < MOST_RESULTS
+    is_finished = search.state == Search.State.FINISHED or (found.answered and search.state == Search.State.QUEUED)
     context = {
         "search": search,
         "answer": found,
+        "options": options,
         "ranker": options.ranker,
         "results": visible_to(request, found.results),
-        "rankers": RANKERS,
-        "default_ranker": DEFAULT_RANKER,
-        "is_finished": search.state == Search.State.FINISHED
-        or (found.answered and search.state == Search.State.QUEUED),
+        "rankers": () if question.tex else RANKERS,
+        "is_finished": is_finished,
         "can_refresh": bool(outside_sources(search)),
         "more": min(options.top + 20, MOST_RESULTS) if may_have_more else None,
+        "correction": correction(question.term) if found.answered and _seems_misspelt(question, found) else None,
     }
-    if not request.user.is_staff:
+    if question.tex or not request.user.is_staff:  # a label belongs to a term
         return context
-    term, here = Term(search.term), f"{reverse('search')}?{request.GET.urlencode()}"
+    term, here = question.term, f"{reverse('search')}?{request.GET.urlencode()}"
     controlled = {"results": with_controls(term, found.results), "hidden": with_controls(term, found.hidden)}
     return context | controlled | labelling_context(request, here)
+
+
+def _seems_misspelt(question: Question, found: Answer) -> bool:
+    """A web engine mends a spelling by itself, so there may be results though none names the term."""
+    is_named = any(part.get("marked") for result in found.results for part in result["sentence"])
+    return not question.tex and (found.doubtful or not is_named)

@@ -48,7 +48,7 @@ def test_a_new_admin_labels_with_keys_and_visitors_get_the_benefit(live_server, 
     page.wait_for_url(f"{live_server.url}/")
     page.goto(live_server.url + RESULTS)
     expect(results.first).to_contain_text("Confirmed by this site’s staff")
-    expect(results.first.locator(".copy")).to_have_attribute("data-tex", "w = r + l")
+    expect(results.first.locator(".copy")).to_have_attribute("data-copy", "w = r + l")
     expect(page.locator(".labelling")).to_have_count(0)
 
 

@@ -13,7 +13,7 @@ def test_typing_a_term_shows_formulas_as_documents_arrive(web, workers, live_ser
     web.publish("/quick", KINETIC)
     web.publish("/slow", lambda _: release.wait(30) and Response(OTHER))
     page.goto(live_server.url)
-    page.get_by_role("searchbox").fill("kinetic energy")
+    page.get_by_role("combobox").fill("kinetic energy")
     page.keyboard.press("Enter")
 
     first = page.locator(".result").first

@@ -1,0 +1,55 @@
+"""A whole document for LuaLaTeX, which reads the Unicode in titles and formulas."""
+
+import re
+from collections.abc import Iterator
+
+from search.language.folding import has_cjk
+from search.searches.exports.entries import UNSURE, Entry, Export, on_one_line
+from search.searches.exports.harmless import harmless_tex
+
+_OPENING = r"""% !TeX program = lualatex
+\documentclass{article}
+\usepackage{mathtools,unicode-math}
+\usepackage[hidelinks]{hyperref}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
+\sloppy"""
+# Commands of web pages and of other packages, each defined only in an export that uses it.
+_NEEDS = {
+    r"\\lt\b": r"\providecommand{\lt}{<}",
+    r"\\gt\b": r"\providecommand{\gt}{>}",
+    r"\\boldsymbol\b": r"\AtBeginDocument{\renewcommand{\boldsymbol}[1]{\symbfit{#1}}}",
+    r"\\[bx]?cancel\b": r"\usepackage{cancel}",
+    r"\\(?:square|Box)\b": r"\providecommand{\square}{\mdlgwhtsquare}\providecommand{\Box}{\mdlgwhtsquare}",
+    r"\\hdashline\b": r"\providecommand{\hdashline}{\hline}",
+}
+_ESCAPES = str.maketrans(
+    {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {character: "\\" + character for character in "{}$&#_%"}
+)
+
+
+def as_latex(export: Export) -> str:
+    blocks = [rf"\section*{{{_text(export.query.strip())}}}", export.byline]
+    for number, entry in enumerate(export.entries(), 1):
+        blocks += (rf"\subsection*{{{number}. {_text(entry.title)}}}", *_blocks(entry))
+    body = "\n\n".join(filter(None, blocks))
+    needs = [line for use, line in _NEEDS.items() if re.search(use, body)] + [r"\usepackage{luatexja}"] * has_cjk(body)
+    return "\n".join((_OPENING, *needs, r"\begin{document}", "", body, "", r"\end{document}", ""))
+
+
+def _blocks(entry: Entry) -> Iterator[str]:
+    sentence = "".join(_formula(part["tex"]) if "tex" in part else _text(part["text"]) for part in entry.sentence)
+    yield f"{sentence.strip()}\n{_formula(entry.tex, display=True) if entry.tex else UNSURE}"
+    yield "; ".join(f"{_formula(each['symbol'])}: {_text(each['meaning'])}" for each in entry.meanings)
+    yield ", ".join(filter(None, (rf"Source: \url{{{entry.address}}}", _text(entry.remarks))))
+
+
+def _formula(tex: str, *, display: bool = False) -> str:
+    if (harmless := harmless_tex(tex)) is None:
+        return rf"\texttt{{{_text(tex)}}}"
+    return rf"\[ {harmless} \]" if display else rf"\({harmless}\)"
+
+
+def _text(text: str) -> str:
+    return on_one_line(text).translate(_ESCAPES)

@@ -1,0 +1,37 @@
+"""CommonMark, with formulas between dollar signs."""
+
+import re
+from collections.abc import Iterator
+
+from search.searches.exports.entries import UNSURE, Entry, Export, on_one_line
+from search.searches.exports.harmless import harmless_tex
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>&$#|~{}!^]|(?<=^)[-+=:]|(?<=\d)[.)](?= |$)")
+# A reader that knows no mathematics takes these for a tag, a link or code. A space changes nothing for TeX.
+_MARKUP_IN_TEX = re.compile(r"<(?! )|\](?=\()|`(?=`)")
+
+
+def as_markdown(export: Export) -> str:
+    blocks = [f"# {_text(export.query.strip())}", export.byline]
+    for number, entry in enumerate(export.entries(), 1):
+        blocks += (f"## {number}. {_text(entry.title)}", *_blocks(entry))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _blocks(entry: Entry) -> Iterator[str]:
+    yield "".join(
+        _formula(part["tex"], "$") if "tex" in part else _text(part["text"]) for part in entry.sentence
+    ).strip()
+    yield _formula(entry.tex, "$$") if entry.tex else UNSURE
+    yield "\n".join(f"- {_formula(each['symbol'], '$')}: {_text(each['meaning'])}" for each in entry.meanings)
+    yield ", ".join(filter(None, (f"Source: <{entry.address}>", _text(entry.remarks))))
+
+
+def _formula(tex: str, dollars: str) -> str:
+    if (harmless := harmless_tex(tex)) is None:
+        return _text(tex)
+    return dollars + _MARKUP_IN_TEX.sub(r"\g<0> ", harmless) + dollars
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", on_one_line(text))

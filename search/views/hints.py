@@ -1,0 +1,39 @@
+"""What the search box shows while someone types, here and in a browser's own address bar."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from search.searches.querying import QueryError
+from search.searches.questions import TexError, read_question
+from search.suggestions.completing import completions
+
+
+@require_safe
+@cache_control(private=True, max_age=60)
+def hints(request: HttpRequest) -> HttpResponse:
+    """Terms for words; for a formula its preview, or what is wrong with it."""
+    context: dict[str, object] = {}
+    try:
+        question = read_question(request.GET.get("q", ""))
+        context = {"question": question} if question.tex else {"terms": completions(question.term.text)}
+    except TexError as error:
+        context = {"error": error}
+    except QueryError:
+        pass
+    return render(request, "search/_hints.html", context)
+
+
+@require_safe
+@cache_control(private=True, max_age=60)
+def suggestions(request: HttpRequest) -> JsonResponse:
+    """In the form of OpenSearch Suggestions 1.1."""
+    query = request.GET.get("q", "")
+    return JsonResponse([query, completions(query)], safe=False, content_type="application/x-suggestions+json")
+
+
+@require_safe
+def opensearch(request: HttpRequest) -> HttpResponse:
+    site = request.build_absolute_uri("/").rstrip("/")
+    return render(request, "opensearch.xml", {"site": site}, content_type="application/opensearchdescription+xml")

@@ -1,0 +1,32 @@
+// Single-key commands, and the result that they act on.
+
+export const shownResults = () =>
+  [...document.querySelectorAll(".result")].filter((result) => !result.closest("details:not([open])"));
+export const currentResult = () => shownResults().find((result) => result.matches(".current"));
+
+export function select(result) {
+  document.querySelector(".result.current")?.classList.remove("current");
+  result?.classList.add("current");
+}
+
+export function moveTo(result) {
+  if (!result) return;
+  select(result);
+  (result.querySelector(":scope > .formula") ?? result.querySelector("a")).focus({ preventScroll: true });
+  result.scrollIntoView({ block: "nearest" });
+}
+
+export function move(step) {
+  const results = shownResults();
+  moveTo(currentResult() ? results[results.indexOf(currentResult()) + step] : results[0]);
+}
+
+export function onKeys(commands, { repeat = false } = {}) {
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select, textarea")) return;
+    const key = event.key.toLowerCase();
+    if (!Object.hasOwn(commands, key) || (event.repeat && !repeat)) return;
+    event.preventDefault();
+    commands[key]();
+  });
+}
