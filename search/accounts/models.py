@@ -23,3 +23,14 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name or f"Token {self.pk}"
+
+
+class SignInAttempt(models.Model):
+    """One that has not succeeded. The name is hashed, as people type their password into the wrong box."""
+
+    visitor = models.TextField(db_index=True)
+    name = models.CharField(max_length=64, db_index=True)
+    made_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.visitor

@@ -34,7 +34,7 @@ def crawl(frontier: Frontier, may_go_on: Callable[[], bool] = lambda: True) -> I
 
     Other processes may be at the same crawl; each address is then the outcome of one of them.
     """
-    with closing(SiteFetcher(frontier.plan.start)) as fetcher, beating(f"crawl {frontier.crawl.pk}") as pulse:
+    with closing(SiteFetcher(frontier.plan.start)) as fetcher, beating(frontier.name) as pulse:
         yield from _Crawler(frontier, fetcher, pulse).run(may_go_on)
 
 

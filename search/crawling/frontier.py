@@ -45,6 +45,7 @@ class Frontier:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.crawl, _ = Crawl.objects.get_or_create(start=plan.start, label=plan.label)
+        self.name = f"crawl {self.crawl.pk}"
         self._pages = self.crawl.pages
 
     @classmethod
@@ -66,6 +67,10 @@ class Frontier:
 
     def waiting(self) -> QuerySet[Page]:
         return self._pages.filter(state=Page.State.QUEUED, depth__lte=min(self.plan.depth, _UNREACHED - 1))
+
+    def still_wanted(self) -> int:
+        """How many of the waiting pages the limit has room for."""
+        return self.waiting()[: max(self.plan.limit - self.stored(), 0)].count()
 
     def has_work(self) -> bool:
         """Also while the last pages are in other hands: they may lead to more, or be dropped."""
@@ -147,5 +152,5 @@ class Frontier:
     @contextmanager
     def _alone(self) -> Iterator[None]:
         with transaction.atomic(savepoint=False):
-            lock(f"crawl {self.crawl.pk}")
+            lock(self.name)
             yield

@@ -2,14 +2,44 @@
 
 import logging
 import threading
+from dataclasses import dataclass
 
 from search.crawling.crawler import crawl
 from search.crawling.fetching import SiteUnavailable
 from search.crawling.frontier import Frontier
-from search.crawling.models import Crawl
+from search.crawling.models import Crawl, Page
 from search.operations.faults import explain
+from search.operations.pulses import living
+
+_MOST_FAILURES_SHOWN = 20
 
 logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    crawl: Crawl
+    stored: int
+    waiting: int
+    failed: int
+    failures: list[tuple[str, str]]
+    processes: int
+
+    @property
+    def is_running(self) -> bool:
+        return self.crawl.is_with_workers or self.processes > 0
+
+
+def progress_of(row: Crawl) -> Progress:
+    frontier, failed = Frontier.of(row), row.pages.filter(state=Page.State.FAILED).order_by("pk")
+    return Progress(
+        row,
+        frontier.stored(),
+        frontier.still_wanted(),
+        failed.count(),
+        list(failed.values_list("url", "error")[:_MOST_FAILURES_SHOWN]),
+        living().filter(work=frontier.name).count(),
+    )
 
 
 def hand_over(frontier: Frontier) -> None:

@@ -23,9 +23,7 @@ def staff_only(
         request: HttpRequest, /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Response | HttpResponseRedirect:
         if not request.user.is_authenticated:
-            # A form's address cannot be returned to, so return to the page that held the form.
-            is_page = request.method in ("GET", "HEAD")
-            return redirect_to_login(request.get_full_path() if is_page else request.headers.get("Referer", "/"))
+            return to_sign_in(request)
         if not request.user.is_staff:
             raise PermissionDenied
         response = view(request, *args, **kwargs)
@@ -34,3 +32,9 @@ def staff_only(
         return response
 
     return guarded
+
+
+def to_sign_in(request: HttpRequest) -> HttpResponseRedirect:
+    # A form's address cannot be returned to, so return to the page that held the form.
+    is_page = request.method in ("GET", "HEAD")
+    return redirect_to_login(request.get_full_path() if is_page else request.headers.get("Referer", "/"))

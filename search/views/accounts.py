@@ -1,7 +1,9 @@
 """Signing in and out, and creating the first admin."""
 
+import unicodedata
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, views
 from django.contrib.auth.forms import UserCreationForm
@@ -12,14 +14,31 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
-from search.accounts import first_admin
+from search.accounts import first_admin, throttling
+from search.accounts.visitors import visitor_of
+from search.views.refusals import refusal
 
 
 class SignIn(views.LoginView):
     template_name = "accounts/sign_in.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(has_admin=first_admin.has_admin(), **context)
+        facts = {"has_admin": first_admin.has_admin(), "is_private": settings.TERMULA.private}
+        return super().get_context_data(**facts, **context)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        # As the form reads it, or each other spelling of a name would have attempts of its own.
+        attempt = visitor_of(request), unicodedata.normalize("NFKC", request.POST.get("username", "").strip())
+        if not throttling.may_try(*attempt):
+            seconds = int(throttling.MEMORY.total_seconds())
+            message = f"Signing in has failed too often. Try again in {seconds // 60} minutes."
+            response = refusal(request, 429, "Too many attempts", message)
+            response["Retry-After"] = seconds
+            return response
+        if not (form := self.get_form()).is_valid():
+            return self.form_invalid(form)
+        throttling.succeeded(*attempt)
+        return self.form_valid(form)
 
 
 @never_cache

@@ -102,7 +102,7 @@ class Command(TermulaCommand):
             for outcome in crawl(frontier):
                 counts[outcome.status] += 1
                 stored = frontier.stored()
-                bar.total = stored + frontier.waiting()[: max(frontier.plan.limit - stored, 0)].count()
+                bar.total = stored + frontier.still_wanted()
                 bar.update(stored - bar.n)
                 for problem in filter(None, (outcome.error, *outcome.warnings)):
                     self.warn(f"{outcome.source}: {problem}")

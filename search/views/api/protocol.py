@@ -11,6 +11,7 @@ from django.utils.cache import patch_vary_headers
 from django.views.decorators.csrf import csrf_exempt
 
 from search.accounts.tokens import holder_of
+from search.views.refusals import server_error
 
 View = Callable[..., HttpResponse]
 
@@ -42,7 +43,7 @@ def endpoint(**views: View) -> View:
             response = JsonResponse({"error": f"The request cannot be read: {error}"}, status=400)
         except Exception:
             logger.exception("The API failed on %s", request.path)
-            response = JsonResponse({"error": "The server failed. Its log says why."}, status=500)
+            response = server_error(request)
         if response.status_code == 405:
             response["Allow"] = ", ".join(views)
         elif response.status_code == 401:

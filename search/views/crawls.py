@@ -1,0 +1,68 @@
+"""The staff's page of crawls: start one, watch it, stop it."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods, require_POST
+
+from search.crawling.frontier import DEFAULT_DEPTH, DEFAULT_LIMIT, LARGEST_NUMBER, Frontier, Plan
+from search.crawling.models import Crawl
+from search.crawling.sharing import hand_over, progress_of, take_back
+from search.crawling.site import tidy_url
+from search.views.access import staff_only
+
+_CRAWLS_A_PAGE = 10
+
+
+class _PlanForm(forms.Form):
+    start = forms.CharField(label="Address", widget=forms.URLInput({"placeholder": "https://"}))
+    depth = forms.IntegerField(label="Links in a row", min_value=0, max_value=LARGEST_NUMBER, initial=DEFAULT_DEPTH)
+    limit = forms.IntegerField(label="Most documents", min_value=1, max_value=LARGEST_NUMBER, initial=DEFAULT_LIMIT)
+
+    def clean_start(self) -> str:
+        if not (start := tidy_url(self.cleaned_data["start"])):
+            raise forms.ValidationError("Give an address such as https://example.org/notes/, with no password.")
+        return start
+
+
+@staff_only
+@require_http_methods(["GET", "HEAD", "POST"])
+def overview(request: HttpRequest) -> HttpResponse:
+    form = _PlanForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if form.is_valid():
+        return _handed_over(Frontier(Plan(**form.cleaned_data)))
+    crawls = Crawl.objects.order_by("-is_with_workers", "-pk")
+    page = Paginator(crawls, _CRAWLS_A_PAGE).get_page(request.GET.get("page"))
+    context: dict[str, Any] = {"form": form, "page": page, "crawls": [progress_of(crawl) for crawl in page]}
+    context["is_running"] = not form.errors and any(each.is_running for each in context["crawls"])
+    return render(request, "crawling/overview.html", context, status=400 if form.errors else 200)
+
+
+@staff_only
+@require_POST
+def again(request: HttpRequest, crawl_id: int) -> HttpResponse:
+    return _handed_over(Frontier.of(get_object_or_404(Crawl, pk=crawl_id)))
+
+
+@staff_only
+@require_POST
+def stop(request: HttpRequest, crawl_id: int) -> HttpResponse:
+    take_back(crawl_id, f"Stopped by {request.user.get_username()}.")
+    return redirect("crawls")
+
+
+def _handed_over(frontier: Frontier) -> HttpResponse:
+    frontier.open(restart=False)
+    hand_over(frontier)
+    return redirect("crawls")
+
+
+urlpatterns = [
+    path("", overview, name="crawls"),
+    path("<int:crawl_id>/again", again, name="crawl-again"),
+    path("<int:crawl_id>/stop", stop, name="stop-crawl"),
+]

@@ -1,0 +1,78 @@
+"""The middleware that every request passes: the content security policy, each visitor's allowance, a private site."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_cache_control
+from django.utils.deprecation import MiddlewareMixin
+
+from search.accounts.tokens import holder_of
+from search.accounts.visitors import seconds_to_wait, visitor_of
+from search.views.access import to_sign_in
+from search.views.refusals import is_for_api, refusal
+
+POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+LEAST_COSTLY_PAGES, LEAST_REQUESTS = 1200, 6000
+_SEARCHES = {"api-search", "export", "refresh"}
+_COSTLY_PAGES = {"formula", "api-formula", "document"}
+_OPEN_ON_A_PRIVATE_SITE = {"sign-in", "sign-out", "welcome", "health", "robots"}
+
+
+def content_security_policy(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def with_policy(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return with_policy
+
+
+class Allowances(MiddlewareMixin):
+    """Staff have no limit. Who is asking is looked up only past the limit, as that costs a query."""
+
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        kind, most = _allowance(request)
+        if not (seconds := seconds_to_wait(visitor_of(request), kind, most)) or _asker(request).is_staff:
+            return None
+        message = f"This site allows each visitor {most:,} {kind} a minute. Try again in {seconds} s."
+        response = refusal(request, 429, "Too many requests", message)
+        response["Retry-After"] = seconds
+        return response
+
+
+class PrivateSite(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+        if not settings.TERMULA.private or _route(request) in _OPEN_ON_A_PRIVATE_SITE or _asker(request).is_active:
+            return None
+        if not is_for_api(request):
+            return to_sign_in(request)
+        response = refusal(request, 401, "", "This site is private. Send the header “Authorization: Bearer TOKEN”.")
+        response["WWW-Authenticate"] = "Bearer"
+        return response
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if settings.TERMULA.private:
+            patch_cache_control(response, private=True)
+        return response
+
+
+def _allowance(request: HttpRequest) -> tuple[str, int]:
+    """One results page brings many images and polls, so those are counted apart from searches."""
+    route, searches = _route(request), settings.TERMULA.searches_per_minute
+    if route in _SEARCHES or (route == "search" and "q" in request.GET):
+        return "searches", searches
+    if route in _COSTLY_PAGES or route.endswith("-image"):
+        return "images and formula or document pages", max(searches, LEAST_COSTLY_PAGES)
+    return "requests", max(5 * searches, LEAST_REQUESTS)
+
+
+def _route(request: HttpRequest) -> str:
+    return request.resolver_match.view_name if request.resolver_match else ""
+
+
+def _asker(request: HttpRequest) -> User | AnonymousUser:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return (holder_of(secret.strip()) if scheme.lower() == "bearer" else None) or request.user
