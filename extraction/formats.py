@@ -69,7 +69,8 @@ def _mail_head(data: bytes) -> bytes:
     head = data[:_MAIL_HEAD_LENGTH]
     if head.startswith(_UTF16_MARKS):
         head = head[2:].replace(b"\0", b"")
-    return re.sub(rb"\r+\n?", b"\n", head.removeprefix(BOM_UTF8)).lstrip()
+    head = head.removeprefix(BOM_UTF8).lstrip()
+    return re.sub(rb"\r\r*\n?", b"\n", head) if b"\r" in head else head
 
 
 def detect_format(data: bytes, name: str = "", content_type: str = "") -> Format:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from extraction.html.javascript import Value, values_of
 from extraction.tex.macros import Macros
 
-_MENTIONS_RENDERER = re.compile(r"MathJax|[Kk]a[Tt]e[Xx]|renderMathInElement|inlineMath")
+_RENDERER_WORDS = ("MathJax", "katex", "KaTeX", "Katex", "KaTex", "renderMathInElement", "inlineMath")
 _MACRO_CALL = re.compile(r"\bMacro\((?=[\"'])")
 _STANDARD_OPENERS = frozenset({"$", "$$", r"\(", r"\["})
 _MAX_DELIMITERS = 8
@@ -40,7 +40,7 @@ def read_config(tree: LexborHTMLParser) -> Config:
         script = f"{attributes.get('onload') or ''}\n{node.text()}"
         config.reads_code |= "math-code" in address
         config.reads_asciimath |= bool(re.search(r"config=(?:\w+-)*AM[_-]|asciimath", address, re.IGNORECASE))
-        if _MENTIONS_RENDERER.search(script):
+        if any(word in script for word in _RENDERER_WORDS):
             _read_script(script, config)
     return config
 
@@ -57,6 +57,8 @@ def _read_script(script: str, config: Config) -> None:
     for macros in values_of("[Mm]acros", script):
         for name, definition in macros.items() if isinstance(macros, dict) else ():
             _define(config.macros, name, definition)
+    if "Macro(" not in script:
+        return
     # MathJax 2 also takes TEX.Macro("name", "body", arguments).
     for call in values_of(
         "Macro",

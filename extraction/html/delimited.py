@@ -29,6 +29,9 @@ _DAMAGED = "TeX that Markdown or an editor has damaged"
 
 def split_text(text: str, config: Config) -> Iterator[Piece]:
     """Marked text as prose and formulas."""
+    if not (config.delimiters or config.reads_asciimath or "$" in text or "\\" in text or "[" in text):
+        yield text
+        return
     delimiters = [each for each in (*config.delimiters, *_SHORT_CODES) if each.opener in text and each.closer in text]
     for part in _split_custom(text, sorted(delimiters, key=lambda each: -len(each.opener))):
         if not isinstance(part, str):

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 
 from extraction.html.mathml import UnreadableMathError
 from extraction.html.pieces import Found, Skipped
-from extraction.rendering import can_render
+from extraction.tex import vocabulary as words
 from extraction.tex.delimiters import MathSpan, split_math
 from extraction.tex.macros import MacroBudgetError, Macros
 from extraction.tex.standalone import Standalone, standalone
@@ -18,6 +18,17 @@ _ESCAPED_TWICE = re.compile(r"&(?:#\d+|lt|gt|amp|quot|nbsp);")
 # LaTeXML breaks long lines with %. Where the line ends were lost, the rest would pass for a comment.
 _OPEN_COMMENT = re.compile(r"(?<!\\)%[^\n%]*+\Z")
 _DELIMITED = re.compile(r"\$|\\[(\[]|\\begin\{(?:equation|eqnarray|displaymath|align\*?\}|gather\*?\}|multline)")
+_COMMAND_OR_MARK = re.compile(r"\\[A-Za-z]+|\\.|[&#$%]|[^ -~]")
+_EVERYDAY = (
+    words.GREEK
+    | words.FUNCTIONS
+    | words.RELATIONS
+    | words.SYMBOLS
+    | words.commands(
+        "frac tfrac dfrac sqrt binom left right hat bar overline tilde vec dot mathbf mathbb mathcal mathrm boldsymbol "
+        "operatorname text prime le ge ne mid ldots cdots rightarrow displaystyle quad qquad , ; ! { } |"
+    )
+)
 
 
 class Finisher:
@@ -42,10 +53,12 @@ class Finisher:
         if alone is None:
             return None
         display, number = display or found.display, alone.number or found.number
-        if found.twin and (_OPEN_COMMENT.search(tex.rstrip()) or not can_render(alone.tex)):
+        if found.twin and (
+            _OPEN_COMMENT.search(tex.rstrip()) or not (_is_everyday(alone.tex) or _can_render(alone.tex))
+        ):
             with suppress(UnreadableMathError):
                 twin = found.twin()
-                if twin.tex and not twin.is_authored and can_render(twin.tex):
+                if twin.tex and not twin.is_authored and _can_render(twin.tex):
                     return replace(twin, display=display, number=number or twin.number)
         return Found(alone.tex, display, number, found.confidence, is_authored=False)
 
@@ -57,6 +70,17 @@ class Finisher:
         if tex not in self._known:
             self._known[tex] = standalone(tex, self._macros)
         return self._known[tex]
+
+
+def _is_everyday(tex: str) -> bool:
+    """TeX that has a twin was drawn once, so it needs no trial if it holds no command that could be the page's own."""
+    return _EVERYDAY.issuperset(_COMMAND_OR_MARK.findall(tex)) and tex.count("{") == tex.count("}")
+
+
+def _can_render(tex: str) -> bool:
+    from extraction.rendering import can_render  # slow to import, and few pages need it
+
+    return can_render(tex)
 
 
 def whole_span(text: str) -> MathSpan | None:

@@ -49,11 +49,11 @@ class Furniture:
             while node:
                 self._main_line.add(node.mem_id)
                 node = node.parent
+        self.around_main = self._main_line - {self._main_id}
 
-    def is_beside_main(self, node: LexborNode, parent_id: int) -> bool:
-        """Whether the page marks its main content, and the element lies outside it."""
-        is_outside = parent_id in self._main_line and parent_id != self._main_id
-        return is_outside and node.mem_id not in self._main_line and node.tag != "script"
+    def is_beside_main(self, node: LexborNode) -> bool:
+        """Whether a child of an element `around_main` lies outside the main content."""
+        return node.mem_id not in self._main_line and node.tag != "script"
 
     def includes(self, node: LexborNode, tag: str, attributes: Attributes) -> bool:
         if tag in _NEVER_CONTENT:
@@ -78,7 +78,8 @@ class Furniture:
             return not (self._is_wrapper(node) or self._is_margin_note(node, classes))
         if tag in ("ul", "ol", "table") and self._is_list_of_links(node):
             return True
-        if "hidden" in attributes or "hidden" in classes.split() or _HIDDEN_STYLE.search(attributes.get("style") or ""):
+        style = attributes.get("style")
+        if "hidden" in attributes or "hidden" in classes.split() or (style and _HIDDEN_STYLE.search(style)):
             return not (_FOLDED.search(f"{classes} {attributes.get('id')}") or node.css_first("p, math"))
         return False
 
@@ -107,7 +108,8 @@ class Furniture:
     def _holds_most_prose(self, node: LexborNode) -> bool:
         if self._prose_length is None:
             self._prose_length = _prose_length(self._page) if self._page else 0
-        return 2 * len(node.text(strip=True)) > self._prose_length and 2 * _prose_length(node) > self._prose_length
+        length = len(node.text(strip=True))
+        return 2 * length > self._prose_length and 2 * (length - _other_length(node)) > self._prose_length
 
 
 def _is_decoration(node: LexborNode, classes: str) -> bool:
@@ -125,8 +127,11 @@ def _is_note_mark(superscript: LexborNode, classes: str) -> bool:
 
 
 def _prose_length(node: LexborNode) -> int:
-    others = sum(len(other.text(strip=True)) for other in node.css("a[href], script, style, option"))
-    return len(node.text(strip=True)) - others
+    return len(node.text(strip=True)) - _other_length(node)
+
+
+def _other_length(node: LexborNode) -> int:
+    return sum(len(other.text(strip=True)) for other in node.css("a[href], script, style, option"))
 
 
 @lru_cache(maxsize=4096)

@@ -52,9 +52,9 @@ class LineWriter:
 
     def _split(self, line: list[Piece]) -> Iterator[Piece]:
         split: list[Piece] = []
-        for is_text, run in groupby(line, key=lambda piece: isinstance(piece, str)):
+        for kind, run in groupby(line, key=type):
             group = list(run)
-            split += split_text("".join(map(str, group)), self._config) if is_text else group
+            split += split_text("".join(map(str, group)), self._config) if kind is str else group
         for piece in split:
             yield from split_plain(piece, is_line=len(split) == 1) if isinstance(piece, str) else [piece]
 
@@ -77,7 +77,10 @@ class LineWriter:
         self._builder.paragraph()
 
     def _text(self, text: str) -> None:
-        for run in [text] if text.isascii() else _EMPHASIS.split(_POWER.sub("^", text)):
+        if text.isascii() or not pieces.MARK.search(text):
+            self._builder.text(text, emphasised=self._emphasis_depth > 0)
+            return
+        for run in _EMPHASIS.split(_POWER.sub("^", text) if pieces.SUP in text else text):
             if _EMPHASIS.match(run):
                 self._emphasis_depth = max(self._emphasis_depth + (1 if run in _EMPHASIS_STARTS else -1), 0)
             else:

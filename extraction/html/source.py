@@ -8,7 +8,7 @@ from w3lib.encoding import html_to_unicode
 _MATHML_PREFIX = re.compile(r"<(\w+):math[\s>]")
 # In $a<b$ the parser sees a tag and swallows the text up to the next ">". No real tag has $, \ or < before a value.
 _RAW_TEXT_OR_LESS_THAN = re.compile(
-    r"""<(?:(script|style)\b(?:[^<]++|<(?!/\1))*+|(?![\w:-]++\s++[\w:@.-]++\s*+=)(?=[A-Za-z][^<>"$\\]*+[$\\<]))""",
+    r"""<(?:(script|style)\b(?:[^<]++|<(?!/\1))*+|(?=[A-Za-z][^<>"$\\]*+[$\\<])(?![\w:-]++\s++[\w:@.-]++\s*+=))""",
     re.IGNORECASE,
 )
 # XHTML may write <script/>, which an HTML parser takes to hold the rest of the page.

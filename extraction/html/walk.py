@@ -75,7 +75,7 @@ class Walk:
         """Begin an element. Returns what is to be done at its end, or False if its children are not to be read."""
         tag, attributes = node.tag or "", node.attributes
         classes = _class_names(attributes.get("class") or "")
-        if self._furniture.is_beside_main(node, parent_id):
+        if parent_id in self._furniture.around_main and self._furniture.is_beside_main(node):
             return self._pass_over(node, tag)
         if elements.may_hold_formula(tag, attributes, classes):
             piece = elements.read_formula(node, tag, attributes, classes)
@@ -189,11 +189,13 @@ class Walk:
     def _end_line(self) -> None:
         if self._one_line_depth:
             self._line.append(" ")
-        elif any(not isinstance(piece, str) or piece.strip() for piece in self._line):
-            self._line = self._writer.read(self._line)
-            self._write_line()
-        else:
-            self._line = []
+            return
+        for piece in self._line:
+            if not isinstance(piece, str) or piece.strip():
+                self._line = self._writer.read(self._line)
+                self._write_line()
+                return
+        self._line = []
 
     def _write_line(self) -> None:
         parts, self._line = self._line, []

@@ -27,7 +27,12 @@ def is_math_class(classes: str) -> bool:
 
 
 def is_framed(attributes: Attributes) -> bool:
-    return bool(_FRAME.search(f"{attributes.get('class')} {attributes.get('style')}"))
+    return _names_frame(f"{attributes.get('class')} {attributes.get('style')}")
+
+
+@lru_cache(maxsize=4096)
+def _names_frame(looks: str) -> bool:
+    return bool(_FRAME.search(looks))
 
 
 def read_wrapper(
@@ -57,7 +62,7 @@ def _code(node: LexborNode, tag: str, attributes: Attributes, config: Config) ->
     names = f"{attributes.get('class') or ''} {inner.attributes.get('class') or ''}"
     languages = (attributes.get("lang"), attributes.get("data-lang"), inner.attributes.get("data-lang"))
     # "latex" or "tex" on code asks for coloured source, not for a formula.
-    is_math = "math" in languages or is_math_class(re.sub(r"\b(?:la)?tex\b", "", names))
+    is_math = "math" in languages or is_math_class(re.sub(r"\b(?:la)?tex\b", "", names) if "tex" in names else names)
     if not (is_math or config.reads_code or "has-jax" in names):
         return None
     tex = unmarked(node.text()).strip()

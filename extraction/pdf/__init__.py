@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 
-import playa
-
 from extraction.builder import DocumentBuilder
 from extraction.document import Document
 from extraction.pdf.blocks import Block, read_blocks
 from extraction.pdf.content import read_marks
 from extraction.pdf.flow import without_overlays, write_blocks
 from extraction.pdf.fonts import Fonts
+from extraction.pdf.objects import ParsedPdf
 from extraction.pdf.pieces import Prose
 from extraction.pdf.source import open_for_parsing
 
@@ -42,7 +41,7 @@ def read_pdf(data: bytes, *, pages: Iterable[int] | None = None) -> Document:
 
 
 class _Pages:
-    def __init__(self, document: playa.Document) -> None:
+    def __init__(self, document: ParsedPdf) -> None:
         self._document = document
         self._fonts = Fonts(document)
         self._first: list[Block] | None = None
@@ -55,7 +54,7 @@ class _Pages:
     def _blocks(self, number: int) -> list[Block]:
         blocks: list[Block] = []
         try:
-            marks = read_marks(self._document.pages[number - 1], self._fonts)
+            marks = read_marks(self._document.page(number), self._fonts)
             if len(marks.turned_text) > 2 * len(marks.glyphs):
                 blocks = [Block(number, [Prose("".join(marks.turned_text))], 0)]
             elif marks.glyphs:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 import playa
@@ -16,11 +16,12 @@ from extraction.document import Rectangle
 from extraction.pdf.drawn import add_drawn_symbols
 from extraction.pdf.fonts import Font, Fonts
 from extraction.pdf.model import GUESSED, Marks, Node, Style
-from extraction.pdf.outlines import is_stream, stream_data
+from extraction.pdf.objects import is_stream, stream_data
 from extraction.pdf.paths import Path, record_box, record_path
 from extraction.pdf.syntax import INSTRUCTION, SHOWN, BadOperandsError, as_matrix, last_numbers, unescape, unhex
 
 _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
+_NAME_ESCAPE = re.compile(rb"#([\da-fA-F]{2})")
 _DEEPEST_FORM = 12
 _SMALLEST_TEXT = 1.0  # points
 _OUTLINED, _INVISIBLE = 2, 3  # text rendering modes
@@ -42,7 +43,11 @@ class _State:
     strokes_show: bool = True
     fills_show: bool = True
 
+    def copy(self) -> "_State":
+        return _State(*_FIELDS_OF(self))
 
+
+_FIELDS_OF = attrgetter(*(field.name for field in fields(_State)))
 _SETTINGS = {
     b"Tc": "letter_space",
     b"Tw": "word_space",
@@ -88,7 +93,7 @@ class _Painter:
                     setattr(self._state, _SETTINGS[operator], *last_numbers(operands, 1))
 
     def save(self, _: bytes) -> None:
-        self._saved.append(copy(self._state))
+        self._saved.append(self._state.copy())
 
     def restore(self, _: bytes) -> None:
         if self._saved:
@@ -237,7 +242,7 @@ class _Painter:
         if "BBox" not in stream:
             self.image(operands)
         elif stream.objid not in self._forms and len(self._forms) < _DEEPEST_FORM:
-            state = copy(self._state)
+            state = self._state.copy()
             state.matrix = mult_matrix(matrix_value(stream.get("Matrix", list(_IDENTITY))), state.matrix)
             resources = resolve1(stream.get("Resources")) or self._resources
             painter = _Painter(self._marks, self._fonts, dict_value(resources), state, (*self._forms, stream.objid))
@@ -245,7 +250,7 @@ class _Painter:
 
     def _resource(self, category: str, name: bytes) -> Any:
         named = resolve1(self._resources.get(category))
-        key = re.sub(rb"#([\da-fA-F]{2})", lambda escape: unhex(escape[1]), name[1:])
+        key = _NAME_ESCAPE.sub(lambda escape: unhex(escape[1]), name[1:])
         return named.get(key.decode("utf-8", "replace")) if isinstance(named, dict) else None
 
 

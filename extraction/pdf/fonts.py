@@ -10,6 +10,7 @@ from playa.font import CIDFont
 from playa.pdftypes import ObjRef, dict_value
 
 from extraction.document import Rectangle
+from extraction.pdf.font_parsing import parse_font
 from extraction.pdf.model import TALL_DELIMITER, Alphabet, Role, Style
 from extraction.pdf.outlines import Outlines
 from extraction.pdf.readings import GlyphReader
@@ -39,8 +40,8 @@ class Font(dict[int, Symbol]):
     """The symbols of a font by character code, each worked out when it is first asked for."""
 
     def __init__(self, document: playa.Document, spec: dict[str, Any]) -> None:
-        self._font = font = document.get_font(0, spec)
-        self.outlines = Outlines(spec)
+        self.outlines = Outlines(spec)  # first, as it holds the font's streams to their limit
+        self._font = font = parse_font(document, spec)
         self.is_simple = not isinstance(font, CIDFont)
         self.is_vertical = font.vertical
         self._reader = GlyphReader(font, self.outlines)
@@ -86,7 +87,7 @@ class Font(dict[int, Symbol]):
         if role not in _MEASURED_BY_INK and advance > 0:
             left, right = 0, advance
         if centred:
-            style = replace(style, math=True)
+            style = style if style.math else replace(style, math=True)
         return Symbol(text, role, style, advance, left, right, top, bottom, centred, confidence)
 
 

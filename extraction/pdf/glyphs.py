@@ -92,9 +92,9 @@ def _without_overprints(glyphs: list[Node]) -> list[Node]:
     kept: list[Node] = []
     places: dict[tuple[str, float], Node] = {}
     for glyph in glyphs:
-        place = glyph.text, glyph.left // _CELL
-        twin = places.get(place) or places.get((glyph.text, (glyph.left - _CELL / 2) // _CELL))
-        near = _OVERPRINT * glyph.size
+        text, left, near = glyph.text, glyph.left, _OVERPRINT * glyph.size
+        place = text, left // _CELL
+        twin = places.get(place) or places.get((text, (left - _CELL / 2) // _CELL))
         if twin is None or abs(twin.y - glyph.y) > near or abs(twin.left - glyph.left) > near or glyph.centred:
             places[place] = glyph
             kept.append(glyph)

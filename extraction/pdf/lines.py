@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 
+from extraction.choices import Choice
 from extraction.pdf.habits import Habits
 from extraction.pdf.model import Alphabet, Kind, Node, Role, Row
 from extraction.pdf.rows import nest
@@ -28,7 +29,7 @@ _COMBINING = {
 _JOINERS = (Role.RELATION, Role.BINARY, Role.OPERATOR)
 
 
-class _Use(Enum):
+class _Use(Choice):
     PROSE = auto()
     EITHER = auto()  # digits, brackets and the like, which go with their neighbours
     MATH = auto()

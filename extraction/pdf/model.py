@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from enum import Enum, auto
+from dataclasses import dataclass, field, fields
+from enum import auto
+from operator import attrgetter
 
+from extraction.choices import Choice
 from extraction.document import Rectangle
 
 # How far above the baseline fraction bars and big operators are centred, in em.
@@ -18,7 +20,7 @@ TALL_DELIMITER = 1.13
 UNKNOWN, GUESSED = 0.3, 0.6
 
 
-class Role(Enum):
+class Role(Choice):
     LETTER = auto()
     DIGIT = auto()
     CJK = auto()
@@ -38,7 +40,7 @@ class Role(Enum):
     STRUCTURE = auto()
 
 
-class Alphabet(Enum):
+class Alphabet(Choice):
     PLAIN = auto()
     SANS = auto()
     MONO = auto()
@@ -47,7 +49,7 @@ class Alphabet(Enum):
     FRAKTUR = auto()
 
 
-class Kind(Enum):
+class Kind(Choice):
     """What a node is. The comments name its `parts`."""
 
     GLYPH = auto()
@@ -96,6 +98,9 @@ class Node:
     below: Row | None = None
     above: Row | None = None
 
+    def copy(self) -> Node:
+        return Node(*_FIELDS_OF_NODE(self))
+
     @property
     def width(self) -> float:
         return self.right - self.left
@@ -111,6 +116,10 @@ class Node:
     @property
     def axis(self) -> float:
         return self.y if self.centred else self.y - AXIS_HEIGHT * self.size
+
+
+_FIELDS_OF_NODE = attrgetter(*(each.name for each in fields(Node)))
+_SIDES = attrgetter("left", "top", "right", "bottom")
 
 
 @dataclass(slots=True, eq=False)
@@ -194,5 +203,5 @@ class Marks:
 
 
 def bounds(items: Iterable[Node | Row | Rule]) -> Rectangle:
-    lefts, tops, rights, bottoms = zip(*((item.left, item.top, item.right, item.bottom) for item in items), strict=True)
+    lefts, tops, rights, bottoms = zip(*map(_SIDES, items), strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)

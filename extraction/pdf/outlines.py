@@ -5,7 +5,7 @@ into a one-page document, where PDFium can be asked about any code.
 """
 
 import ctypes
-from typing import Any, TypeGuard
+from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -13,6 +13,7 @@ from PIL import Image
 from playa.pdftypes import ContentStream, ObjRef, PSLiteral
 
 from extraction.document import Rectangle
+from extraction.pdf.objects import is_stream, stream_data
 
 _NEEDLESS_KEYS = {"ToUnicode", "Font", "Parent", "Length", "Filter", "DecodeParms", "Metadata"}
 _PICTURE_SIDE = 64
@@ -35,10 +36,10 @@ class Outlines:
 
     def ink(self, code: int) -> Rectangle:
         """Left, bottom, right and top at font size 1, with y growing upwards."""
-        sides = [ctypes.c_float() for _ in range(4)]
+        left, bottom, right, top = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
         if self._text and raw.FPDFText_SetCharcodes(self._text, ctypes.c_uint32(code), 1):
-            raw.FPDFPageObj_GetBounds(self._text, *sides)
-        return sides[0].value, sides[1].value, sides[2].value, sides[3].value
+            raw.FPDFPageObj_GetBounds(self._text, left, bottom, right, top)
+        return left.value, bottom.value, right.value, top.value
 
     def picture(self, code: int) -> Image.Image | None:
         """The ink in white on black, cropped."""
@@ -65,6 +66,12 @@ def _document_with(font: dict[str, Any]) -> bytes:
 
     def spell(value: Any) -> bytes:
         match value:
+            case int():  # by far the most, in tables of widths
+                return str(value).lower().encode()
+            case float():
+                return b"%.8f" % value
+            case PSLiteral():
+                return _name(value.name)
             case ObjRef() if is_stream(stream := value.resolve()):
                 return spell(stream)
             case ObjRef():
@@ -82,14 +89,8 @@ def _document_with(font: dict[str, Any]) -> bytes:
                 return b"<<%s>>" % b" ".join(entries)
             case list():
                 return b"[%s]" % b" ".join(map(spell, value))
-            case PSLiteral():
-                return _name(value.name)
             case bytes():
                 return b"<%s>" % value.hex().encode()
-            case float():
-                return b"%.8f" % value
-            case int():
-                return str(value).lower().encode()
         return b"null"
 
     resources = b"<</Font<</F %s>>>>" % spell(font)
@@ -112,13 +113,3 @@ def _name(name: str) -> bytes:
     if name.isascii() and name.isalnum():
         return b"/" + name.encode()
     return b"/" + b"".join(b"#%02x" % byte for byte in name.encode("utf-8", "replace"))
-
-
-def is_stream(value: object) -> TypeGuard[ContentStream]:
-    # The compiled class shares Mapping's cache of subclasses, so isinstance() can take a dict for a stream.
-    return type(value) is ContentStream
-
-
-def stream_data(stream: ContentStream) -> bytes:
-    """Decoded on a copy, since the parser would keep the result for as long as the document is open."""
-    return ContentStream(stream.attrs, stream.rawdata).buffer if stream.rawdata else stream.buffer

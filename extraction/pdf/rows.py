@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from operator import attrgetter
 
-from extraction.pdf.model import GUESSED, MATH_STYLE, SCRIPT_RATIO, Kind, Node, Role, Row
+from extraction.pdf.model import GUESSED, MATH_STYLE, SCRIPT_RATIO, Kind, Node, Role, Row, bounds
 
 # Tolerances, in em of the row.
 _SAME_BASELINE = 0.09
@@ -175,14 +175,9 @@ def _attach(bases: list[Node], scripts: list[Node], row: Row) -> None:
     below, above = _split_scripts(sorted(scripts, key=_BY_ORDER), row)
     if base.below or base.above:
         base = replace(base, kind=Kind.LIMITS, parts=(Row.of(base),), below=None, above=None)
-    bases[-1] = replace(
-        base,
-        below=one_row(below) if below else None,
-        above=one_row(above) if above else None,
-        right=max(base.right, *(script.right for script in scripts)),
-        top=min(base.top, *(script.top for script in scripts)),
-        bottom=max(base.bottom, *(script.bottom for script in scripts)),
-    )
+    bases[-1] = base = base.copy()
+    base.below, base.above = one_row(below) if below else None, one_row(above) if above else None
+    _, base.top, base.right, base.bottom = bounds((base, *scripts))
 
 
 def _split_scripts(scripts: list[Node], row: Row) -> tuple[list[Node], list[Node]]:

@@ -5,11 +5,11 @@ import logging
 from contextlib import closing, suppress
 from typing import NamedTuple
 
-import playa
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from extraction.errors import ExtractionError
+from extraction.pdf.objects import ParsedPdf
 
 # The parser logs each oddity that it works around, which is nothing that a reader of ours can act on.
 logging.getLogger("playa").setLevel(logging.CRITICAL)
@@ -19,7 +19,7 @@ _DAMAGED = "The PDF is damaged and cannot be opened."
 
 
 class Source(NamedTuple):
-    document: playa.Document
+    document: ParsedPdf
     page_count: int
     page_size: tuple[float, float]
     title: str
@@ -49,8 +49,8 @@ def open_for_parsing(data: bytes) -> Source:
                 saved = io.BytesIO()
                 viewed.save(saved, flags=raw.FPDF_REMOVE_SECURITY)
                 data = saved.getvalue()
-            document = playa.parse(data)
-            document.pages[0]
+            document = ParsedPdf(data)
+            document.page(1)
             size = viewed.get_page_size(0)
         except Exception as error:  # the parser lets through whatever a damaged file causes
             raise ExtractionError(_DAMAGED) from error

@@ -44,7 +44,7 @@ def _table() -> _Table:
     table, role = _Table({"#": r"\#"}, {}, {}), Role.SIGN
     for line in (files(__package__) / "data/symbols.txt").read_text("utf-8").splitlines():
         if heading := re.fullmatch(r"\[(\w+)\]", line):
-            role = Role[heading[1].upper()]
+            role = getattr(Role, heading[1].upper())
         elif not line.startswith("#"):
             character, command, *names = line.split()
             table.commands[character], table.roles[character] = command, role
@@ -73,6 +73,7 @@ def command_for(character: str) -> str | None:
     return _table().commands.get(character)
 
 
+@lru_cache(maxsize=4096)
 def role_of(text: str) -> Role:
     first = text[0]
     if role := _table().roles.get(first):
@@ -108,6 +109,7 @@ def character_named(name: str) -> str:
     return enlarged(text) if stem.endswith(("display", "text")) else text
 
 
+@lru_cache(maxsize=4096)
 def is_meaningful(text: str) -> bool:
     """False for nothing, for control codes and for private-use characters."""
     return bool(text) and all(
@@ -116,6 +118,7 @@ def is_meaningful(text: str) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def plain_form(text: str, style: Style) -> tuple[str, Style]:
     """One spelling for each symbol. A styled letter, such as 𝐱 or ℝ, becomes a plain one and a style."""
     text = text.rstrip("\ufe00\ufe01") or text

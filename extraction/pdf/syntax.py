@@ -41,5 +41,6 @@ def unescape(literal: bytes) -> bytes:
 
 
 def unhex(digits: bytes) -> bytes:
-    digits = b"".join(digits.split())
+    if not digits.isalnum():
+        digits = b"".join(digits.split())
     return bytes.fromhex((digits + b"0" * (len(digits) % 2)).decode())

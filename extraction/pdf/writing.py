@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from extraction.pdf.doubts import is_implausible
 from extraction.pdf.grids import split_cells
@@ -31,7 +32,9 @@ _IN_MATH = {"^": r"\hat{}", "~": r"\sim", "’": "'", "–": "-", "‐": "-", "�
 _IN_TEXT = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", UNKNOWN_GLYPH: "?"} | {
     c: "\\" + c for c in "{}$&#%_"
 }
+_CONFIDENCE = attrgetter("confidence")
 _ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
+_UNTIDY = re.compile(r"\.|dot|mathbf")
 _TIDYING: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
     (re.compile(r"\.(?:\\,| )*\.(?:\\,| )*\."), r"\\ldots "),
     (re.compile(r"\\cdot(?:(?:\\,| )*\\cdot\b){2} *([-+]?)"), r"\\cdots \1 "),
@@ -59,6 +62,8 @@ class Writer:
 
     def nodes(self, nodes: list[Node]) -> str:
         tokens = self._tokens(nodes)
+        if len(tokens) == 1 and tokens[0].tex.isalnum():  # as most scripts are
+            return tokens[0].tex
         size_delimiters(tokens)
         tex = ""
         for index, token in enumerate(tokens):
@@ -66,7 +71,7 @@ class Writer:
             if not space and token.tex[:1].isalnum() and _ENDS_IN_COMMAND.search(tex[-24:]):
                 space = " "
             tex += space + token.tex
-        for pattern, tidy in _TIDYING:
+        for pattern, tidy in _TIDYING if _UNTIDY.search(tex) else ():
             tex = pattern.sub(tidy, tex)
         return " ".join(tex.split())
 
@@ -78,7 +83,7 @@ class Writer:
         words = split_words(nodes)
         for index, word in enumerate(words):
             first, last = word[0], word[-1]
-            self.confidence = min(self.confidence, *(node.confidence for node in word))
+            self.confidence = min(self.confidence, *map(_CONFIDENCE, word))
             if (last.parts or last.below or last.above) and is_implausible(last):
                 self.confidence = min(self.confidence, GUESSED)
             before = (first.left - words[index - 1][-1].right) / first.size if index else None

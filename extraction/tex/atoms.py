@@ -58,7 +58,10 @@ def written(line: Line) -> list[str]:
 
 def _merged(line: Line) -> Line:
     """Symbols that were put together from several become one, and so does a run of Japanese."""
-    if all(atom.tokens and atom.tokens[0] not in _PARTS for atom in line):
+    for atom in line:
+        if not atom.tokens or atom.tokens[0] in _PARTS:
+            break
+    else:
         return line[:]
     merged: Line = []
     for atom in line:

@@ -10,7 +10,7 @@ _ENVIRONMENTS = (
     r"equation|displaymath|math|align|aligned|alignat|flalign|eqnarray|IEEEeqnarray|gather|gathered|multline|split|"
     r"dmath|array|cases|[pbBvV]?matrix"
 )
-_MARK = re.compile(rf"\\(begin|end) ?\{{((?:{_ENVIRONMENTS})\*?)\}}|\\.|[${{}}]|\n[ \t\r]*(?=\n)", re.DOTALL)
+_MARK = re.compile(rf"\\(begin|end) ?\{{((?:{_ENVIRONMENTS})\*?)\}}|\\[^A-Za-z]|\$|\{{|\}}|\n[ \t\r]*(?=\n)")
 _CLOSERS = {r"\(": r"\)", r"\[": r"\]"}
 _PARAGRAPH = "\n"
 _LONGEST = 20_000

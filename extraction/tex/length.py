@@ -15,8 +15,9 @@ _STYLING = (
 def formula_length(tex: str) -> int:
     """A symbol, a letter, ^, _ or a command that draws something counts 1; braces and styling count 0."""
     cursor = Cursor(tokenize(tex))
-    length = 0
-    while token := cursor.take():
+    pending, length = cursor.pending, 0
+    while pending:
+        token = pending.pop()
         if token in _STYLING:
             if token == r"\operatorname":
                 cursor.accept("*")

@@ -98,9 +98,9 @@ class Macros:
         defined, builtins = self._defined, self._builtins
         present = set(tokens)
         if (
-            r"\begin" not in present
-            and r"\end" not in present
-            and all(known.keys().isdisjoint(present) for known in (_DEFINERS, defined, builtins))
+            present.isdisjoint(_STRUCTURAL)
+            and defined.keys().isdisjoint(present)
+            and builtins.keys().isdisjoint(present)
         ):
             return tokens
         limit = min(self._spent + FORMULA_BUDGET + 4 * len(tokens), DOCUMENT_BUDGET)
@@ -234,3 +234,4 @@ _DEFINERS: dict[str, Callable[[Macros, Cursor, str], None]] = {
     }.items()
     for name in names.split()
 }
+_STRUCTURAL = frozenset({r"\begin", r"\end", *_DEFINERS})

@@ -1,6 +1,8 @@
 """Reads TeX into atoms, dropping whatever does not change what the formula says."""
 
 import re
+from operator import attrgetter
+from string import ascii_letters, digits
 
 from extraction.tex import vocabulary as words
 from extraction.tex.atoms import Atom, Line, Table, grouped, rows_written, statements, unpunctuated, written
@@ -19,8 +21,10 @@ _ENDS = frozenset({"}", r"\end", "&", "\\\\", ""})
 _ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _FUNCTION = re.compile("|".join(sorted((name[1:] for name in words.FUNCTIONS), key=len, reverse=True)))
 _LETTERS = words.GREEK | {r"\ell"}
+_PLAIN = _LETTERS | words.SYMBOLS | words.RELATIONS | words.FUNCTIONS | {*ascii_letters, *digits, *"+-*/()[]|!:;,."}
 _BRACKETED = {r"\pmod": (tuple("(mod"), ")"), r"\bra": ((r"\langle",), "|"), r"\ket": (("|",), r"\rangle")}
 _PRIME = r"\prime"
+_IS_UPRIGHT = attrgetter("is_upright")
 
 
 class TooDeepError(Exception):
@@ -66,6 +70,8 @@ class Parser:
         if token in _ENDS:
             return []
         self._cursor.accept(token)
+        if not font and token in _PLAIN and self._depth < MAX_DEPTH:
+            return [Atom((token,))]
         line: Line = []
         self._descend()
         self._add(line, token, font)
@@ -84,9 +90,13 @@ class Parser:
         self._descend()
         line: Line = []
         pending = self._cursor.pending
-        while pending and pending[-1] not in _ENDS and pending[-1] != closer:
-            token = pending.pop()
-            if token in words.FONT_SWITCHES:
+        while pending and (token := pending[-1]) not in _ENDS and token != closer:
+            pending.pop()
+            if not font and token in _PLAIN:  # most tokens
+                line.append(Atom((token,)))
+            elif not font and token == " ":
+                continue
+            elif token in words.FONT_SWITCHES:
                 font = words.FONT_SWITCHES[token]
             elif token in _INFIXES:
                 above, below = _with_functions(line), _with_functions(self._line(font, closer))
@@ -243,7 +253,7 @@ def _attach(line: Line, mark: str, script: Line) -> None:
 
 def _with_functions(line: Line) -> Line:
     """Each upright word that spells functions, such as "sin" or "argmax", becomes their commands."""
-    if not any(atom.is_upright for atom in line):
+    if not any(map(_IS_UPRIGHT, line)):
         return line
     result: Line = []
     word: Line = []

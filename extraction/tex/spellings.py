@@ -54,6 +54,8 @@ _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 def respelled(tokens: list[str]) -> list[str]:
     """Each symbol in its chosen spelling. Several tokens for one are grouped, as they may be an argument."""
+    if _CHOSEN.keys().isdisjoint(tokens) and "".join(tokens).isascii():
+        return tokens
     result: list[str] = []
     for token in tokens:
         spelling = _CHOSEN.get(token)

@@ -30,9 +30,10 @@ def standalone(tex: str, macros: Macros | None = None) -> Standalone | None:
 
     Definitions in `tex` are added to `macros`. Raises MacroBudgetError.
     """
-    tokens = tokenize(_INVISIBLE.sub("", _CDATA.sub("", tex)), spaces=True)
-    tokens = (macros or Macros()).expand_tokens(tokens)
-    tokens = Macros(PACKAGES).expand_tokens(list(map(str, tokens)))
+    tex = _CDATA.sub("", tex) if "]]>" in tex or "CDATA" in tex else tex
+    given = tokenize(tex if tex.isascii() and tex.isprintable() else _INVISIBLE.sub("", tex), spaces=True)
+    tokens = (macros or Macros()).expand_tokens(given)
+    tokens = Macros(PACKAGES).expand_tokens(tokens if tokens is given else list(map(str, tokens)))
     if not MODE_COMMANDS.isdisjoint(tokens):
         tokens = plain_prose(tokens)
     tokens, number = _without_numbers(tokens)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
+_TOKEN = re.compile(r"[^\\]|\\(?:[A-Za-z]+|.)?")
+_SHOWN_TOKEN = re.compile(r"[^\\ ]|\\(?:[A-Za-z]+|.)?")
 # A percent sign after a digit, with no line end to close it, was meant as a percentage.
 _COMMENT = re.compile(r"(\\.)|(?<=\d)(%)(?=[^\n]{0,200}\Z)|%[^\n]*\n?[ \t]*", re.DOTALL)
 _SHORT_ARGUMENT = 400
@@ -28,10 +29,12 @@ def _between_comments(tex: str) -> list[str]:
 
 
 def _split(tex: str, spaces: bool) -> list[str]:
-    tokens: list[str] = _TOKEN.findall(_SPACES.sub(" ", tex))
+    if "  " in tex or not tex.isprintable():
+        tex = _SPACES.sub(" ", tex)
+    tokens: list[str] = (_TOKEN if spaces else _SHOWN_TOKEN).findall(tex)
     if tokens and tokens[-1] == "\\":
         tokens[-1] = "\\ "
-    return tokens if spaces else [token for token in tokens if token != " "]
+    return tokens
 
 
 def is_word_command(token: str) -> bool:
@@ -44,10 +47,11 @@ def join(tokens: Iterable[str]) -> str:
     parts = []
     previous = ""
     for token in tokens:
-        if token == " " and previous == " ":
+        if len(previous) > 1:
+            if token.isalpha() and is_word_command(previous):
+                parts.append(" ")
+        elif token == " " == previous:
             continue
-        if len(previous) > 1 and token.isalpha() and is_word_command(previous):
-            parts.append(" ")
         parts.append(token)
         previous = token
     return "".join(parts)

@@ -65,6 +65,12 @@ RELATIONS = commands(
     "leq geq neq approx equiv sim simeq cong propto ll gg in subset subseteq supset supseteq to Rightarrow "
     "Leftrightarrow triangleq doteq"
 ) | {"=", "<", ">"}
+# The other common commands that take no argument.
+SYMBOLS = commands(
+    "cdot times pm mp div circ ast star oplus otimes odot cup cap setminus wedge vee neg forall exists notin ni perp "
+    "top dagger sum prod int oint bigcup bigcap partial nabla infty emptyset ell hbar dots vdots ddots langle rangle "
+    "lfloor rfloor lceil rceil leftarrow Leftarrow leftrightarrow mapsto"
+)
 
 # Environments, without their stars.
 ALIGNED = frozenset(

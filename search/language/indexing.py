@@ -11,7 +11,7 @@ from search.language.inflection import plain_spelling, singular
 from search.language.terms import OPTIONAL_KANA, WORD
 
 _GAP_IN_JAPANESE = re.compile(f"(?<=[{CJK}])[ \\-=]+(?=[{CJK}])")
-_COMPOUND = re.compile(r"\b([a-z]+)(?:-|'(?=[a-z]{2}))([a-z]+)")
+_COMPOUND = re.compile(r"\b([a-z]++)(?:-|'(?=[a-z]{2}))([a-z]+)")
 _stemmer = Stemmer.Stemmer("english")
 _stemmer_lock = threading.Lock()
 
@@ -21,8 +21,11 @@ def index_tokens(text: str) -> list[str]:
 
     The last character of a Japanese run also stands alone, so that every character begins some token.
     """
+    folded = fold(text)
+    if not has_cjk(folded):
+        return list(map(stem, WORD.findall(folded)))
     tokens: list[str] = []
-    for word in WORD.findall(_GAP_IN_JAPANESE.sub("", fold(text))):
+    for word in WORD.findall(_GAP_IN_JAPANESE.sub("", folded)):
         if word.isascii() or not has_cjk(word):
             tokens.append(stem(word))
         else:

@@ -5,6 +5,7 @@ Apart from constants and the names of functions, no rule asks which letter it ha
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from string import ascii_letters
 
 from extraction.tex.tokens import tokenize
@@ -17,7 +18,7 @@ MOST_TOKENS = 1200
 MAX_DEPTH = 24
 _ONE_ARGUMENT = ACCENTS | notation.LETTER_STYLES | {r"\substack"}
 _BARS = ("|", "||")
-_SCRIPT_MARKS = (["_"], ["^"])
+_SCRIPT_MARKS = ("_", "^")
 _PLAIN_LETTERS = {
     letter: Node(letter, role=Role.LETTER)
     for letter in {*ascii_letters, *notation.LETTERS} - notation.CONSTANTS - {"d"}
@@ -27,11 +28,14 @@ _WORDS = sorted(
     (name[1:] for name in notation.PREFIXES - notation.INTEGRALS if len(name) > 3), key=lambda word: (-len(word), word)
 )
 _SPELLED_OUT = re.compile(rf"\\(?:begin|end)\{{\w*|\\[A-Za-z]+|\((mod)([^()]*)\)|(mod|{'|'.join(_WORDS)})")
+_MAY_BE_SPELLED_OUT = re.compile(rf"(?<!\\)(?:mod|{'|'.join(_WORDS)})")
 
 
 def parse(normal: str) -> Node:
     """What lies past MOST_TOKENS is left out, and what is nested past MAX_DEPTH is read as if it were not."""
-    tex = _SPELLED_OUT.sub(_as_command, normal[: 10 * MOST_TOKENS])
+    tex = normal[: 10 * MOST_TOKENS]
+    if _MAY_BE_SPELLED_OUT.search(tex):
+        tex = _SPELLED_OUT.sub(_as_command, tex)
     return _Reader(tokenize(tex)[:MOST_TOKENS]).group("")
 
 
@@ -58,13 +62,17 @@ class _Reader:
             return NOTHING
         self._depth += 1
         brackets = [_Bracket("", [])]
-        while self._pending and (token := self._pending.pop()) != closer:
-            if token in _PLAIN_LETTERS and self._pending[-1:] not in _SCRIPT_MARKS:  # half of all tokens
-                brackets[-1].items.append(Item(_PLAIN_LETTERS[token]))
+        pending = self._pending
+        while pending and (token := pending.pop()) != closer:
+            if token in _PLAIN_LETTERS:  # half of all tokens
+                item = Item(_PLAIN_LETTERS[token])
+                brackets[-1].items.append(
+                    self._with_scripts(item) if pending and pending[-1] in _SCRIPT_MARKS else item
+                )
                 continue
             if token == "|" and self._accept("|"):
                 token = "||"
-            if token in notation.CLOSING or self._closes_bar(token, brackets[-1]):
+            if token in notation.CLOSING or (token in _BARS and self._closes_bar(token, brackets[-1])):
                 self._close(brackets, token)
             elif (token in notation.OPENING or self._opens_bar(token, brackets[-1])) and self._depth < MAX_DEPTH:
                 brackets.append(_Bracket(token, []))
@@ -84,7 +92,7 @@ class _Reader:
 
     @staticmethod
     def _closes_bar(token: str, bracket: _Bracket) -> bool:
-        return token in _BARS and bracket.opener == token and bool(bracket.items) and bool(bracket.items[-1].node)
+        return bracket.opener == token and bool(bracket.items) and bool(bracket.items[-1].node)
 
     def _opens_bar(self, token: str, bracket: _Bracket) -> bool:
         """After an operand, a bar with no partner in the same bracket means "given" or "divides"."""
@@ -120,6 +128,8 @@ class _Reader:
         return self._with_scripts(Item(self._operand(token)))
 
     def _with_scripts(self, item: Item) -> Item:
+        if not self._pending or self._pending[-1] not in _SCRIPT_MARKS:
+            return item
         if self._accept("_"):
             item.below = self._argument()
         if self._accept("^"):
@@ -131,7 +141,7 @@ class _Reader:
         if len(pending) > 2 and pending[-1] == "{" and pending[-3] == "}" and pending[-2].isalnum():
             only = pending[-2]
             del pending[-3:]
-            return Node(only, role=Role.NUMBER) if only.isdigit() else self._operand(only)
+            return _PLAIN_LETTERS.get(only) or (_numeral(only) if only.isdigit() else self._operand(only))
         return self.group("}") if self._accept("{") else NOTHING
 
     def _word(self) -> str:
@@ -172,7 +182,13 @@ class _Reader:
         pending = self._pending
         while pending and (pending[-1].isdigit() or (pending[-1] == "." and "".join(pending[-2:-1]).isdigit())):
             digits += pending.pop()
-        return Node(digits, role=Role.NUMBER)
+        return _numeral(digits)
+
+
+@lru_cache(maxsize=1000)
+def _numeral(digits: str) -> Node:
+    """Leaves are shared, and so are their digests."""
+    return Node(digits, role=Role.NUMBER)
 
 
 def _letter(name: str, *, is_constant: bool = False) -> Node:

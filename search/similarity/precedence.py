@@ -24,13 +24,14 @@ class Item:
 def expression(items: list[Item]) -> Node:
     if len(items) < 2:
         return _scripted(items[0]) if items else NOTHING
-    if not any(item.operator for item in items):
-        return _multiplied([_scripted(item) for item in _with_calls(items)])
-    levels = [notation.LEVEL_OF.get(item.operator, len(notation.INFIX_LEVELS)) for item in items]
-    loosest = min(levels, default=len(notation.INFIX_LEVELS))
-    if loosest == len(notation.INFIX_LEVELS):
+    present = {item.operator for item in items}
+    if present == {""}:
+        return _multiplied(list(map(_scripted, _with_calls(items))))
+    infixes = notation.LEVEL_OF.keys() & present
+    if not infixes:
         return _sum(items)
-    cuts = [place for place, level in enumerate(levels) if level == loosest]
+    loosest = min(map(notation.LEVEL_OF.__getitem__, infixes))
+    cuts = [place for place, item in enumerate(items) if notation.LEVEL_OF.get(item.operator) == loosest]
     operands = [expression(items[start + 1 : end]) for start, end in zip([-1, *cuts], [*cuts, len(items)], strict=True)]
     operators = list(dict.fromkeys(items[place].operator for place in cuts))
     if all(operator in notation.MIRRORED for operator in operators):
@@ -60,7 +61,7 @@ def _with_calls(items: list[Item]) -> list[Item]:
     """A letter before a bracket is a function, unless the bracket holds a sum, as in n(n+1)."""
     result: list[Item] = []
     for item in items:
-        last = result[-1] if result else None
+        last = result[-1] if result and (item.is_bracketed or item.operator == "!") else None
         if last and last.node and item.operator == "!" and last.node.label != "!":
             result[-1] = Item(Node("!", [_scripted(last)]), "", item.below, item.above)
         elif last and _can_be_called(last) and item.node and item.is_bracketed and item.node.label != SUM:
@@ -83,7 +84,9 @@ def _product(items: list[Item], depth: int) -> Node:
     while place < len(items):
         item = items[place]
         place += 1
-        if item.operator in notation.PREFIXES and depth < _MOST_NESTED:
+        if not item.operator:
+            factors.append(_scripted(item))
+        elif item.operator in notation.PREFIXES and depth < _MOST_NESTED:
             end = _end_of_argument(items, place)
             factors.append(_applied(item, _product(items[place:end], depth + 1)))
             place = end

@@ -1,14 +1,16 @@
 """A formula as operators and their operands."""
 
 from collections.abc import Iterable, Iterator
-from enum import Enum
 from zlib import crc32
 
+from extraction.choices import Choice
+
 SUM, PRODUCT, EQUALS, NEGATIVE, FRACTION, POWER, INDEX, CALL = "+", "*", "=", "-", "/", "^", "_", "call"
+LETTER_HEAD = "letter"
 COMMUTATIVE = frozenset({SUM, PRODUCT, EQUALS, r"\neq", r"\approx", r"\equiv", r"\Leftrightarrow", r"\cup", r"\cap"})
 
 
-class Role(Enum):
+class Role(Choice):
     OPERATOR = "operator"
     LETTER = "letter"
     CONSTANT = "constant"  # a letter with a meaning of its own: π, the e of a power, the d of a derivative
@@ -32,7 +34,7 @@ class Node:
         self.label = label
         self.children = tuple(children)
         self.role = role
-        self.head = "letter" if role in _LETTERS else label
+        self.head = LETTER_HEAD if role in _LETTERS else label
         self.size = 1
         self.has_wildcard: bool = role is _WILDCARD
         self._shape = self._lettered = 0  # most formulas are turned down before either is needed
@@ -43,21 +45,23 @@ class Node:
     @property
     def shape(self) -> int:
         if not self._shape:
-            self._shape = self._digest(self.head, [child.shape for child in self.children])
+            self._shape = self._digest(self.head, [child._shape or child.shape for child in self.children])
         return self._shape
 
     @property
     def lettered(self) -> int:
         if not self._lettered:
-            self._lettered = self._digest(self.label, [child.lettered for child in self.children])
+            self._lettered = self._digest(self.label, [child._lettered or child.lettered for child in self.children])
         return self._lettered
 
     def _digest(self, name: str, operands: list[int]) -> int:
-        return digest(f"{name}{sorted(operands) if self.label in COMMUTATIVE else operands}")
+        if self.label in COMMUTATIVE:
+            operands.sort()
+        return crc32(f"{name}{operands}".encode("utf-8", "replace"))
 
     @property
     def is_letter(self) -> bool:
-        return self.head == "letter"
+        return self.head == LETTER_HEAD
 
     def walk(self) -> Iterator["Node"]:
         """Each operator before its operands, in the order written."""
@@ -65,14 +69,15 @@ class Node:
         while pending:
             node = pending.pop()
             yield node
-            pending += node.children[::-1]
+            if node.children:
+                pending += node.children[::-1]
 
     def __repr__(self) -> str:
         return f"({self.label} {' '.join(map(repr, self.children))})" if self.children else self.label
 
 
 def digest(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+    return crc32(text.encode("utf-8", "replace"))
 
 
 NOTHING = Node("", role=Role.SYMBOL)

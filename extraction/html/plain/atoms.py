@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import auto
 
+from extraction.choices import Choice
 from extraction.html import pieces
 from extraction.html.mathml import symbols
 from extraction.html.mathml.tree import Element, UnreadableMathError
@@ -39,7 +40,7 @@ _GROUPS = {
 _MAX_DEPTH = 12
 
 
-class Kind(Enum):
+class Kind(Choice):
     VARIABLE = auto()  # a letter in italics, a Greek one, or anything that carries a script
     LETTER = auto()
     NUMBER = auto()
