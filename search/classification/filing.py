@@ -26,7 +26,7 @@ _BEHIND_EVERY_CONVERSION = sys.maxsize
 def classify_missing(document_ids: Iterable[int] | None = None, seconds: float = math.inf) -> None:
     """Classify those of the documents, or of the whole library, that have no verdict or an outdated one.
 
-    It blocks for `seconds` at most, and leaves the rest for the next call.
+    The newest go first. It blocks for `seconds` at most, and leaves the rest for the next call.
     """
     until = time.monotonic() + seconds
     for missing in _missing(document_ids):
@@ -51,8 +51,8 @@ def classifying(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
 
 def _missing(document_ids: Iterable[int] | None) -> Iterator[list[int]]:
     if document_ids is None:
-        last = 0
-        while found := list(_outdated(after=last)):
+        last = sys.maxsize
+        while found := list(_outdated(before=last)):
             yield found
             last = found[-1]
     else:
@@ -61,13 +61,13 @@ def _missing(document_ids: Iterable[int] | None) -> Iterator[list[int]]:
             yield list(_outdated(ids[start : start + _IDS_A_QUERY]))
 
 
-def _outdated(among: list[int] | None = None, after: int = 0) -> dict[int, int]:
+def _outdated(among: list[int] | None = None, before: int = 0) -> dict[int, int]:
     """The id of each one's conversion. Converting again gives a new id, which is what outdates a verdict."""
     current = Verdict.objects.filter(
         document=OuterRef("pk"), conversion=OuterRef("original__conversion"), edition=shipped.edition()
     )
-    documents = Document.objects.filter(pk__gt=after) if among is None else Document.objects.filter(pk__in=among)
-    documents = documents.filter(~Exists(current), original__conversion__isnull=False).order_by("pk")
+    documents = Document.objects.filter(pk__lt=before) if among is None else Document.objects.filter(pk__in=among)
+    documents = documents.filter(~Exists(current), original__conversion__isnull=False).order_by("-pk")
     return dict(documents.values_list("pk", "original__conversion")[:_IDS_A_QUERY])
 
 

@@ -23,6 +23,10 @@ class Verdict(models.Model):
     def __str__(self) -> str:
         return f"{self.subject or 'no subject'}, {self.kind}"
 
+    @property
+    def is_corrected(self) -> bool:
+        return self.corrected_subject is not None or self.corrected_kind is not None
+
 
 # For queries on Document.
 SUBJECT = Coalesce("verdict__corrected_subject", "verdict__subject")

@@ -8,11 +8,14 @@ from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
 
 from extraction.builder import clean_text
+from search.classification.filing import classify_missing
+from search.classification.models import KIND, SUBJECT
 from search.library.lookup import searchable_documents
 from search.library.models import Conversion, Document, Formula
 from search.sources.addresses import host_of
 
 _MOST_WORDS = 10
+_CLASSIFYING_SECONDS = 2
 
 
 def find_documents(words: str = "", origin: str = "", *, in_addresses: bool) -> QuerySet[Document]:
@@ -32,9 +35,13 @@ def described(documents: Iterable[Document], *, with_paths: bool) -> list[dict[s
     facts = {row["original"]: row for row in conversions.values("pk", "original", "format", "page_count", "warnings")}
     formulas = Formula.objects.filter(conversion__in=[row["pk"] for row in facts.values()])
     counts = dict(formulas.values_list("conversion").annotate(Count("pk")))
+    ids = [document.pk for document in documents]
+    classify_missing(ids, _CLASSIFYING_SECONDS)
+    classes = {pk: rest for pk, *rest in Document.objects.filter(pk__in=ids).values_list("pk", SUBJECT, KIND)}
     descriptions = []
     for document in documents:
         if conversion := facts.get(document.original_id):  # or it was removed this very moment
+            subject, kind = classes.get(document.pk, (None, None))
             link = document.url if host_of(document.url) else reverse("document", args=[document.pk])
             descriptions.append(
                 {
@@ -44,6 +51,8 @@ def described(documents: Iterable[Document], *, with_paths: bool) -> list[dict[s
                     "link": link,
                     "origin": document.origin,
                     "format": conversion["format"],
+                    "subject": subject or None,
+                    "kind": kind or None,
                     "pages": conversion["page_count"],
                     "formula_count": counts.get(conversion["pk"], 0),
                     "warnings": conversion["warnings"],

@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 from django.http import HttpRequest, QueryDict
 
+from search.classification.filters import read_filters
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.searches.options import MOST_RESULTS, ONLY_CHOICES, SCOPES, Options
 from search.searches.querying import start
@@ -20,7 +21,11 @@ def parse_options(parameters: QueryDict) -> Options:
     if not (top.isdecimal() and len(top) < 10 and 1 <= int(top) <= MOST_RESULTS):
         raise QueryError(f"“top” must be a number from 1 to {MOST_RESULTS}.")
     ranker = _choice(parameters, "ranker", RANKERS) or DEFAULT_RANKER
-    return Options(ranker, _choice(parameters, "only", ONLY_CHOICES), int(top), _choice(parameters, "scope", SCOPES))
+    only, scope = _choice(parameters, "only", ONLY_CHOICES), _choice(parameters, "scope", SCOPES)
+    try:
+        return Options(ranker, only, int(top), scope, read_filters(parameters))
+    except ValueError as error:
+        raise QueryError(str(error)) from None
 
 
 def visible_to(request: HttpRequest, results: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,3 +1,126 @@
-from django.urls import URLPattern
+"""Collections: anyone browses them, and staff make and tune them."""
 
-urlpatterns: list[URLPattern] = []
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from search.collecting import keeping, wordlist
+from search.collecting.errors import CollectionError
+from search.collecting.figures import figures
+from search.collecting.models import Collection
+from search.collecting.scoring import catch_up
+from search.library.catalogue import described
+from search.views.access import staff_only
+
+_MEMBERS_A_PAGE = 50
+
+
+@require_safe
+def overview(request: HttpRequest) -> HttpResponse:
+    return render(request, "classification/collections.html", {"collections": keeping.summaries()})
+
+
+@require_safe
+def one(request: HttpRequest, collection_id: int) -> HttpResponse:
+    return _page(request, collection_id)
+
+
+@staff_only
+@require_POST
+def collect(request: HttpRequest) -> HttpResponse:
+    """From the library's page, whose ticks go to a new collection or add to an old one's examples."""
+    name, ticked = request.POST.get("name", ""), _ticked(request)
+    try:
+        if not ticked:
+            raise CollectionError("Tick at least one example.")
+        earlier = keeping.find(keeping.checked_name(name))
+        kept = earlier.examples.values_list("pk", flat=True) if earlier else ()
+        return _learned(request, keeping.collect(name, [*kept, *ticked]))
+    except CollectionError as error:
+        messages.warning(request, str(error))
+        return redirect(reverse("library", query=request.GET))
+
+
+@staff_only
+@require_POST
+def change_examples(request: HttpRequest, collection_id: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=collection_id)
+    try:
+        return _learned(request, keeping.collect(collection.name, _ticked(request)))
+    except CollectionError as error:
+        messages.warning(request, str(error))
+        return redirect("collection", collection.pk)
+
+
+@staff_only
+@require_POST
+def change_words(request: HttpRequest, collection_id: int) -> HttpResponse:
+    words = request.POST.get("words", "")
+    try:
+        keeping.edit_words(get_object_or_404(Collection, pk=collection_id), words)
+    except CollectionError as error:
+        return _page(request, collection_id, words, str(error))
+    messages.success(request, "Saved the words, and scored the library by them.")
+    return redirect("collection", collection_id)
+
+
+@staff_only
+@require_POST
+def change_threshold(request: HttpRequest, collection_id: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=collection_id)
+    try:
+        keeping.set_threshold(collection, keeping.read_threshold(request.POST.get("threshold", "")))
+    except CollectionError as error:
+        messages.warning(request, str(error))
+    return redirect("collection", collection.pk)
+
+
+@staff_only
+@require_POST
+def delete(request: HttpRequest, collection_id: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=collection_id)
+    keeping.delete(collection)
+    messages.success(request, f"Deleted “{collection.name}”.")
+    return redirect("collections")
+
+
+def _page(request: HttpRequest, collection_id: int, typed_words: str = "", error: str = "") -> HttpResponse:
+    catch_up()
+    collection = get_object_or_404(Collection.objects.select_related("profile"), pk=collection_id)
+    examples = collection.examples.order_by("title").only("title").in_bulk()
+    page = Paginator(collection.ranked_members(), _MEMBERS_A_PAGE).get_page(request.GET.get("page"))
+    probabilities = {member.pk: member.probability for member in page}
+    rows = [
+        row | {"probability": probabilities[row["id"]], "is_example": row["id"] in examples}
+        for row in described(page, with_paths=False)
+    ]
+    context = {"collection": collection, "examples": list(examples.values()), "page": page, "rows": rows}
+    if request.user.is_staff:
+        words = typed_words if error else wordlist.written(collection.profile.features.all())
+        context |= {"figures": figures(collection), "words": words, "error": error}
+    return render(request, "classification/collection.html", context, status=400 if error else 200)
+
+
+def _ticked(request: HttpRequest) -> list[int]:
+    return [int(each) for each in request.POST.getlist("examples") if each.isdecimal() and len(each) < 19]
+
+
+def _learned(request: HttpRequest, collection: Collection) -> HttpResponse:
+    count = collection.examples.count()
+    messages.success(request, f"Learned “{collection.name}” from {count} example{pluralize(count)}.")
+    return redirect("collection", collection.pk)
+
+
+urlpatterns = [
+    path("", overview, name="collections"),
+    path("collect", collect, name="collect"),
+    path("<int:collection_id>/", one, name="collection"),
+    path("<int:collection_id>/examples", change_examples, name="collection-examples"),
+    path("<int:collection_id>/words", change_words, name="collection-words"),
+    path("<int:collection_id>/threshold", change_threshold, name="collection-threshold"),
+    path("<int:collection_id>/delete", delete, name="delete-collection"),
+]

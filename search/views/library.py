@@ -6,10 +6,12 @@ from urllib.parse import unquote
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from search.classification import correcting
+from search.classification.filters import Filters, read_filters
 from search.library.adding import MOST_MEGABYTES, add
 from search.library.catalogue import described, find_documents
 from search.library.models import Document
@@ -28,14 +30,19 @@ _ORIGINS = {Document.Origin.OWN: "Your own", Document.Origin.WEB: "From searches
 def overview(request: HttpRequest) -> HttpResponse:
     words, origin = request.GET.get("find", "").strip(), request.GET.get("origin", "")
     origin = origin if origin in _ORIGINS else ""
-    documents = find_documents(words, origin, in_addresses=True)
+    try:
+        filters = read_filters(request.GET)
+    except ValueError as error:
+        filters = Filters()
+        messages.warning(request, str(error))
+    documents = filters.narrow(find_documents(words, origin, in_addresses=True))
     page = Paginator(documents, _DOCUMENTS_A_PAGE).get_page(request.GET.get("page"))
     by_id = {document.pk: document for document in page}
     rows = [
         {**facts, "document": by_id[facts["id"]], "address": unquote(facts["url"]).removeprefix("file://")}
         for facts in described(page, with_paths=True)
     ]
-    context = {"page": page, "rows": rows, "find": words, "origin": origin, "origins": _ORIGINS}
+    context = {"page": page, "rows": rows, "find": words, "origin": origin, "origins": _ORIGINS, "filters": filters}
     return render(request, "library/overview.html", {**context, "most_megabytes": MOST_MEGABYTES})
 
 
@@ -73,8 +80,22 @@ def delete(request: HttpRequest, document_id: int) -> HttpResponse:
     return redirect(reverse("library", query=request.GET))
 
 
+@staff_only
+@require_POST
+def correct(request: HttpRequest, document_id: int) -> HttpResponse:
+    document = get_object_or_404(Document, pk=document_id)
+    subject, kind = (request.POST.get(field) or None for field in ("subject", "kind"))
+    try:
+        correcting.correct(document, "" if subject == "none" else subject, kind)
+    except ValueError as error:
+        messages.warning(request, str(error))
+        return redirect(reverse("library", query=request.GET))
+    return redirect(reverse("library", query=request.GET, fragment=f"document-{document.pk}"))
+
+
 urlpatterns = [
     path("", overview, name="library"),
     path("add", upload, name="upload"),
+    path("<int:document_id>/correct", correct, name="correct-document"),
     path("<int:document_id>/remove", delete, name="remove-document"),
 ]

@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
 from search.accounts.models import Token
+from search.collecting import keeping
 from search.library.samples import FOLDER
 from tests.small_web import KINETIC
 
@@ -113,8 +114,21 @@ def test_writing_needs_a_live_token_of_a_staff_member(client, staff_client, staf
         token_command("create", "bo")
 
 
+def test_collections_are_listed(client, held, add_page):
+    add_page("A photon.", "light.txt")
+    keeping.collect("Motion", [add_page(KINETIC).pk])
+    assert [each["name"] for each in held(client.get("/api/collections"))["collections"]] == ["Motion"]
+
+
 def test_errors_are_json(client, held):
-    for address in ("search", "search?q=$\\frac{$", "documents?page=0", "documents?origin=x"):
+    for address in (
+        "search?q=x&subject=y",
+        "documents?collection=%00",
+        "search",
+        "search?q=$\\frac{$",
+        "documents?page=0",
+        "documents?origin=x",
+    ):
         held(client.get(f"/api/{address}"), 400)
     held(client.get(f"/api/documents/{10**30}"), 404)
     assert client.post("/api/nothing").json()["error"] and client.get("/api/documents/x").status_code == 404

@@ -8,6 +8,9 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from extraction.text.source import decoded
+from search.classification.filing import classify_missing
+from search.classification.filters import read_filters
+from search.classification.shipped import KINDS, SUBJECTS
 from search.language.terms import Term
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
@@ -35,8 +38,11 @@ class Command(TermulaCommand):
         )
         parser.add_argument("--terms-file", type=Path, metavar="F", help="a text file with a query a line")
         parser.add_argument("--ranker", choices=RANKERS, default=DEFAULT_RANKER, help="default: %(default)s")
-        parser.add_argument("--only", choices=ONLY_CHOICES, type=str.lower, help="read one kind of document")
+        parser.add_argument("--only", choices=ONLY_CHOICES, type=str.lower, help="read one format")
         parser.add_argument("--scope", choices=SCOPES, type=str.lower, help="web pages only, or the library offline")
+        parser.add_argument("--subject", metavar="S", help=f"documents of one subject: {', '.join(SUBJECTS)}")
+        parser.add_argument("--kind", metavar="K", help=f"documents of one kind: {', '.join(KINDS)}")
+        parser.add_argument("--collection", metavar="NAME", help="members of a collection; see `termula collect`")
         parser.add_argument("--top", type=positive_number, default=10, metavar="N", help="results a term (default: 10)")
         parser.add_argument("--refresh", action="store_true", help="ask the sources again, though a search is stored")
         parser.add_argument("--json", action="store_true", help="print a line of JSON a term")
@@ -45,8 +51,14 @@ class Command(TermulaCommand):
         queries = ([" ".join(words)] if words else []) + (_read_terms(terms_file) if terms_file else [])
         if not queries:
             raise CommandError(f"{terms_file} holds no term." if terms_file else "Give a term, or --terms-file.")
+        try:
+            filters = read_filters(given)
+        except ValueError as error:
+            raise CommandError(printable(str(error))) from None
         prepare_samples()
-        options = Options(given["ranker"], given["only"], given["top"], given["scope"])
+        if filters.subject or filters.kind:  # unlike a page, a command can wait for the whole library
+            classify_missing()
+        options = Options(given["ranker"], given["only"], given["top"], given["scope"], filters)
         failures = 0
         for query in queries:
             try:

@@ -3,7 +3,7 @@
 from django.urls import path, re_path
 from django.views.generic import RedirectView
 
-from search.views.api import documents, schema, searching
+from search.views.api import collections, documents, schema, searching
 from search.views.api.protocol import endpoint, not_found
 
 urlpatterns = [
@@ -13,5 +13,6 @@ urlpatterns = [
     path("formulas/<str:key>", endpoint(GET=searching.formula), name="api-formula"),
     path("documents", endpoint(GET=documents.listing, POST=documents.create), name="api-documents"),
     path("documents/<int:document_id>", endpoint(GET=documents.one, DELETE=documents.delete), name="api-document"),
+    path("collections", endpoint(GET=collections.listing), name="api-collections"),
     re_path(r"^", not_found),
 ]

@@ -5,6 +5,7 @@ import json
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
+from search.classification.filters import read_filters
 from search.library.adding import add
 from search.library.catalogue import described, find_documents
 from search.library.lookup import load_hits, searchable_documents
@@ -24,7 +25,11 @@ def listing(request: HttpRequest) -> JsonResponse:
     if origin and origin not in Document.Origin.values:
         raise Refusal(400, f"“origin” must be {' or '.join(Document.Origin.values)}.")
     number, size = _number(request, "page", 1, _LAST_PAGE), _number(request, "page_size", PAGE_SIZE, LARGEST_PAGE_SIZE)
-    pages = Paginator(find_documents(request.GET.get("q", ""), origin, in_addresses=is_staff), size)
+    try:
+        filters = read_filters(request.GET)
+    except ValueError as error:
+        raise Refusal(400, str(error)) from None
+    pages = Paginator(filters.narrow(find_documents(request.GET.get("q", ""), origin, in_addresses=is_staff)), size)
     documents = described(pages.page(number), with_paths=is_staff) if number <= pages.num_pages else []
     return JsonResponse({"count": pages.count, "page": number, "pages": pages.num_pages, "documents": documents})
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, JsonResponse
 
+from search.classification.shipped import KINDS, SUBJECTS
 from search.library.models import Document
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.searches.options import MOST_RESULTS, ONLY_CHOICES, SCOPES
@@ -27,6 +28,7 @@ def describe(request: HttpRequest) -> JsonResponse:
                 "/api/formulas/{key}": {"get": _formula()},
                 "/api/documents": {"get": _list_documents(), "post": _add_documents()},
                 "/api/documents/{id}": _one_document(),
+                "/api/collections": {"get": _list_collections()},
             },
             "components": {
                 "schemas": SCHEMAS,
@@ -41,8 +43,9 @@ def _search() -> Schema:
     parameters = [
         _parameter("q", typed("string"), "A term, a formula between dollar signs, or both.", required=True),
         _parameter("ranker", typed("string", enum=list(RANKERS), default=DEFAULT_RANKER), "How terms are ranked."),
-        _parameter("only", typed("string", enum=list(ONLY_CHOICES)), "Read one kind of document."),
+        _parameter("only", typed("string", enum=list(ONLY_CHOICES)), "Read one format."),
         _parameter("scope", typed("string", enum=list(SCOPES)), "Leave out local files, or ask no outside source."),
+        *_filters(),
         _parameter("top", typed("integer", minimum=1, maximum=MOST_RESULTS, default=10), "How many results."),
     ]
     replies = {200: _reply("The answer, once the search has ended.", "Search"), 400: _reply(_BAD_PARAMETER)}
@@ -59,6 +62,7 @@ def _list_documents() -> Schema:
     parameters = [
         _parameter("q", typed("string"), "Words of the title or, for staff, of the address."),
         _parameter("origin", typed("string", enum=Document.Origin.values), "How it came into the library."),
+        *_filters(),
         _parameter("page", typed("integer", minimum=1, default=1), "A page past the last is empty."),
         _parameter(
             "page_size", typed("integer", minimum=1, maximum=LARGEST_PAGE_SIZE, default=PAGE_SIZE), "Documents."
@@ -91,6 +95,18 @@ def _one_document() -> Schema:
         "get": _operation("getDocument", "A document, with its formulas", reading),
         "delete": _operation("removeDocument", "Remove a document from every result", removing, security=_TOKEN),
     }
+
+
+def _list_collections() -> Schema:
+    return _operation("listCollections", "List the collections", {200: _reply("In order of name.", "Collections")})
+
+
+def _filters() -> list[Schema]:
+    return [
+        _parameter("subject", typed("string", enum=list(SUBJECTS)), "Only documents of this subject."),
+        _parameter("kind", typed("string", enum=list(KINDS)), "Only documents of this kind."),
+        _parameter("collection", typed("string"), "Only members of the collection with this name."),
+    ]
 
 
 def _operation(name: str, summary: str, replies: dict[int, Schema], **more: Any) -> Schema:

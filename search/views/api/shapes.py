@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from extraction.document import Format
+from search.classification.shipped import KINDS, SUBJECTS
 from search.library.models import Document
 from search.library.outcomes import Status
 from search.ranking.rankers import RANKERS
@@ -54,6 +55,8 @@ _ABOUT_A_DOCUMENT = {
 _SOURCE = _ABOUT_A_DOCUMENT | {"page": _PAGE, "site": typed("string null")}
 _DOCUMENT = _ABOUT_A_DOCUMENT | {
     "id": _COUNT,
+    "subject": typed("string null", "Null if the model is unsure.", enum=[*SUBJECTS, None]),
+    "kind": typed("string null", enum=[*KINDS, None]),
     "pages": typed("integer null"),
     "formula_count": _COUNT,
     "warnings": array(_TEXT),
@@ -139,6 +142,11 @@ SCHEMAS: dict[str, Schema] = {
     ),
     "DocumentWithFormulas": record(_DOCUMENT | {"formulas": array(named("DocumentFormula"))}),
     "Documents": record({"count": _COUNT, "page": _COUNT, "pages": _COUNT, "documents": array(named("Document"))}),
+    "Collection": record(
+        {"id": _COUNT, "name": _TEXT, "members": _COUNT, "examples": _COUNT}
+        | {"threshold": typed("number", "The least probability of a member.")}
+    ),
+    "Collections": record({"collections": array(named("Collection"))}),
     "Outcome": record(
         {"source": _TEXT, "status": typed("string", enum=[each for each in get_args(Status) if each != "skipped"])},
         {

@@ -1,0 +1,1 @@
+"""Collections: all the library's documents that are like some examples. See docs/classification.md."""

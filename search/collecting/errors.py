@@ -1,0 +1,2 @@
+class CollectionError(Exception):
+    """Its message is a sentence for people."""
