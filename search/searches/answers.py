@@ -70,7 +70,7 @@ def answer(search: Search, options: Options) -> Answer:
     answered, listings, models = is_answered(search), load_listings(search), active_models()
     labels = own_labels(Term(search.term))
     said = [fields_of(label) for label in labels]
-    key = cache_key(search.term, search.sources, listings, options, models.name, library_stamp(), said)
+    key = cache_key(search.term, search.sources, listings, options, options.stamp(), models.name, library_stamp(), said)
     if (ranked := cache.get(key)) is None:
         within = options.documents()
         query, hits = gather(search, listings, within)

@@ -23,7 +23,7 @@ _MATCHES_NAMED = 4
 def formula_answer(tex: str, search: Search, options: Options) -> Answer:
     """From the library, which by now holds what the search for the query's words has read."""
     answered, listings, term = is_answered(search), load_listings(search), Term(search.term)
-    key = cache_key("formula", tex, term.text, options, library_stamp())
+    key = cache_key("formula", tex, term.text, options, options.stamp(), library_stamp())
     if (found := cache.get(key)) is None:
         matches = find_formulas(tex, words=term.text, limit=options.top, within=options.documents())
         documents = list(dict.fromkeys(place.hit.document_id for match in matches for place in match.places))
