@@ -131,4 +131,4 @@ def _idf(cursor: Any, phrase: Phrase, rows: int) -> float:
     statement = f"SELECT count(*) FROM library_index entry WHERE words @@ %s::tsquery AND {count} > 0"
     cursor.execute(statement, (_tsquery(phrase), *values))
     [holders] = cursor.fetchone()
-    return max(math.log((rows - holders + 0.5) / (holders + 0.5)), _LEAST_IDF)
+    return max(math.log((max(rows - holders, 0) + 0.5) / (holders + 0.5)), _LEAST_IDF)
