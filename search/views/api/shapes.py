@@ -36,6 +36,7 @@ _TEXT, _COUNT, _FLAG = typed("string"), typed("integer"), typed("boolean")
 _TEX = typed("string null", "Stands alone: macros expanded, no label or number. Null for an image with no TeX.")
 _KEY = typed("string", "The same however the formula is spelled.")
 _PAGE = typed("integer null", "Of a PDF, from 1.")
+_NUMBER = typed("string null", "The equation number that its document gives it.")
 _BBOX = typed("array null", "Left, top, right and bottom on a PDF's page, in points.", items=typed("number"))
 _SURE = typed("boolean", "False if the TeX may differ from what is printed.")
 _DISPLAY = typed("boolean", "Whether it stands on a line of its own.")
@@ -52,7 +53,7 @@ _ABOUT_A_DOCUMENT = {
     "origin": typed("string", enum=Document.Origin.values),
     "credit": typed("string", "The line that its licence asks you to show."),
 }
-_SOURCE = _ABOUT_A_DOCUMENT | {"page": _PAGE, "site": typed("string null")}
+_SOURCE = _ABOUT_A_DOCUMENT | {"page": _PAGE, "site": typed("string null"), "number": _NUMBER}
 _DOCUMENT = _ABOUT_A_DOCUMENT | {
     "id": _COUNT,
     "subject": typed("string null", "Null if the model is unsure.", enum=[*SUBJECTS, None]),
@@ -93,7 +94,7 @@ _RESULT = {
     "document_count": _COUNT,
     "label": record(_LABEL, {"author": typed("string", "For staff only.")}, "object null"),
 }
-_AS_READ = {"tex": _TEX, "display": _DISPLAY, "number": typed("string null"), "heading": typed("string null")}
+_AS_READ = {"tex": _TEX, "display": _DISPLAY, "number": _NUMBER, "heading": typed("string null")}
 
 SCHEMAS: dict[str, Schema] = {
     "Error": record({"error": typed("string", "A sentence for people.")}),
