@@ -16,14 +16,14 @@ from waitress import create_server
 
 from search import jobs
 from search.crawling.sharing import join_oldest
-from search.library.adding import reread_outdated
 from search.operations.faults import explain_to_operator
 from search.operations.locks import exclusively
 from search.operations.pulses import WORKER, beating, forget_the_dead
+from search.searches.afterwards import finish_reading, tidy
 
 JOB_THREADS = 8
 WEB_THREADS = 24  # the API holds a thread while it waits for a search
-_CRAWL_SECONDS, _RECOVERY_SECONDS, _TIDY_SECONDS = 1, 5, 600
+_CRAWL_SECONDS, _FINISHING_SECONDS, _RECOVERY_SECONDS, _TIDY_SECONDS = 1, 2, 5, 600
 
 logger = logging.getLogger(__name__)
 
@@ -66,12 +66,13 @@ def job_workers() -> Iterator[None]:
 def keep_tidy() -> None:
     """Now, and from time to time for as long as the process lives."""
     _repeat(_tidy, _TIDY_SECONDS, threading.Event())
+    _repeat(finish_reading, _FINISHING_SECONDS, threading.Event())
 
 
 def _tidy() -> None:
     with exclusively("tidying"):
         forget_the_dead()
-        reread_outdated()
+        tidy()
 
 
 def _repeat(chore: Callable[[], None], seconds: float, stopping: threading.Event) -> threading.Thread:

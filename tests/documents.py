@@ -2,9 +2,7 @@
 
 from extraction.builder import DocumentBuilder
 from extraction.tex.delimiters import split_math
-from extraction.tex.length import formula_length
 from search.ranking.evidence import Hit, Reading
-from search.ranking.identity import formula_key
 
 
 def reading(text, title=""):
@@ -19,9 +17,7 @@ def reading(text, title=""):
             else:
                 builder.formula(part.tex.strip(), display=part.display)
         builder.end_heading()
-    document = builder.build("html", title)
-    texs = [formula.tex for formula in document.formulas]
-    return Reading(document, tuple(map(formula_key, texs)), tuple(map(formula_length, texs)))
+    return Reading.of(builder.build("html", title))
 
 
 def hits(*texts):

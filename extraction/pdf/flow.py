@@ -51,6 +51,7 @@ def write_blocks(blocks: Iterable[Block], builder: DocumentBuilder) -> None:
             builder.text(" ")
         else:
             builder.paragraph()
+        builder.turn_to(block.page)
         _write_pieces(block, builder)
         if block.level:
             builder.end_heading()

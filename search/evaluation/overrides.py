@@ -3,11 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from django.conf import settings
-
 from search.evaluation.models import Grade, Label
-from search.library.lookup import load_hits
-from search.library.models import Document
+from search.library.lookup import Stored, searchable_documents
 from search.ranking.evidence import Candidate, Hit, Ranked
 
 # Right answers among this many results keep the ranker's order, however many results are asked for.
@@ -43,18 +40,13 @@ def amend(
 def locate(keys: set[str], hits: Sequence[Hit]) -> Iterator[Candidate]:
     """Wherever these formulas stand, even those too short to be ranked."""
     for hit in hits if keys else ():
-        for index, key in enumerate(hit.reading.keys):
-            if key in keys and hit.can_show(index):
-                yield Candidate(hit, index)
+        yield from (Candidate(hit, index) for index in hit.reading.table.find(keys) if hit.can_show(index))
 
 
-def unlisted_hits(labels: Iterable[Label], hits: Sequence[Hit]) -> list[Hit]:
+def unlisted_documents(labels: Iterable[Label], listed: Sequence[Stored | Hit]) -> list[int]:
     """The stored documents in which these labels were made, and which the sources no longer list."""
-    urls = {label.url for label in labels} - {hit.url for hit in hits} - {""}
-    documents = Document.objects.filter(url__in=urls).order_by("pk")
-    if not settings.TERMULA.samples:
-        documents = documents.exclude(origin=Document.Origin.SAMPLE)
-    return load_hits(list(documents.values_list("pk", flat=True)))
+    urls = {label.url for label in labels} - {each.url for each in listed} - {""}
+    return list(searchable_documents().filter(url__in=urls).order_by("pk").values_list("pk", flat=True))
 
 
 def _has_grade(shown: Shown, grade: Grade) -> bool:

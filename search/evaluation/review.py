@@ -11,11 +11,11 @@ from django.db.models import Count, Max
 
 from search.evaluation.labels import by_key, usable_labels
 from search.evaluation.models import Label
-from search.evaluation.overrides import Shown, locate, unlisted_hits
+from search.evaluation.overrides import Shown, locate, unlisted_documents
 from search.evaluation.stored import ranking_input
 from search.language.folding import fold
 from search.language.terms import Term
-from search.library.lookup import library_stamp
+from search.library.lookup import library_stamp, load_hits
 from search.ranking.evidence import Candidate, Hit
 from search.ranking.rankers import rank
 from search.searches.answers import cache_key
@@ -78,7 +78,7 @@ def labelled_results(term: Term) -> list[Result]:
     labels, hits = _all_labels(term), _stored_hits(term)
     known = by_key(labels)
     places: dict[Label, Candidate] = {}
-    for candidate in locate(set(known), [*hits, *unlisted_hits(labels, hits)]):
+    for candidate in locate(set(known), [*hits, *load_hits(unlisted_documents(labels, hits))]):
         places.setdefault(known[candidate.key], candidate)
     in_force = sorted(set(known.values()), key=lambda label: (label.grade is None, -(label.grade or 0), label.pk))
     return [

@@ -13,7 +13,7 @@ from django.db import transaction
 
 from extraction import READER_VERSION, ExtractionError
 from extraction.formats import detect_format, is_mailbox
-from search.classification.filing import classify_missing, classifying
+from search.classification.filing import classifying
 from search.crawling.models import MessageKey
 from search.library import intake, mailboxes, pictures
 from search.library.models import Conversion, Document, Formula
@@ -23,7 +23,7 @@ from search.library.targets import HEAD_BYTES, Item, expand
 from search.library.workers import worker_pool
 from search.sources.base import Fetched, FetchError, Hit
 
-__all__ = ["MOST_MEGABYTES", "READ_AHEAD", "Item", "Outcome", "add", "expand", "reread_outdated", "store"]
+__all__ = ["MOST_MEGABYTES", "READ_AHEAD", "Item", "Outcome", "add", "expand", "store"]
 
 MOST_MEGABYTES = 200
 READ_AHEAD = 3  # documents in hand for each worker; more would only fill memory
@@ -54,15 +54,6 @@ def store(source: str, url: str, content: Fetched, tasks: Tasks, folder: Path | 
         document=document.pk,
         url=url,
     )
-
-
-def reread_outdated() -> None:
-    """Bring what an earlier release stored up to today's readers and classifiers, one document at a time."""
-    tasks = Tasks()
-    for sha256 in list(Conversion.objects.exclude(reader_version=READER_VERSION).values_list("original", flat=True)):
-        tasks.start(intake.reread(sha256))
-        tasks.finish()
-    classify_missing()
 
 
 class _Adding:

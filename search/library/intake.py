@@ -2,33 +2,39 @@
 
 import hashlib
 import threading
-import zlib
-from concurrent.futures import Future
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cache
 from pathlib import PurePosixPath
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
-from weakref import WeakValueDictionary
 
 from django.conf import settings
 from django.utils import timezone
 
-from extraction import READER_VERSION, ExtractionError
+from extraction import READER_VERSION
 from search.config import Config
-from search.library import conversions
+from search.library.converting import File, convert
 from search.library.models import Conversion, Document, Original
-from search.library.preparing import Prepared, prepare
 from search.library.steps import Steps, wait
-from search.library.workers import worker_pool
 from search.library.writing import writing
+from search.ranking.evidence import Query
 from search.sources.base import Hit
 from search.sources.fetcher import Fetcher
 
 WEB_DOCUMENT_LIFETIME = timedelta(days=30)
 
-_being_read: WeakValueDictionary[str, Future[Prepared]] = WeakValueDictionary()
+# The query that a document is wanted for. It is asked for late, since the sources go on sending synonyms.
+Purpose = Callable[[], Query | None]
+
 _lock = threading.Lock()
+
+
+class Fresh(NamedTuple):
+    document: int
+    sha256: str
+    is_whole: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,52 +59,37 @@ def _fetcher(config: Config) -> Fetcher:
     return Fetcher(config)
 
 
-def fresh_documents(urls: list[str]) -> dict[str, int]:
-    """The ids of those documents that need neither a download nor a new conversion, by address."""
+def fresh_documents(urls: list[str]) -> dict[str, Fresh]:
+    """Those documents that need neither a download nor today's reader, by address."""
     documents = Document.objects.filter(
         url__in=urls,
         read_at__gt=timezone.now() - WEB_DOCUMENT_LIFETIME,
         original__conversion__reader_version=READER_VERSION,
     )
-    return dict(documents.values_list("url", "pk"))
+    rows = documents.values_list("url", "pk", "original", "original__conversion__pages")
+    return {url: Fresh(pk, sha256, is_whole=pages is None) for url, pk, sha256, pages in rows}
 
 
-def download(entry: Entry, hit: Hit, until: float) -> Steps[Document]:
+def download(entry: Entry, hit: Hit, until: float, purpose: Purpose) -> Steps[Document]:
     """Raises FetchError, ExtractionError, or TimeoutError if the download is not done by `until`."""
     fetched = yield from wait(fetcher().submit(hit), until)
     entry = replace(
         entry, credit=entry.credit or fetched.credit, may_show_pages=entry.may_show_pages and fetched.may_show_pages
     )
-    return (yield from admit(entry, fetched.body, fetched.content_type, base_url=fetched.url))
+    return (yield from admit(entry, fetched.body, fetched.content_type, fetched.url, purpose()))
 
 
-def admit(entry: Entry, data: bytes, content_type: str = "", base_url: str = "") -> Steps[Document]:
-    """Store a document, or replace the one at its address. Raises ExtractionError, and then changes no document."""
+def admit(
+    entry: Entry, data: bytes, content_type: str = "", base_url: str = "", query: Query | None = None
+) -> Steps[Document]:
+    """Store a document, or replace the one at its address. Raises ExtractionError, and then changes no document.
+
+    For a `query`, only what its answer needs is read now.
+    """
     base_url = base_url or entry.url
-    sha256 = hashlib.sha256(data).hexdigest()
     name = PurePosixPath(unquote(urlsplit(base_url).path)).name.replace("\0", "")
-    prepared = None if conversions.is_converted(sha256) else (yield from _read(sha256, data, name, content_type))
-    compressed = zlib.compress(data, 1) if prepared else b""
-    with writing():
-        if prepared and not conversions.is_converted(sha256):
-            facts = {"compressed": compressed, "name": name, "content_type": content_type}
-            Original.objects.update_or_create(pk=sha256, defaults=facts)
-            conversions.save_conversion(sha256, prepared)
-        return _file_under_address(entry, sha256, base_url, name)
-
-
-def reread(sha256: str) -> Steps[None]:
-    """Convert a stored original with today's reader. If that fails, the earlier conversion stays."""
-    original = Original.objects.defer("compressed").get(pk=sha256)
-    data = conversions.original_bytes(sha256)
-    try:
-        prepared = yield from _read(sha256, data, original.name, original.content_type)
-    except ExtractionError:
-        Conversion.objects.filter(original=sha256).update(reader_version=READER_VERSION)
-        return
-    with writing():
-        if Original.objects.filter(pk=sha256).exists():
-            conversions.save_conversion(sha256, prepared)
+    file = File(hashlib.sha256(data).hexdigest(), data, name, content_type)
+    return (yield from convert(file, query, then=lambda: _file_under_address(entry, file.sha256, base_url, name)))
 
 
 def remove(documents: list[int]) -> None:
@@ -108,14 +99,6 @@ def remove(documents: list[int]) -> None:
         originals = list(chosen.values_list("original", flat=True))
         chosen.delete()
         _drop_unused(originals)
-
-
-def _read(sha256: str, data: bytes, name: str, content_type: str) -> Steps[Prepared]:
-    with _lock:  # two searches that meet the same book wait for one reading of it
-        future = _being_read.get(sha256)
-        if future is None or future.done():
-            future = _being_read[sha256] = worker_pool().submit(prepare, data, name, content_type, cost=len(data))
-    return (yield from wait(future))
 
 
 def _file_under_address(entry: Entry, sha256: str, base_url: str, name: str) -> Document:

@@ -1,17 +1,37 @@
 """Stored documents, in the shape that ranking takes."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Count, Max, QuerySet
 
 from search.language.terms import Term
 from search.library import index
-from search.library.conversions import load_reading
+from search.library.conversions import ReadingName, load_readings
 from search.library.models import Conversion, Document, Picture
 from search.ranking.evidence import Hit
 
-MOST_DOCUMENTS = 100
+# More than these, in the order of BM25, do not improve the results.
+MOST_DOCUMENTS = 30
+
+
+class Stored(NamedTuple):
+    """All of a hit but its reading, which costs far more to load."""
+
+    document: int
+    sha256: str
+    conversion: int
+    is_whole: bool
+    url: str
+    title: str
+    origin: str
+    credit: str
+    pictures: dict[str, list[float]]
+
+    @property
+    def reading_name(self) -> ReadingName:
+        return self.sha256, self.conversion
 
 
 def searchable_documents() -> QuerySet[Document]:
@@ -24,22 +44,54 @@ def search_library(term: Term, within: QuerySet[Document] | None = None) -> list
     return index.find_documents(term, searchable_documents() if within is None else within, MOST_DOCUMENTS)
 
 
-def load_hits(documents: Sequence[int]) -> list[Hit]:
+def stored(documents: Sequence[int]) -> list[Stored]:
     """In the order given, leaving out documents that are gone and second copies of the same content."""
-    fields = ("pk", "original", "original__conversion__reader_version", "url", "title", "origin", "credit")
+    fields = (
+        "pk",
+        "original",
+        "original__conversion",
+        "original__conversion__pages",
+        "url",
+        "title",
+        "origin",
+        "credit",
+    )
     rows = {row[0]: row for row in Document.objects.filter(pk__in=documents).values_list(*fields)}
     pictures: dict[int, dict[str, list[float]]] = {}
-    for pk, key, features in Picture.objects.filter(document__in=documents).values_list("document", "key", "features"):
+    copies = Picture.objects.filter(document__in=documents).order_by("pk")
+    for pk, key, features in copies.values_list("document", "key", "features"):
         pictures.setdefault(pk, {})[key] = features
-    hits: dict[str, Hit] = {}
-    for pk, sha256, version, url, title, origin, credit in (rows[pk] for pk in documents if pk in rows):
-        if sha256 not in hits:
-            try:
-                reading = load_reading(sha256, version)
-            except Conversion.DoesNotExist:
-                continue  # removed this very moment
-            hits[sha256] = Hit(len(hits), reading, url, title, pk, origin, credit, pictures.get(pk, {}))
-    return list(hits.values())
+    first: dict[str, Stored] = {}
+    for pk, sha256, conversion, pages, url, title, origin, credit in (rows[pk] for pk in documents if pk in rows):
+        if sha256 not in first:
+            first[sha256] = Stored(
+                pk, sha256, conversion, pages is None, url, title, origin, credit, pictures.get(pk, {})
+            )
+    return list(first.values())
+
+
+def hits_of(documents: Sequence[Stored]) -> list[Hit]:
+    readings = load_readings([each.reading_name for each in documents])
+    if not all(each.reading_name in readings for each in documents):  # converted again or removed this very moment
+        documents = stored([each.document for each in documents])
+        readings = load_readings([each.reading_name for each in documents])
+    return [
+        Hit(
+            rank,
+            readings[each.reading_name],
+            each.url,
+            each.title,
+            each.document,
+            each.origin,
+            each.credit,
+            each.pictures,
+        )
+        for rank, each in enumerate(each for each in documents if each.reading_name in readings)
+    ]
+
+
+def load_hits(documents: Sequence[int]) -> list[Hit]:
+    return hits_of(stored(documents))
 
 
 def library_stamp() -> str:
@@ -47,6 +99,7 @@ def library_stamp() -> str:
     stamps = (
         Document.objects.aggregate(Count("pk"), Max("read_at")),
         Conversion.objects.aggregate(Max("pk")),
+        Conversion.objects.filter(is_filed=False).aggregate(Count("pk")),
         Picture.objects.aggregate(Max("pk")),
     )
     return " ".join(str(value) for stamp in stamps for value in stamp.values())

@@ -16,7 +16,10 @@ class Original(models.Model):
 
 
 class Conversion(models.Model):
-    """What a reader made of an original. `outline` has the offsets of its headings, boxes and emphases."""
+    """What a reader made of an original. `outline` has the offsets of its headings, boxes, emphases and pages.
+
+    A search reads in haste: it may convert only some `pages`, and leaves the formulas to be filed in their index later.
+    """
 
     original = models.OneToOneField(Original, on_delete=models.CASCADE)
     reader_version = models.PositiveIntegerField(db_index=True)
@@ -24,29 +27,30 @@ class Conversion(models.Model):
     title = models.TextField(blank=True)
     page_count = models.PositiveIntegerField(null=True)
     warnings = models.JSONField(default=list)
+    pages = models.JSONField(null=True)
+    is_filed = models.BooleanField(default=True)
+    text_length = models.PositiveIntegerField()
     # Long columns come last: SQLite reads through a row to reach a column.
     outline = models.JSONField(default=dict)
+    formula_rows = models.BinaryField()
+    formula_texts = models.TextField(blank=True)
     text = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index("id", condition=models.Q(is_filed=False), name="library_unfiled")]
 
     def __str__(self) -> str:
         return self.title
 
 
 class Formula(models.Model):
-    """`key` identifies the normal form, and `length` is the published method's."""
+    """A statement of a formula, to find its documents by. `key` identifies the normal form."""
 
     conversion = models.ForeignKey(Conversion, on_delete=models.CASCADE, related_name="formulas")
     key = models.CharField(max_length=20, db_index=True)
-    length = models.PositiveIntegerField()
     tex = models.TextField(blank=True)
     display = models.BooleanField()
-    offset = models.PositiveIntegerField()
     number = models.TextField(blank=True)
-    page = models.PositiveIntegerField(null=True)
-    left = models.FloatField(null=True)
-    top = models.FloatField(null=True)
-    right = models.FloatField(null=True)
-    bottom = models.FloatField(null=True)
     confidence = models.FloatField()
     image_url = models.TextField(blank=True)
 

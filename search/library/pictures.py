@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 from urllib.request import url2pathname
 
+from django.db.models import Exists, OuterRef
 from w3lib.url import parse_data_uri
 
 from extraction import ExtractionError
@@ -26,10 +27,11 @@ MOST_FOR_A_DOCUMENT = 300
 def wanted_for(term: Term, hit: Hit) -> dict[str, str]:
     """The images worth a download in a search: those with the term before them, or in the document's title."""
     document, in_title = hit.reading.document, term.is_in(hit.title)
+    images = {index: document.formulas[index] for index in sorted(hit.reading.images)}
     near = {
-        key: formula.image_url
-        for key, formula in zip(hit.reading.keys, document.formulas, strict=True)
-        if formula.tex is None and formula.image_url and (in_title or term.is_in(document.before(formula)))
+        hit.reading.table.key(index): formula.image_url
+        for index, formula in images.items()
+        if formula.image_url and (in_title or term.is_in(document.before(formula)))
     }
     return {key: near[key] for key in list(near)[:MOST_FOR_A_SEARCH] if key not in hit.pictures}
 
@@ -41,7 +43,8 @@ def all_missing(document: Document) -> dict[str, str]:
 
 
 def with_images(documents: Iterable[int]) -> list[Document]:
-    return list(Document.objects.filter(pk__in=documents, original__conversion__formulas__tex="").distinct())
+    images = Formula.objects.filter(conversion__original=OuterRef("original"), tex="")
+    return list(Document.objects.filter(Exists(images), pk__in=documents))
 
 
 def start_copying(

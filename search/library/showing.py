@@ -5,6 +5,7 @@ from collections.abc import Callable
 import resvg_py
 from django.conf import settings
 from django.http import Http404
+from django.urls import reverse
 
 from extraction import ExtractionError
 from extraction.document import Rectangle
@@ -27,11 +28,17 @@ def stored_hit(document_id: int) -> Hit:
     raise Http404("No such document.")
 
 
-def stored_formula(document_id: int, index: int) -> Candidate:
+def image_address(route: str, candidate: Candidate) -> str:
+    """With the key, since a formula's index changes when more of its document is converted."""
+    return reverse(route, args=(candidate.hit.document_id, candidate.index), query={"key": candidate.key})
+
+
+def stored_formula(document_id: int, index: int, key: str | None = None) -> Candidate:
     hit = stored_hit(document_id)
-    if index >= len(hit.reading.keys):
+    places = hit.reading.table.find([key]) if key else range(len(hit.reading.table))[index : index + 1]
+    if not places:
         raise Http404("No such formula.")
-    return Candidate(hit, index)
+    return Candidate(hit, min(places, key=lambda place: abs(place - index)))
 
 
 def document_bytes(hit: Hit) -> bytes:

@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import cache
 from multiprocessing.connection import Connection
-from queue import PriorityQueue
+from queue import Empty, PriorityQueue
 from typing import Any, TypeVar
 
 from extraction import ExtractionError
@@ -20,6 +20,8 @@ Result = TypeVar("Result")
 
 TIME_LIMIT_SECONDS = 300
 MEMORY_LIMIT_BYTES = 3 * 1024**3
+IDLE_SECONDS = 15  # a worker then ends, and gives back the memory that a book took
+_BACKGROUND_NICENESS = 10
 
 
 @dataclass(order=True)
@@ -34,10 +36,11 @@ class _Job:
 class WorkerPool:
     """Cheap jobs go first, so that a book does not hold up the pages behind it. Processes start when first needed."""
 
-    def __init__(self, size: int, time_limit: float = TIME_LIMIT_SECONDS) -> None:
+    def __init__(self, size: int, time_limit: float = TIME_LIMIT_SECONDS, niceness: int = 0) -> None:
         self._jobs: PriorityQueue[_Job] = PriorityQueue()
         self._arrivals = itertools.count()
-        self._time_limit = time_limit
+        self._time_limit, self._niceness = time_limit, niceness
+        self._preparation: Callable[[], None] | None = None
         self.size = size
         for _ in range(size):
             threading.Thread(target=self._feed_one_worker, daemon=True).start()
@@ -48,10 +51,23 @@ class WorkerPool:
         self._jobs.put(job)
         return job.future
 
+    def stand_by(self, preparation: Callable[[], None]) -> None:
+        """From now on, keep a fresh process ready in each place, which has run `preparation`."""
+        self._preparation = preparation
+        for _ in range(self.size):
+            self.submit(preparation)
+
     def _feed_one_worker(self) -> None:
-        worker = _Worker()
+        worker, has_worked = _Worker(self._niceness), False
         while True:
-            job = self._jobs.get()
+            try:
+                job, has_worked = self._jobs.get(timeout=IDLE_SECONDS if has_worked else None), True
+            except Empty:
+                worker.stop()
+                has_worked = False
+                if not self._preparation:
+                    continue
+                job = _Job(0, 0, self._preparation, (), Future())
             if job.future.set_running_or_notify_cancel():
                 try:
                     job.future.set_result(worker.run(job, self._time_limit))
@@ -61,7 +77,8 @@ class WorkerPool:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
         self._process: multiprocessing.process.BaseProcess | None = None
 
     def run(self, job: _Job, time_limit: float) -> Any:
@@ -70,10 +87,12 @@ class _Worker:
                 self._start()
             self._pipe.send((job.function, job.arguments))
             if not self._pipe.poll(time_limit):
-                raise self._stop(f"Reading it took more than {time_limit:g} seconds.")
+                self.stop()
+                raise ExtractionError(f"Reading it took more than {time_limit:g} seconds.")
             outcome = self._pipe.recv()
         except (EOFError, OSError):
-            raise self._stop("It crashed the reader.") from None
+            self.stop()
+            raise ExtractionError("It crashed the reader.") from None
         if isinstance(outcome, ExtractionError):
             raise outcome
         return outcome
@@ -81,21 +100,22 @@ class _Worker:
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        process = context.Process(target=_work, args=(far_end,), daemon=True)
+        process = context.Process(target=_work, args=(far_end, self._niceness), daemon=True)
         process.start()
         self._process = process
         far_end.close()
 
-    def _stop(self, reason: str) -> ExtractionError:
+    def stop(self) -> None:
         if self._process:
             self._process.kill()
             self._process.join()
-        return ExtractionError(reason)
 
 
-def _work(pipe: Connection) -> None:
+def _work(pipe: Connection, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent ends us
     os.dup2(2, 1)  # whatever a library prints stays out of the parent's JSON
+    if sys.platform != "win32":
+        os.nice(niceness)
     if sys.platform == "linux":
         import resource
 
@@ -126,9 +146,16 @@ _creation_lock = threading.Lock()
 def worker_pool() -> WorkerPool:
     """The one lasting pool of this process, with a worker a core."""
     with _creation_lock:
-        return _pool()
+        return _pool(0)
+
+
+def background_pool() -> WorkerPool:
+    """For work that nobody waits for. Its processes get the time that all others leave."""
+    with _creation_lock:
+        return _pool(_BACKGROUND_NICENESS)
 
 
 @cache
-def _pool() -> WorkerPool:
-    return WorkerPool(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+def _pool(niceness: int) -> WorkerPool:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return WorkerPool(cores, niceness=niceness)

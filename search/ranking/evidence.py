@@ -1,13 +1,18 @@
 """What a ranker is given, and what it gives back."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 from urllib.parse import urlsplit
+
+import numpy as np
+from numpy.typing import NDArray
 
 from extraction import Document, Formula
 from search.language.folding import fold
 from search.language.terms import Term
+from search.ranking.formula_table import FormulaTable
 
 SHORTEST_FORMULA = 6
 SHORTEST_DISPLAY = 4
@@ -25,44 +30,63 @@ class Query:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A document with the key and the length of each formula. Searches share it, and what it has worked out."""
+    """A document whose formulas are `table`. Searches share it, and what it has worked out."""
 
     document: Document
-    keys: tuple[str, ...]
-    lengths: tuple[int, ...]
+    table: FormulaTable
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        table = FormulaTable.of(document.formulas)
+        return cls(replace(document, formulas=table), table)
 
     @cached_property
     def folded(self) -> str:
         return fold(self.document.text)
 
     @cached_property
-    def long_enough(self) -> tuple[int, ...]:
+    def keys(self) -> list[str]:
+        return [key.decode() for key in self.table.rows["key"].tolist()]
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        return list(self.table.rows["offset"].tolist())
+
+    @cached_property
+    def images(self) -> frozenset[int]:
+        """Which formulas carry no TeX."""
+        return frozenset(np.flatnonzero(~self.table.rows["has_tex"]).tolist())
+
+    @cached_property
+    def long_enough(self) -> list[int]:
         """Which formulas pass the length filter. An image has no length, and passes."""
-        pairs = enumerate(zip(self.document.formulas, self.lengths, strict=True))
-        return tuple(index for index, (formula, length) in pairs if length >= SHORTEST_FORMULA or formula.tex is None)
+        return list(np.flatnonzero(self._is_long_enough).tolist())
 
     @cached_property
-    def candidates(self) -> tuple[int, ...]:
+    def candidates(self) -> list[int]:
         """Those, and the short displays that the filter would lose, such as F = ma."""
-        pairs = enumerate(zip(self.document.formulas, self.lengths, strict=True))
-        short = (index for index, (formula, length) in pairs if formula.display and length >= SHORTEST_DISPLAY)
-        return tuple(sorted({*self.long_enough, *short}))
+        return list(np.flatnonzero(self._is_candidate).tolist())
 
     @cached_property
-    def places(self) -> dict[str, list[int]]:
-        """Where each candidate stands, by key."""
-        places: dict[str, list[int]] = {}
-        for index in self.candidates:
-            places.setdefault(self.keys[index], []).append(index)
-        return places
+    def candidate_offsets(self) -> list[int]:
+        return list(self.table.rows["offset"][self._is_candidate].tolist())
 
     @cached_property
-    def candidate_offsets(self) -> tuple[int, ...]:
-        return tuple(self.document.formulas[index].offset for index in self.candidates)
+    def display_offsets(self) -> list[int]:
+        return list(self.table.rows["offset"][self.table.rows["display"]].tolist())
+
+    def places(self, key: str) -> list[int]:
+        """The candidates that have this key."""
+        return list(np.flatnonzero((self.table.rows["key"] == key.encode()) & self._is_candidate).tolist())
+
+    @property
+    def _is_long_enough(self) -> NDArray[np.bool]:
+        return np.asarray((self.table.rows["length"] >= SHORTEST_FORMULA) | ~self.table.rows["has_tex"])
 
     @cached_property
-    def display_offsets(self) -> tuple[int, ...]:
-        return tuple(formula.offset for formula in self.document.formulas if formula.display)
+    def _is_candidate(self) -> NDArray[np.bool]:
+        rows = self.table.rows
+        return np.asarray(self._is_long_enough | (rows["display"] & (rows["length"] >= SHORTEST_DISPLAY)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +122,7 @@ class Hit:
         return (Candidate(self, index) for index in self.reading.long_enough if self.can_show(index))
 
     def can_show(self, index: int) -> bool:
-        return self.reading.document.formulas[index].tex is not None or self.reading.keys[index] in self.pictures
+        return index not in self.reading.images or self.reading.table.key(index) in self.pictures
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,11 +132,15 @@ class Candidate:
 
     @property
     def formula(self) -> Formula:
-        return self.hit.reading.document.formulas[self.index]
+        return self.hit.reading.table[self.index]
 
     @property
     def key(self) -> str:
-        return self.hit.reading.keys[self.index]
+        return self.hit.reading.table.key(self.index)
+
+    @property
+    def normal(self) -> str:
+        return self.hit.reading.table.normal(self.index)
 
 
 @dataclass(frozen=True, slots=True)

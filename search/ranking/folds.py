@@ -31,3 +31,7 @@ class Folded(Generic[Model]):
 
     def for_term(self, term_key: str) -> Model:
         return self.load(self.folds.get(term_key))
+
+    def load_all(self) -> None:
+        for fold in (None, *set(self.folds.values())):
+            self.load(fold)

@@ -6,7 +6,11 @@ from extraction.tex.normal import normal_form
 
 
 def formula_key(tex: str) -> str:
-    return _digest(normal_form(tex))
+    return normal_key(normal_form(tex))
+
+
+def normal_key(normal: str) -> str:
+    return _digest(normal)
 
 
 def picture_key(image_url: str) -> str:

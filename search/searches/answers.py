@@ -10,12 +10,12 @@ from django.core.cache import cache
 from search.evaluation.history import fields_of
 from search.evaluation.labels import by_key, own_labels
 from search.evaluation.models import Grade
-from search.evaluation.overrides import amend, unlisted_hits
+from search.evaluation.overrides import amend, unlisted_documents
 from search.language.terms import Term
-from search.library.lookup import library_stamp
+from search.library.lookup import Stored, hits_of, stored
 from search.ranking.rankers import rank
-from search.searches.gathering import among, gather
-from search.searches.listings import load_listings
+from search.searches.gathering import among, listed_documents, query_of
+from search.searches.listings import Listing, load_listings
 from search.searches.models import Search
 from search.searches.notices import Progress, progress_of, warnings_of
 from search.searches.options import Options
@@ -70,20 +70,29 @@ def answer(search: Search, options: Options) -> Answer:
     answered, listings, models = is_answered(search), load_listings(search), active_models()
     labels = own_labels(Term(search.term))
     said = [fields_of(label) for label in labels]
-    key = cache_key(search.term, search.sources, listings, options, options.stamp(), models.name, library_stamp(), said)
+    query, within = query_of(search, listings), options.documents()
+    documents = stored(listed_documents(search, listings, within))
+    unlisted = unlisted_documents((label for label in labels if label.grade == Grade.RIGHT), documents)
+    unlisted = stored(among(unlisted, within)) if unlisted else []
+    key = cache_key(query, _as_ranked(documents, listings), unlisted, options, models.name, said)
     if (ranked := cache.get(key)) is None:
-        within = options.documents()
-        query, hits = gather(search, listings, within)
-        unlisted = unlisted_hits((label for label in labels if label.grade == Grade.RIGHT), hits)
-        admitted = among([hit.document_id for hit in unlisted], within)
-        unlisted = [hit for hit in unlisted if hit.document_id in admitted]
-        shown = amend(rank(options.ranker, query, hits, models), hits + unlisted, by_key(labels), options.top)
-        documents = [hit.document_id for hit in hits]
-        ranked = *([result_data(each, query.term, hits) for each in part] for part in shown), documents
+        hits = hits_of(documents)
+        ranking = rank(options.ranker, query, hits, models)
+        shown = amend(ranking, hits + hits_of(unlisted), by_key(labels), options.top)
+        ranked = [[result_data(each, query.term, hits) for each in part] for part in shown]
         cache.set(key, ranked)
-    results, hidden, documents = ranked
+    results, hidden = ranked
     warnings = warnings_of(search, listings, answered)
-    return Answer(options, results, hidden, documents, warnings, progress_of(listings), answered)
+    document_ids = [each.document for each in documents]
+    return Answer(options, results, hidden, document_ids, warnings, progress_of(listings), answered)
+
+
+def _as_ranked(documents: list[Stored], listings: list[Listing]) -> list[Stored]:
+    """The rest of a PDF that was read for this search hardly changes its answer, so all are awaited to rank again."""
+    if all(each.is_whole for each in documents):
+        return documents
+    own = {document for listing in listings for document in listing.document_ids}
+    return [each._replace(conversion=0, is_whole=False) if each.document in own else each for each in documents]
 
 
 def cache_key(*inputs: object) -> str:

@@ -11,6 +11,7 @@ from search.language.terms import Term
 from search.library.formula_search import count_documents, related, statements_of
 from search.library.lookup import library_stamp
 from search.library.models import Document
+from search.library.showing import image_address
 from search.ranking.evidence import Candidate
 from search.searches.answers import cache_key
 from search.searches.formula_answers import match_data
@@ -63,7 +64,7 @@ def _details(key: str, most_sources: int, correction: str) -> dict[str, Any] | N
 
 def _statement_data(place: Candidate, *, may_show_page: bool) -> dict[str, Any]:
     document, formula = place.hit.reading.document, place.formula
-    heading, address = document.heading_over(formula), (place.hit.document_id, place.index)
+    heading = document.heading_over(formula)
     before, after = passage_parts(place)
     return {
         **source_data(place),
@@ -77,7 +78,7 @@ def _statement_data(place: Candidate, *, may_show_page: bool) -> dict[str, Any]:
         "leading": before,
         "following": after,
         "meanings": meanings_data(place),
-        "page_image": reverse("page-image", args=address) if may_show_page and formula.bbox else None,
+        "page_image": image_address("page-image", place) if may_show_page and formula.bbox else None,
     }
 
 

@@ -14,25 +14,31 @@ from search.searches.models import Search
 from search.searches.options import Only
 
 
-def gather(
-    search: Search, listings: Sequence[Listing], within: QuerySet[Document] | None = None
-) -> tuple[Query, list[Hit]]:
-    """The sources take turns in the list: each one's first hit, then each one's second.
+def gather(search: Search, listings: Sequence[Listing]) -> tuple[Query, list[Hit]]:
+    return query_of(search, listings), load_hits(listed_documents(search, listings))
 
-    The library is asked now, not when the search ran, so that the answer follows what is added and removed.
-    """
-    term = Term(search.term)
-    lists = {listing.source: listing.document_ids for listing in listings}
-    if "library" in search.source_names:
-        lists["library"] = search_library(term, within)
-    in_turns = chain.from_iterable(zip_longest(*(lists.get(name, []) for name in search.source_names)))
-    query = Query(
-        term,
+
+def query_of(search: Search, listings: Sequence[Listing]) -> Query:
+    return Query(
+        Term(search.term),
         marked=_distinct(listing.marked for listing in listings),
         synonyms=_distinct(listing.synonyms for listing in listings),
         defining_formulas=_distinct(listing.defining_formulas for listing in listings),
     )
-    return query, load_hits(among([document for document in in_turns if document is not None], within))
+
+
+def listed_documents(
+    search: Search, listings: Sequence[Listing], within: QuerySet[Document] | None = None
+) -> list[int]:
+    """The sources take turns in the list: each one's first hit, then each one's second.
+
+    The library is asked now, not when the search ran, so that the answer follows what is added and removed.
+    """
+    lists = {listing.source: listing.document_ids for listing in listings}
+    if "library" in search.source_names:
+        lists["library"] = search_library(Term(search.term), within)
+    in_turns = chain.from_iterable(zip_longest(*(lists.get(name, []) for name in search.source_names)))
+    return among([document for document in in_turns if document is not None], within)
 
 
 def among(documents: list[int], within: QuerySet[Document] | None) -> list[int]:

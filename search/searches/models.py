@@ -3,7 +3,10 @@ from django.utils import timezone
 
 
 class Search(models.Model):
-    """One asking of the sources for a term. It stores what they listed, and is ranked whenever it is shown."""
+    """One asking of the sources for a term. It stores what they listed, and is ranked whenever it is shown.
+
+    Its job keeps putting off `expires_at`, so an unfinished search that has expired was lost.
+    """
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -16,11 +19,12 @@ class Search(models.Model):
     sources = models.TextField()
     state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
     is_refresh = models.BooleanField(default=False)
+    is_thorough = models.BooleanField(default=False)  # documents are read whole before the answer
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["term_key", "sources"])]
+        indexes = [models.Index(fields=["term_key", "sources"]), models.Index(fields=["state"])]
 
     def __str__(self) -> str:
         return self.term
@@ -28,6 +32,10 @@ class Search(models.Model):
     @property
     def source_names(self) -> list[str]:
         return self.sources.split(",")
+
+    @property
+    def is_lost(self) -> bool:
+        return self.state in (self.State.RUNNING, self.State.ANSWERED) and timezone.now() > self.expires_at
 
 
 class StoredListing(models.Model):

@@ -38,7 +38,9 @@ def warnings_of(search: Search, listings: Sequence[Listing], answered: bool) -> 
         warnings += (f"{listing.label} {listing.error.rstrip('.')}." for listing in failed)
     if progress.failures:
         warnings.append(f"{len(progress.failures)} of {progress.listed} documents could not be read.")
-    if answered and search.state != Search.State.FINISHED:
+    if search.is_lost:
+        warnings.append("This search was interrupted, so the results may be incomplete. Search again to resume it.")
+    elif answered and search.state != Search.State.FINISHED:
         warnings += (f"{listing.label} did not answer in time." for listing in listings if not listing.closed)
         if search.state == Search.State.QUEUED:
             warnings.append("No worker has taken this search up yet, so only the library was asked.")

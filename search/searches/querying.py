@@ -1,7 +1,6 @@
 """From a query as it was typed to its answer. The page, the API and the command line all come this way."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from search import jobs
 from search.language.terms import Term
@@ -15,15 +14,19 @@ from search.searches.starting import QueryError, begin_search, wait_for_answer
 __all__ = ["Options", "QueryError", "answer_to", "respond", "search_for", "start"]
 
 
-def start(term: Term, *, refresh: bool = False) -> Search:
+class Starter(Protocol):
+    def __call__(self, term: Term, *, thorough: bool) -> Search: ...
+
+
+def start(term: Term, *, refresh: bool = False, thorough: bool = False) -> Search:
     """Leaves the work to the job workers."""
-    search, is_new = begin_search(term, refresh=refresh)
+    search, is_new = begin_search(term, refresh=refresh, thorough=thorough)
     if is_new:
         jobs.search_job(search.pk)
     return search
 
 
-def respond(query: str, options: Options, *, starter: Callable[[Term], Search] = start) -> dict[str, Any]:
+def respond(query: str, options: Options, *, starter: Starter = start) -> dict[str, Any]:
     """The JSON object for a term or a formula, once its search is answered. Raises QueryError."""
     question = read_question(query)
     search = search_for(question, options, starter)
@@ -31,10 +34,11 @@ def respond(query: str, options: Options, *, starter: Callable[[Term], Search] =
     return answer_to(question, search, options).as_json(query)
 
 
-def search_for(question: Question, options: Options, starter: Callable[[Term], Search] = start) -> Search:
+def search_for(question: Question, options: Options, starter: Starter = start) -> Search:
     """The sources take words alone. A search that asks none of them is finished at once, and is not stored."""
     if question.term.words and options.scope != "library":
-        return starter(question.term)
+        # The published method ranks the formulas of every page, and a formula may stand on any.
+        return starter(question.term, thorough=options.ranker == "paper" or question.tex is not None)
     return Search(term=question.term.text, sources="library", state=Search.State.FINISHED)
 
 

@@ -8,6 +8,7 @@ from django.urls import reverse
 from search.evaluation.models import Grade, Label
 from search.evaluation.overrides import Shown
 from search.language.terms import Term
+from search.library.showing import image_address
 from search.meanings import symbol_meanings
 from search.ranking.evidence import Candidate, Hit
 from search.searches.sentences import sentence_parts, with_crops
@@ -27,11 +28,10 @@ def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]
     candidate, ranked = shown.candidate, shown.ranked
     formula, reading = candidate.formula, candidate.hit.reading
     elsewhere = [
-        Candidate(hit, hit.reading.places[candidate.key][0])
+        Candidate(hit, places[0])
         for hit in hits
-        if hit is not candidate.hit and formula.tex and candidate.key in hit.reading.places
+        if hit is not candidate.hit and formula.tex and (places := hit.reading.places(candidate.key))
     ]
-    address = (candidate.hit.document_id, candidate.index)
     result = {
         "tex": formula.tex,
         "score": ranked.score if ranked else None,
@@ -48,7 +48,7 @@ def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]
         "parts": dict(ranked.parts) if ranked else {},
         "reasons": list(ranked.reasons) if ranked else [],
         "likelihood": ranked.likelihood if ranked else None,
-        "png": reverse("measured-image", args=address),
+        "png": image_address("measured-image", candidate),
         **original_data(candidate),
         "sure": formula.tex is not None and formula.is_sure,
         "sources": [source_data(source) for source in (candidate, *elsewhere)],
@@ -113,10 +113,10 @@ def source_data(candidate: Candidate) -> dict[str, Any]:
 
 def original_data(candidate: Candidate) -> dict[str, Any]:
     """The formula as its document shows it, where we have that."""
-    formula, address = candidate.formula, (candidate.hit.document_id, candidate.index)
+    formula = candidate.formula
     has_image = formula.bbox or not formula.tex or candidate.key in candidate.hit.pictures
     return {
-        "original_image": reverse("original-image", args=address) if has_image else None,
+        "original_image": image_address("original-image", candidate) if has_image else None,
         "bbox": formula.bbox and list(formula.bbox),
     }
 

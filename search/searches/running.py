@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from datetime import timedelta
 from functools import partial
 
@@ -11,10 +12,12 @@ from django.utils import timezone
 
 from extraction import ExtractionError
 from search.language.terms import Term
-from search.library import intake, pictures
+from search.library import converting, intake, pictures
 from search.library.lookup import load_hits
 from search.library.models import Document
 from search.library.steps import Steps, Tasks, in_thread, wait
+from search.ranking.evidence import Query
+from search.searches.gathering import query_of
 from search.searches.listings import TRANSIENT_LIFETIME, Listing, save_listing
 from search.searches.models import Search
 from search.sources.base import Answer, FetchError, Hit, Source, SourceError, Unreachable
@@ -23,6 +26,7 @@ LIFETIME = timedelta(days=7)
 # A search that lacks a source is shown to whoever is waiting, and then tried again.
 INCOMPLETE_LIFETIME = timedelta(seconds=30)
 LATE_DOWNLOAD_SECONDS = 90
+LEASE = timedelta(seconds=15)
 _SAVE_INTERVAL_SECONDS = 0.2
 _TOO_LATE = "It did not arrive in time."
 
@@ -37,7 +41,8 @@ def run_search(
     on_progress: Callable[[list[Listing]], None] = lambda _: None,
 ) -> None:
     """Downloads may go on for `late_seconds` past the deadline. Whatever has been downloaded is read to the end."""
-    if Search.objects.filter(pk=search.pk, state=Search.State.QUEUED).update(state=Search.State.RUNNING):
+    queued = Search.objects.filter(pk=search.pk, state=Search.State.QUEUED)
+    if queued.update(state=Search.State.RUNNING, expires_at=timezone.now() + LEASE):
         _Run(search, sources, late_seconds, on_progress).run()
     search.refresh_from_db()
 
@@ -59,6 +64,8 @@ class _Run:
         self._failures: dict[str, str] = {}
         self._started: set[str] = set()
         self._tasks = Tasks()
+        self._saved: dict[str, Listing] = {}
+        self._renewed_at = timezone.now()
 
     def run(self) -> None:
         lifetime = timedelta(0)
@@ -108,24 +115,33 @@ class _Run:
         new = {hit.url: hit for hit in answer.hits if hit.url not in self._started}
         self._started |= new.keys()
         stored = {} if self._search.is_refresh else intake.fresh_documents(list(new))
-        self._documents |= stored
+        whole = {url: fresh.document for url, fresh in stored.items() if fresh.is_whole}
+        self._documents |= whole
         for hit in new.values():
-            if hit.url not in stored:
-                self._tasks.start(self._download(hit, source))
-        self._copy_pictures(list(stored.values()))
+            if hit.url not in whole:
+                self._tasks.start(self._read(hit, source, stored.get(hit.url)))
+        self._copy_pictures(list(whole.values()))
 
-    def _download(self, hit: Hit, source: Source) -> Steps[None]:
+    def _query(self) -> Query | None:
+        """What the documents are read for. A thorough search has none, and reads them whole."""
+        return None if self._search.is_thorough else query_of(self._search, self._listings)
+
+    def _read(self, hit: Hit, source: Source, partly_read: intake.Fresh | None) -> Steps[None]:
         title = hit.title if source.terms.may_store_lists else ""
         entry = intake.Entry(hit.url, Document.Origin.WEB, title, hit.credit, source.terms.may_show_pages)
         try:
-            document = yield from intake.download(entry, hit, self._last_download)
+            if partly_read:
+                yield from converting.extend(partly_read.sha256, self._query())
+                document = partly_read.document
+            else:
+                document = (yield from intake.download(entry, hit, self._last_download, self._query)).pk
         except (FetchError, ExtractionError) as error:
             self._failures[hit.url] = str(error)
         except TimeoutError:
             self._failures[hit.url] = _TOO_LATE
         else:
-            self._documents[hit.url] = document.pk
-            self._copy_pictures([document.pk])
+            self._documents[hit.url] = document
+            self._copy_pictures([document])
 
     def _copy_pictures(self, documents: list[int]) -> None:
         for document in pictures.with_images(documents):
@@ -137,7 +153,12 @@ class _Run:
         for listing in self._listings:
             listing.documents = {url: self._documents[url] for url in listing.urls if url in self._documents}
             listing.failures = {url: self._failures[url] for url in listing.urls if url in self._failures}
-            save_listing(self._search, listing)
+            if listing != self._saved.get(listing.source):
+                save_listing(self._search, listing)
+                self._saved[listing.source] = deepcopy(listing)
+        if timezone.now() > self._renewed_at + LEASE / 5:
+            self._renewed_at = timezone.now()
+            self._set(expires_at=self._renewed_at + LEASE)
         self._on_progress(self._listings)
 
     def _lifetime(self) -> timedelta:

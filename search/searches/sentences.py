@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
-from django.urls import reverse
-
 from extraction import FORMULA_MARK, Formula, Span
 from search.language.terms import Term
+from search.library.showing import image_address
 from search.ranking.evidence import Candidate, Hit, Reading
 
 LONGEST_LEAD = 240
@@ -74,7 +73,7 @@ def with_crops(parts: list[Part], hit: Hit) -> list[Part]:
         bbox = hit.reading.document.formulas[index].bbox
         if not (bbox or hit.reading.keys[index] in hit.pictures):
             return {}
-        return {"original_image": reverse("original-image", args=[hit.document_id, index]), "bbox": bbox and list(bbox)}
+        return {"original_image": image_address("original-image", Candidate(hit, index)), "bbox": bbox and list(bbox)}
 
     return [part | cropped(part["unsure"]) if "unsure" in part else part for part in parts]
 

@@ -8,12 +8,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction.builder import clean_text
-from search.evaluation.models import Label
 from search.language.terms import Term
 from search.operations.locks import lock
 from search.searches.listings import load_listings, outside_sources
 from search.searches.models import Search
-from search.searches.running import LATE_DOWNLOAD_SECONDS, LIFETIME
+from search.searches.running import LIFETIME
 
 LONGEST_QUERY = 200
 _POLL_SECONDS = 0.03
@@ -35,7 +34,9 @@ def parse_term(query: str) -> Term:
     return term
 
 
-def begin_search(term: Term, *, refresh: bool = False, join_unfinished: bool = True) -> tuple[Search, bool]:
+def begin_search(
+    term: Term, *, refresh: bool = False, thorough: bool = False, join_unfinished: bool = True
+) -> tuple[Search, bool]:
     """The search, and whether the caller must see that it is run.
 
     A command does not join an unfinished search: the process that ran it may be gone.
@@ -55,29 +56,26 @@ def begin_search(term: Term, *, refresh: bool = False, join_unfinished: bool = T
         lock(f"search {term.key}")
         if search := usable():
             return search, False
-        longest_run = timedelta(seconds=settings.TERMULA.deadline_seconds + LATE_DOWNLOAD_SECONDS)
-        search = Search(**identity, term=term.text, is_refresh=refresh, expires_at=timezone.now() + longest_run)
+        search = Search(**identity, term=term.text, is_refresh=refresh, is_thorough=thorough)
+        search.expires_at = timezone.now() + _patience()
         if not outside_sources(search):
             search.state, search.expires_at = Search.State.FINISHED, timezone.now() + LIFETIME
         search.save()
-        if not Label.objects.filter(term_key=term.key).exists():  # evaluation and training rest on old searches
-            Search.objects.filter(**identity, expires_at__lt=timezone.now() - longest_run).delete()
     return search, search.state == Search.State.QUEUED
 
 
 def is_answered(search: Search) -> bool:
     """Also true of a search whose job was lost, so that nobody waits for ever."""
-    patience = timedelta(seconds=2 * settings.TERMULA.deadline_seconds)
-    return search.state not in _WAITING or timezone.now() > search.created_at + patience
+    now = timezone.now()
+    return search.state not in _WAITING or now > min(search.expires_at, search.created_at + _patience())
 
 
 def wait_for_answer(search: Search, seconds: float = float("inf")) -> None:
     end = time.monotonic() + seconds
     while not is_answered(search) and time.monotonic() < end:
         time.sleep(_POLL_SECONDS)
-        search.refresh_from_db(fields=["state"])
+        search.refresh_from_db(fields=["state", "expires_at"])
 
 
-def abandon_unfinished() -> None:
-    """After a restart, the searches that were under way are begun anew when next asked for."""
-    Search.objects.exclude(state=Search.State.FINISHED).update(state=Search.State.FINISHED, expires_at=timezone.now())
+def _patience() -> timedelta:
+    return timedelta(seconds=2 * settings.TERMULA.deadline_seconds)

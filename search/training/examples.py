@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from search.ranking.evidence import Candidate, Hit, Query
 from search.ranking.learned.outline import Outline
-from search.ranking.learned.ranker import shortlist_for
 from search.ranking.learned.sheet import Bags, Sheet
+from search.ranking.learned.shortlist import shortlist
 from search.ranking.svm import FEATURE_COUNT, measure
 
 UNJUDGED, RELATED, RIGHT = -1, 1, 2
@@ -43,9 +43,9 @@ def make_example(
     graded_texs: Iterable[tuple[str, int]],
 ) -> Example | None:
     """None if the search has no formula to rank."""
-    if not (listed := shortlist_for(query, hits)):
+    if not (listed := shortlist(query, hits)):
         return None
-    candidates = [each.candidate for each in listed]
+    candidates = [each.whole for each in listed]
     measured = [(features, value) for tex, value in graded_texs if (features := measure(tex))]
     return Example(
         term_key=query.term.key,

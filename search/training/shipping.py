@@ -30,7 +30,7 @@ def build_models(paths: Sequence[Path], folder: Path, on_progress: Callable[[str
     examples = []
     for done, (term, judged) in enumerate(topics):
         on_progress(f"Searching: {done} of {len(topics)} terms done")
-        search, is_new = begin_search(term, join_unfinished=False)
+        search, is_new = begin_search(term, thorough=True, join_unfinished=False)
         if is_new:
             run_search(search, configured_sources(settings.TERMULA))
         query, hits = gather(search, load_listings(search, storable_only=True))

@@ -28,19 +28,22 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
 @require_safe
 @_briefly_cached
 def measured_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
-    return HttpResponse(showing.measured_png(showing.stored_formula(document_id, index)), content_type="image/png")
+    formula = showing.stored_formula(document_id, index, request.GET.get("key"))
+    return HttpResponse(showing.measured_png(formula), content_type="image/png")
 
 
 @require_safe
 @_briefly_cached
 def original_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
-    return HttpResponse(showing.original_png(showing.stored_formula(document_id, index)), content_type="image/png")
+    formula = showing.stored_formula(document_id, index, request.GET.get("key"))
+    return HttpResponse(showing.original_png(formula), content_type="image/png")
 
 
 @require_safe
 @_briefly_cached
 def page_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
-    return HttpResponse(showing.page_png(showing.stored_formula(document_id, index)), content_type="image/png")
+    formula = showing.stored_formula(document_id, index, request.GET.get("key"))
+    return HttpResponse(showing.page_png(formula), content_type="image/png")
 
 
 def _paragraphs(document: Document) -> Iterator[dict[str, Any]]:

@@ -93,7 +93,8 @@ def _refusal(error: QueryError) -> HttpResponse:
 def _answer_context(request: HttpRequest, question: Question, search: Search, options: Options) -> dict[str, Any]:
     found = answer_to(question, search, options)
     may_have_more = len(found.results) == options.top < MOST_RESULTS
-    is_finished = search.state == Search.State.FINISHED or (found.answered and search.state == Search.State.QUEUED)
+    is_given_up = search.is_lost or (found.answered and search.state == Search.State.QUEUED)
+    is_finished = search.state == Search.State.FINISHED or is_given_up
     context = {
         "search": search,
         "answer": found,

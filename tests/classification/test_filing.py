@@ -3,9 +3,11 @@ import pytest
 from search.classification import shipped
 from search.classification.filing import classify_missing
 from search.classification.models import Verdict
-from search.library import intake
+from search.library import converting
+from search.library.models import Conversion
 from search.library.samples import FOLDER as SAMPLES
 from search.library.steps import Tasks
+from search.library.workers import worker_pool
 
 
 def note(name):
@@ -45,8 +47,9 @@ def test_new_content_gets_a_new_verdict_and_keeps_the_correction(physics, add_pa
 
 def test_another_conversion_of_the_same_bytes_gets_a_new_verdict(physics):
     Verdict.objects.update(subject="analysis")
+    Conversion.objects.update(reader_version=0)
     tasks = Tasks()
-    tasks.start(intake.reread(physics.original_id))
+    tasks.start(converting.reread(physics.original_id, worker_pool()))
     tasks.finish()
     classify_missing()
     assert Verdict.objects.get().subject == "physics"

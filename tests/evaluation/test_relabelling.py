@@ -15,7 +15,6 @@ from search.library.models import Formula
 from search.library.samples import FOLDER
 from search.ranking.identity import formula_key
 from search.searches.models import Search
-from search.searches.starting import begin_search
 from tests.labelling import BURIED, NOTES, TERM, label, mark, search, texs
 from tests.small_web import KINETIC, html
 
@@ -143,13 +142,6 @@ def test_a_right_answer_and_its_stored_search_outlive_the_sources_list(web, work
     assert texs(search(client)) == [right["tex"]]
     assert Search.objects.count() == 2
     assert [hit.url for hit in ranking_input(Term(TERM))[1]] == [right["url"]]
-
-
-def test_the_expired_searches_of_an_unlabelled_term_are_dropped(db):
-    begin_search(Term(TERM))
-    Search.objects.update(expires_at=timezone.now() - timedelta(days=400))
-    begin_search(Term(TERM))
-    assert Search.objects.count() == 1
 
 
 def test_sample_labels_never_move_a_result_and_go_when_samples_are_off(add_page, client, configure):

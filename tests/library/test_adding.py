@@ -5,10 +5,12 @@ from django.core.management import call_command
 from PIL import Image
 
 from extraction import READER_VERSION, extract
-from search.library.adding import add, expand, reread_outdated
+from search.library.adding import add, expand
+from search.library.finishing import finish, outdated
 from search.library.lookup import load_hits
 from search.library.models import Conversion, Document, Original, Picture
 from search.library.samples import FOLDER
+from search.library.workers import worker_pool
 from tests.small_web import KINETIC, html
 
 pytestmark = pytest.mark.django_db
@@ -53,7 +55,7 @@ def test_a_document_comes_back_from_the_database_as_the_reader_gave_it(add_page,
 def test_what_an_older_reader_stored_is_read_again(add_page):
     add_page(KINETIC)
     Conversion.objects.update(reader_version=READER_VERSION - 1, title="stale")
-    reread_outdated()
+    list(finish(outdated(), worker_pool()))
     assert list(Conversion.objects.values_list("reader_version", "title")) == [(READER_VERSION, "Mechanics")]
 
 

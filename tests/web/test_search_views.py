@@ -56,4 +56,5 @@ def test_the_paper_ranker_shows_four_points_and_the_png_that_was_measured(client
     result, page = client.get("/api/search", parameters).json()["results"][0], client.get("/", parameters).text
     assert all(text in page for text in ("Line 1", "Keyword 1", "SVM", "Bonus", result["png"]))
     assert Image.open(io.BytesIO(client.get(result["png"]).content)).format == "PNG"
-    assert client.get(result["png"].replace("/0/", "/99/")).status_code == 404
+    assert client.get(result["png"].replace("/0/", "/99/").partition("?")[0]).status_code == 404
+    assert client.get(result["png"] + "0").status_code == 404

@@ -12,6 +12,8 @@ from search.classification.filing import classify_missing
 from search.classification.filters import read_filters
 from search.classification.shipped import KINDS, SUBJECTS
 from search.language.terms import Term
+from search.library.finishing import finish, unfinished
+from search.library.workers import worker_pool
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.searches.listings import Listing
@@ -72,6 +74,7 @@ class Command(TermulaCommand):
                 self.say_json(found)
             elif "error" not in found:
                 self.say(_for_people(found))
+            _read_the_rest()
         if failures == len(queries):
             raise SystemExit(1)
 
@@ -83,8 +86,8 @@ def _read_terms(path: Path) -> list[str]:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _run_here(term: Term, *, refresh: bool) -> Search:
-    search, is_new = begin_search(term, refresh=refresh, join_unfinished=False)
+def _run_here(term: Term, *, refresh: bool, thorough: bool) -> Search:
+    search, is_new = begin_search(term, refresh=refresh, thorough=thorough, join_unfinished=False)
     if is_new:
         with progress_bar(0, "documents") as bar:
 
@@ -95,6 +98,15 @@ def _run_here(term: Term, *, refresh: bool) -> Search:
 
             run_search(search, configured_sources(settings.TERMULA), late_seconds=0, on_progress=show)
     return search
+
+
+def _read_the_rest() -> None:
+    """So that all of it can be searched offline. If this is stopped, the next search or a server takes it up."""
+    if originals := unfinished():
+        with progress_bar(len(originals), "documents") as bar:
+            bar.set_description("Storing the rest")
+            for _ in finish(originals, worker_pool()):
+                bar.update()
 
 
 def _for_people(found: dict[str, Any]) -> str:

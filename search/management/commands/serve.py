@@ -8,7 +8,9 @@ from django.core.management.base import CommandError
 from django.urls import reverse
 
 from search.accounts.first_admin import invite
+from search.library.steps import in_thread
 from search.management.base import TermulaCommand, stop_on_signals
+from search.searches.warming import warm_up
 from search.serving import job_workers, keep_tidy, web_server
 from search.setup import prepare_samples
 
@@ -36,6 +38,7 @@ class Command(TermulaCommand):
         # Whoever listens on every address means to be reached by any name, unless the names are listed.
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not settings.TERMULA.allowed_hosts else name)
         port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+        in_thread(warm_up)
         if not no_workers:
             keep_tidy()
         with nullcontext() if no_workers else job_workers():

@@ -5,7 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from search.library.steps import in_thread
 from search.management.base import TermulaCommand, stop_on_signals
+from search.searches.warming import warm_up
 from search.serving import job_workers, keep_tidy
 from search.sources.registry import terms_of
 
@@ -20,6 +22,7 @@ class Command(TermulaCommand):
                 if not terms_of(name).may_store_lists:
                     raise CommandError(f"The lists of {name} may not be stored, so sharing them needs REDIS_URL.")
         stop_on_signals()
+        in_thread(warm_up)
         keep_tidy()
         with job_workers(), suppress(KeyboardInterrupt):
             queue = "Redis" if config.redis_url else f"the queue in {config.home}"

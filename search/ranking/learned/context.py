@@ -3,6 +3,7 @@
 import math
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
 
@@ -150,7 +151,7 @@ def _document(listed: Listed, offset: int) -> Signals:
         "place.displays_in_document": _log(bisect_left(displays, offset)),
         "place.displays_since_first_mention": _log(_count(displays, first, offset)) if offset > first else -1,
         "place.share_of_mentions_before": naming.count(0, offset) / (len(naming.starts) + 1),
-        "place.repeats": len(hit.reading.places[listed.candidate.key]),
+        "place.repeats": len(hit.reading.places(listed.candidate.key)),
         "place.after_display": _log(offset - displays[place - 1] if (place := bisect_left(displays, offset)) else FAR),
         "nearness.promise": listed.promise,
     }
@@ -169,7 +170,7 @@ def heading_fit(naming: Naming, folded: str) -> tuple[float, float]:
     return max(_fit(naming.names.words, part) for part in parts)
 
 
-def _count(offsets: tuple[int, ...], start: int, end: int) -> int:
+def _count(offsets: Sequence[int], start: int, end: int) -> int:
     return min(bisect_left(offsets, end) - bisect_left(offsets, start), 50)
 
 

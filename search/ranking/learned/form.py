@@ -3,11 +3,10 @@
 import math
 import re
 from bisect import bisect_left
-from operator import attrgetter
 
 from search.ranking.learned.context import Signals
 from search.ranking.learned.naming import Naming
-from search.ranking.learned.outline import RELATION, ROW, outline
+from search.ranking.learned.outline import RELATION, ROW, outline_of_normal
 from search.ranking.learned.shortlist import Listed
 
 _SYMBOL_BESIDE_TERM = 6  # characters, as in "the energy E" and "エネルギーを E"
@@ -17,7 +16,7 @@ _SPELLED_OUT = re.compile(r"\\(?:text\w*|mathrm|operatorname|mathit|mbox|rm)\*?\
 
 def form_signals(listed: Listed) -> Signals:
     formula, naming = listed.candidate.formula, listed.naming
-    shape = outline(formula.tex or "")
+    shape = listed.outline
     symbols, size = shape.symbols, len(shape.symbols) or 1
     numbers = _NUMBER.findall(symbols)
     spelled = " ".join(_SPELLED_OUT.findall(formula.tex or "")).lower()
@@ -50,14 +49,15 @@ def form_signals(listed: Listed) -> Signals:
 
 def _named_symbol(naming: Naming, offset: int, head: str, symbols: str) -> Signals:
     """Whether the formula defines the symbol that the text gives the term, as E in "the energy E"."""
-    formulas = naming.document.formulas
+    table, offsets = naming.hit.reading.table, naming.hit.reading.offsets
     named = []
     place = bisect_left(naming.starts, offset)
     for mention in naming.mentions[max(place - 4, 0) : place + 2]:
-        index = bisect_left(formulas, mention.end, key=attrgetter("offset"))
-        beside = [f for f in formulas[index : index + 1] if f.offset - mention.end < _SYMBOL_BESIDE_TERM]
-        beside += (f for f in formulas[max(index - 1, 0) : index] if mention.start - f.offset < 2 * _SYMBOL_BESIDE_TERM)
-        named += (outline(f.tex).head for f in beside if f.tex and not f.display and f.offset != offset)
+        index = bisect_left(offsets, mention.end)
+        beside = [index] if index < len(offsets) and offsets[index] - mention.end < _SYMBOL_BESIDE_TERM else []
+        beside += [index - 1] if index and mention.start - offsets[index - 1] < 2 * _SYMBOL_BESIDE_TERM else []
+        inline = (each for each in beside if offsets[each] != offset and not table[each].display)
+        named += (outline_of_normal(table.normal(each)).head for each in inline)
     named = [symbol for symbol in named if symbol]
     return {
         "name.symbol_is_head": max((head == symbol) + (head[:1] == symbol[0]) for symbol in named) if named else -1,

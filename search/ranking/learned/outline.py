@@ -79,9 +79,13 @@ class Outline:
         return self.opening[self.head_length + 1 :] or self.symbols
 
 
-@lru_cache(maxsize=50_000)
 def outline(tex: str) -> Outline:
-    marked = _ENVIRONMENT.sub(lambda match: rf"\{match[2]} " if match[1] == "begin" else "", normal_form(tex))
+    return outline_of_normal(normal_form(tex))
+
+
+@lru_cache(maxsize=10_000)
+def outline_of_normal(normal: str) -> Outline:
+    marked = _ENVIRONMENT.sub(lambda match: rf"\{match[2]} " if match[1] == "begin" else "", normal)
     symbols, shown, previous = [], [], ""
     for token in tokenize(marked)[: 3 * LONGEST]:
         if token == "{":

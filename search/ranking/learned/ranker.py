@@ -6,11 +6,10 @@ import numpy as np
 
 from search.ranking.evidence import Hit, Query, Ranked
 from search.ranking.learned.model import FAMILIES, LearnedModel, family
-from search.ranking.learned.naming import Names, Naming
 from search.ranking.learned.outline import likeness, outline
 from search.ranking.learned.reasons import reasons
 from search.ranking.learned.sheet import Sheet
-from search.ranking.learned.shortlist import Listed, shortlist
+from search.ranking.learned.shortlist import shortlist
 from search.ranking.learned.trees import Floats
 
 SIGNALS = (*FAMILIES, "wikidata")
@@ -19,14 +18,9 @@ WIKIDATA_WEIGHT = 3.0
 _LIKENESS_BY_CHANCE = 0.5
 
 
-def shortlist_for(query: Query, hits: Sequence[Hit]) -> list[Listed]:
-    names = Names.of(query)
-    return shortlist([Naming(names, hit) for hit in hits])
-
-
 def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = "") -> Iterator[Ranked]:
     """The shortlist, best first. A score is the sum of its parts."""
-    if not (listed := shortlist_for(query, hits)):
+    if not (listed := shortlist(query, hits)):
         return
     sheet, forest = Sheet.of(listed), model.forest
     signals = model.signals(sheet, without)
@@ -41,7 +35,7 @@ def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = 
         facts = dict(zip(sheet.signal_names, sheet.signals[row].tolist(), strict=True))
         facts |= dict(zip(forest.signal_names, signals[row].tolist(), strict=True))
         yield Ranked(
-            listed[row].candidate,
+            listed[row].whole,
             score=round(float(scores[row]), 4),
             parts={name: round(value, 3) for name, value in parts.items() if value},
             reasons=reasons(facts | {"wikidata.likeness": like_wikidata[row]}, parts),

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from search.ranking.learned.context import context_signals
 from search.ranking.learned.form import form_signals
-from search.ranking.learned.outline import Outline, outline
+from search.ranking.learned.outline import Outline
 from search.ranking.learned.shortlist import Listed
 from search.ranking.learned.tokens import symbol_tokens, wording_tokens
 
@@ -62,6 +62,6 @@ class Sheet:
             signals=np.array([list(row.values()) for row in rows], np.float16).astype(np.float32),
             wording=Bags.of([wording_tokens(listed) for listed in shortlist]),
             symbols=Bags.of([symbol_tokens(listed) for listed in shortlist]),
-            outlines=[outline(each.formula.tex or "") for each in candidates],
+            outlines=[listed.outline for listed in shortlist],
             places=np.array([(sites[each.hit.site], each.hit.rank, each.formula.offset) for each in candidates]),
         )

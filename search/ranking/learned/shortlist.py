@@ -4,9 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from operator import itemgetter
 
-from search.ranking.evidence import Candidate
-from search.ranking.learned.naming import Naming
+from search.ranking.evidence import Candidate, Hit, Query
+from search.ranking.learned.excerpts import excerpt
+from search.ranking.learned.naming import Names, Naming
+from search.ranking.learned.outline import Outline, outline_of_normal
 
 SIZE = 200
 _AFTER_MENTION, _BEFORE_MENTION, _UNDER_HEADING = 8, 2, 14  # formulas
@@ -15,21 +18,34 @@ _REACH = 3000  # characters
 
 @dataclass(frozen=True, slots=True)
 class Listed:
+    """`candidate` and `naming` are within an excerpt; `whole` is the same formula in the whole document."""
+
     candidate: Candidate
     naming: Naming
     promise: float
+    whole: Candidate
+
+    @property
+    def outline(self) -> Outline:
+        return outline_of_normal(self.candidate.normal)
 
 
-def shortlist(namings: Sequence[Naming], size: int = SIZE) -> list[Listed]:
+def shortlist(query: Query, hits: Sequence[Hit]) -> list[Listed]:
     """The most promising first."""
-    found = ((promise, naming, index) for naming in namings for index, promise in _promises(naming).items())
-    best = nlargest(size, found, key=lambda each: each[0])
-    return [Listed(Candidate(naming.hit, index), naming, promise) for promise, naming, index in best]
+    names, found = Names.of(query), []
+    for hit in hits:
+        cut, indices = excerpt(hit, names)
+        naming = Naming(names, cut)
+        found += [(promise, naming, index, hit, indices[index]) for index, promise in _promises(naming).items()]
+    return [
+        Listed(Candidate(naming.hit, index), naming, promise, Candidate(hit, whole_index))
+        for promise, naming, index, hit, whole_index in nlargest(SIZE, found, key=itemgetter(0))
+    ]
 
 
 def _promises(naming: Naming) -> dict[int, float]:
     hit, reading = naming.hit, naming.hit.reading
-    formulas, offsets = reading.document.formulas, reading.candidate_offsets
+    offsets = reading.candidate_offsets
     promises: dict[int, float] = {}
     for start, weight, following, preceding in _anchors(naming):
         place = bisect_left(offsets, start)
@@ -42,9 +58,10 @@ def _promises(naming: Naming) -> dict[int, float]:
                 earlier = promises.get(index, 0)
                 promises[index] = max(earlier, promise) + 0.2 * min(earlier, promise)
     by_rank = 1 / (1 + hit.rank / 60)
+    forms = reading.table.rows[list(promises)][["display", "start", "end"]].tolist()
     return {
-        index: by_rank * promise * _by_form(formulas[index].display, formulas[index].tex)
-        for index, promise in promises.items()
+        index: by_rank * promise * (1.0 if display else 0.55 if "=" in reading.table.texts[start:end] else 0.3)
+        for (index, promise), (display, start, end) in zip(promises.items(), forms, strict=True)
         if hit.can_show(index)
     }
 
@@ -63,7 +80,3 @@ def _anchors(naming: Naming) -> Iterator[tuple[int, float, int, int]]:
         yield 0, 2.0 * share**2, _UNDER_HEADING, 0
     if not naming.mentions and naming.hit.reading.candidate_offsets:
         yield naming.hit.reading.candidate_offsets[0], 0.05, 3, 0
-
-
-def _by_form(display: bool, tex: str | None) -> float:
-    return 1.0 if display else 0.55 if tex and "=" in tex else 0.3

@@ -11,7 +11,6 @@ from itertools import pairwise
 from extraction import FORMULA_MARK
 from search.language.folding import CJK
 from search.ranking.learned.naming import Naming
-from search.ranking.learned.outline import outline
 from search.ranking.learned.shortlist import Listed
 
 DIMENSIONS = 2**16
@@ -49,7 +48,7 @@ def wording_tokens(listed: Listed) -> list[int]:
 
 def symbol_tokens(listed: Listed) -> list[int]:
     """Crossed with the kind of term, since an inequality does not look like a distribution."""
-    shape, kind = outline(listed.candidate.formula.tex or ""), listed.naming.names.kind
+    shape, kind = listed.outline, listed.naming.names.kind
     skeleton = f"<{_DIGITS.sub('9', shape.skeleton[:80])}>"
     runs = {skeleton[start : start + length] for length in (1, 2, 3) for start in range(len(skeleton) - length + 1)}
     head = f"head {shape.skeleton[: min(len(shape.head), 10)]}"
