@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from ipaddress import IPv6Address, ip_address, ip_network
+from urllib.parse import quote
 
 from django.core.cache import caches
 from django.http import HttpRequest
@@ -25,7 +26,7 @@ def visitor_of(request: HttpRequest) -> str:
 
 def seconds_to_wait(visitor: str, kind: str, most_a_minute: int) -> int:
     """Count a request. Zero if it is within the visitor's allowance."""
-    counters, key, now = caches["counters"], f"{kind}:{visitor}", time.monotonic()
+    counters, key, now = caches["counters"], quote(f"{kind}:{visitor}"), time.monotonic()
     with _counting:
         count, ends_at = counters.get(key) or (0, now + _WINDOW_SECONDS)
         if count >= most_a_minute:

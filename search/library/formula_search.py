@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from extraction.tex.tokens import tokenize
+from extraction.tex.vocabulary import GREEK
 from search.language.terms import Term
 from search.library.formula_index import Scope, shortlist
 from search.library.lookup import search_library
@@ -32,7 +34,8 @@ DOCUMENTS_A_FORMULA = 30
 _MORE_FOR_WILDCARDS = 3
 _CHARACTERS_COMPARED = 100  # on average; of long formulas, fewer are compared
 _WORDS_LIFT = 0.15
-_CLOSE = 0.4
+_CLOSE, _CLOSE_BY_SHAPE = 0.4, 0.6
+_TELLING_SIGNS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,7 @@ class Scored:
     key: str
     kind: Kind
     score: float
+    normal: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +116,7 @@ def rank_formulas(tex: str, scope: Scope, compared: int = FEWEST_COMPARED) -> li
     characters_left = _CHARACTERS_COMPARED * len(proposed)
     for key, normal in proposed:
         if match := pattern.match(normal):
-            scored.append(Scored(key, match.kind, match.score))
+            scored.append(Scored(key, match.kind, match.score, normal))
         characters_left -= len(normal)
         if len(scored) == compared or (characters_left < 0 and len(scored) >= compared // 4):
             break
@@ -132,10 +136,20 @@ def statements_of(key: str, limit: int = DOCUMENTS_A_FORMULA) -> list[Candidate]
 def related(key: str, limit: int = 5) -> Related:
     """The formula in other notations, and formulas close to it."""
     normal = DistinctFormula.objects.filter(key=key).values_list("normal", flat=True).first()
-    others = [each for each in rank_formulas(normal, Scope()) if each.key != key] if normal else []
+    if not normal:
+        return Related([], [])
+    others = [each for each in rank_formulas(normal, Scope()) if each.key != key and _is_akin(normal, each)]
     notations = [each for each in others if each.kind in ("same", "renamed")]
     close = [each for each in others if each.kind in ("contains", "similar") and each.score >= _CLOSE]
     return Related(_with_places(notations[:limit], _Within()), _with_places(close[:limit], _Within()))
+
+
+def _is_akin(normal: str, other: Scored) -> bool:
+    """A shape as common as that of PV = nRT says little: PE = mgh has it too. Then the letters must agree."""
+    tokens = [token for token in tokenize(normal) if token not in ("{", "}")]
+    letters = [token for token in tokens if token.isalpha() or token in GREEK]
+    has_a_telling_shape = len(tokens) - len(letters) >= _TELLING_SIGNS and other.score >= _CLOSE_BY_SHAPE
+    return has_a_telling_shape or 2 * len(set(letters) & set(tokenize(other.normal))) > len(set(letters))
 
 
 def _with_places(

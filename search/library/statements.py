@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from django.db.models import Count, Min, Q
 
+from search.language.folding import has_cjk
 from search.language.terms import Term
 from search.library.formula_index import Scope
 from search.library.lookup import load_hits
@@ -66,7 +67,12 @@ def load_places(documents: Mapping[str, Sequence[int]]) -> dict[str, list[Candid
 def best_first(places: Iterable[Candidate], term: Term | None = None) -> list[Candidate]:
     """The best place of each document. One whose context holds the term comes before any other."""
     best: dict[int, Candidate] = {}
-    for place in sorted(places, key=lambda place: (-(is_described_by(place, term) if term else 0), -_merit(place))):
+    in_japanese = term is not None and term.is_japanese
+
+    def worth(place: Candidate) -> tuple[float, float]:
+        return is_described_by(place, term) if term else 0, _merit(place, in_japanese)
+
+    for place in sorted(places, key=worth, reverse=True):
         best.setdefault(place.hit.document_id, place)
     return list(best.values())
 
@@ -82,12 +88,13 @@ def is_described_by(place: Candidate, term: Term) -> float:
     return sum(Term(word).is_in(context) for word in term.words) / (len(term.words) + 1)
 
 
-def _merit(place: Candidate) -> float:
+def _merit(place: Candidate, in_japanese: bool) -> float:
     document, formula = place.hit.reading.document, place.formula
     box = document.box_around(formula)
     return (
         4 * formula.display
         + 3 * formula.is_sure
+        + 2.5 * (has_cjk(document.before(formula, 100)) == in_japanese)
         + 2 * bool(names_at(place))
         + (box is not None and box.kind in ("definition", "theorem"))
         - (box is not None and box.kind in ("exercise", "proof"))

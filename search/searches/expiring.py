@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet, Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 
+from search.collecting.models import Collection
 from search.evaluation.models import Label
 from search.library import intake
 from search.library.models import Document
@@ -41,7 +42,8 @@ def drop_expired() -> None:
 def _droppable() -> QuerySet[Document]:
     is_corrected = Q(verdict__corrected_subject__isnull=False) | Q(verdict__corrected_kind__isnull=False)
     web = Document.objects.filter(origin=Document.Origin.WEB)
-    return web.exclude(url__in=Label.objects.values("url")).exclude(is_corrected)
+    is_example = Q(pk__in=Collection.examples.through.objects.values("document"))
+    return web.exclude(url__in=Label.objects.values("url")).exclude(is_corrected).exclude(is_example)
 
 
 def _old_or_too_many(spared: set[int]) -> list[int]:

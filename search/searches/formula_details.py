@@ -16,7 +16,7 @@ from search.ranking.evidence import Candidate
 from search.searches.answers import cache_key
 from search.searches.formula_answers import match_data
 from search.searches.results import meanings_data, names_data, original_data, source_data
-from search.searches.sentences import passage_parts
+from search.searches.sentences import passage_parts, without_stop
 
 MOST_SOURCES = 30
 
@@ -36,7 +36,7 @@ def _details(key: str, most_sources: int, correction: str) -> dict[str, Any] | N
         return None
     # One source that was read for certain vouches for the others, which share its normal form.
     leading = next((place for place in places if place.formula.is_sure), places[0])
-    tex = correction or leading.formula.tex
+    tex = correction or (leading.formula.tex and without_stop(leading.formula.tex))
     sure = bool(correction) or (tex is not None and leading.formula.is_sure)
     is_drawn = sure and can_render(tex or "")
     others = related(key)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.urls import reverse
 
 from search.evaluation.models import Grade, Label
 from search.evaluation.overrides import Shown
+from search.language.folding import has_cjk
 from search.language.terms import Term
 from search.library.showing import image_address
 from search.meanings import symbol_meanings
@@ -20,6 +22,7 @@ MATCH_WORDS = {
     "contains": "Contains it",
     "similar": "Similar",
 }
+FORMULAS_A_PAGE = 400  # of a local document, as we show it
 _MOST_NAMES = 4
 _NESTED = ("sources", "notations", "close")
 
@@ -97,7 +100,8 @@ def source_data(candidate: Candidate) -> dict[str, Any]:
     if page:
         link = f"{link.partition('#')[0]}#page={page}"
     elif not hit.is_on_the_web:
-        link += f"#formula-{candidate.index}"
+        pages_before = candidate.index // FORMULAS_A_PAGE
+        link += f"?page={pages_before + 1}" * bool(pages_before) + f"#formula-{candidate.index}"
     return {
         "url": hit.url,
         "title": hit.title,
@@ -129,14 +133,16 @@ def meanings_data(candidate: Candidate) -> list[dict[str, str]]:
 
 
 def names_data(places: Iterable[Candidate]) -> list[dict[str, Any]]:
-    return [{"name": name.text, "documents": name.documents} for name in names_of(places)[:_MOST_NAMES]]
+    """Of names that are equally common, one in the language of our pages comes first."""
+    names = sorted(names_of(places), key=lambda name: (-name.documents, has_cjk(name.text)))
+    return [{"name": name.text, "documents": name.documents} for name in names[:_MOST_NAMES]]
 
 
 def for_visitors(data: dict[str, Any]) -> dict[str, Any]:
     """A result or a formula's details, with our page for a local document as its address, and labels unsigned."""
     shown = data | {name: [for_visitors(each) for each in data[name]] for name in _NESTED if name in data}
     if data.get("url", "").startswith("file:"):
-        shown["url"] = data["link"].partition("#")[0]
+        shown["url"] = urlsplit(data["link"]).path
     if data.get("label"):
         shown["label"] = {name: value for name, value in data["label"].items() if name != "author"}
     return shown

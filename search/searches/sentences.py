@@ -17,12 +17,18 @@ PASSAGE_REACH = 360
 _MOST_NEIGHBOURS = 1
 _SHORTEST_LEAD = 25
 _SENTENCE_END = re.compile(r"(?<!\b[A-Za-z])(?<!\b[Ee]q)(?<!\b[Ff]ig)[.!?][)\"”]? +(?![a-z])|[。．！？] *|\n")
+_GAP = r"(?:\s|~|\\[,;:! ]|\\q?quad)"
+# The two groups pass over what only looks like a stop: an ellipsis, \right. and \,
+_FULL_STOP = re.compile(
+    rf"(\\(?:right|[Bb]igg?r?)\s*\.|\.{{2,}})|{_GAP}{{0,8}}(?:[.,;。、，．]|\\text\{{ ?[.,;。、，．] ?\}}){_GAP}{{0,8}}"
+    r"(?=(?:\\end\{(?:aligned|gathered)\})?$)|(\\.)"
+)
 
 Part = dict[str, Any]
 
 
 def sentence_parts(reading: Reading, formula: Formula, term: Term) -> list[Part]:
-    """Parts are {"text"}, {"text", "marked"} {"tex"}, or {"text", "unsure"} with the index of an uncertain reading.
+    """Parts are {"text"}, {"text", "marked"}, {"tex"}, or {"text", "unsure"} with the index of an uncertain reading.
 
     An inline formula is shown inside its whole sentence.
     """
@@ -66,6 +72,11 @@ def passage_parts(place: Candidate) -> tuple[list[Part], list[Part]]:
     return with_crops(before, place.hit), with_crops(after, place.hit)
 
 
+def without_stop(tex: str) -> str:
+    """A formula that stands alone does not need the comma or full stop of its sentence."""
+    return _FULL_STOP.sub(lambda match: match[1] or match[2] or "", tex) or tex
+
+
 def with_crops(parts: list[Part], hit: Hit) -> list[Part]:
     """An uncertain reading gains the address of its original, where we have one."""
 
@@ -103,7 +114,8 @@ def _sentence_end(text: str, offset: int) -> tuple[int, bool]:
 def _plain_parts(reading: Reading, start: int, end: int, *, displays: bool = False) -> Iterator[Part]:
     for part in reading.document.passage(start, end):
         if isinstance(part, str):
-            yield {"text": part.replace("\n", " ")}
+            # A passage keeps its paragraphs, but for the breaks beside a formula: a display makes its own.
+            yield {"text": re.sub(r"\A\n+|\n+\Z" if displays else r"\n", " ", part)}
         elif part.display and not displays:
             yield {"text": "[…]"}
         elif part.tex and part.is_sure:

@@ -1,5 +1,7 @@
+import re
 from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
 
 from django import template
 from django.utils.html import format_html
@@ -8,11 +10,15 @@ from django.utils.safestring import SafeString, mark_safe
 from extraction.rendering import RenderError, to_markup
 from search.language.folding import has_cjk
 from search.searches.results import MATCH_WORDS
+from search.searches.sentences import without_stop
 from search.similarity.wildcards import preview_tex
 
 register = template.Library()
 register.filter("with_wildcards", preview_tex)
+register.filter(without_stop)
 
+# In ems. A wider formula scrolls, since shrinking it to fit would make it too small to read.
+_FITS_A_PHONE, _FITS_A_COLUMN = 25, 48
 _CROP_MARGINS = 4  # points
 # Print of ten or eleven points then comes out about as large as our own type.
 _PIXELS_A_POINT, _PIXELS_A_POINT_IN_TEXT = 2.0, 1.45
@@ -26,7 +32,9 @@ def typeset(tex: str, display: bool = True) -> SafeString:
         markup = to_markup(tex, display=bool(display))  # a template gives "" for what is missing
     except RenderError:
         return format_html("<code>{}</code>", tex)
-    return format_html('<span lang="{}">{}</span>', language(tex), mark_safe(markup))
+    width = float(found[1]) if (found := re.search(r' width="([\d.]+)em"', markup)) else 0
+    size = "longer" if width > _FITS_A_COLUMN else "long" if width > _FITS_A_PHONE else "short"
+    return format_html('<span class="{}" lang="{}">{}</span>', size, language(tex), mark_safe(markup))
 
 
 @register.simple_tag
@@ -40,6 +48,11 @@ def original(formula: dict[str, Any], display: bool = True) -> SafeString:
         size = format_html(' width="{}" height="{}"', width, height)
     image = '<img class="original" src="{}"{} alt="A formula as the document shows it" lang="en" loading="lazy">'
     return format_html(image, formula["original_image"], size)
+
+
+@register.filter
+def file_name(url: str) -> str:
+    return unquote(url.rpartition("/")[2])
 
 
 @register.filter

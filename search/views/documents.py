@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from extraction import Document, Formula
+from extraction import Formula
 from search.library import showing
+from search.ranking.evidence import Hit
+from search.searches.results import FORMULAS_A_PAGE
 
 _briefly_cached = cache_control(private=True, max_age=300)
 
@@ -22,7 +25,9 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
         return redirect(hit.url)
     if hit.reading.document.format == "pdf":
         return HttpResponse(showing.document_bytes(hit), content_type="application/pdf")
-    return render(request, "search/document.html", {"hit": hit, "paragraphs": _paragraphs(hit.reading.document)})
+    indices = range(len(hit.reading.keys))
+    page = Paginator(indices, FORMULAS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "search/document.html", {"hit": hit, "page": page, "paragraphs": _paragraphs(hit, page)})
 
 
 @require_safe
@@ -46,15 +51,26 @@ def page_image(request: HttpRequest, document_id: int, index: int) -> HttpRespon
     return HttpResponse(showing.page_png(formula), content_type="image/png")
 
 
-def _paragraphs(document: Document) -> Iterator[dict[str, Any]]:
+def _paragraphs(hit: Hit, page: "Page[int]") -> Iterator[dict[str, Any]]:
+    """From the paragraph of the page's first formula, to that of its last or up to the next page's."""
+    document = hit.reading.document
+    text, formulas = document.text, document.formulas
+    start = text.rfind("\n", 0, formulas[page[0]].offset) + 1 if page.has_previous() else 0
+    end = len(text)
+    if page.has_next():
+        end = max(text.rfind("\n", 0, formulas[page[-1] + 1].offset), f"{text}\n".find("\n", formulas[page[-1]].offset))
     headings = {heading.start: heading for heading in document.headings}
-    indices = {formula.offset: index for index, formula in enumerate(document.formulas)}
-    start = 0
-    for line in document.text.split("\n"):
+    indices = {formula.offset: index for index, formula in enumerate(formulas)}
+    for line in text[start:end].split("\n"):
         parts = [
-            {"formula": part, "index": indices[part.offset]} if isinstance(part, Formula) else {"text": part}
+            _formula_part(hit, indices[part.offset]) if isinstance(part, Formula) else {"text": part}
             for part in document.passage(start, start + len(line))
         ]
-        if not (start == 0 and line == document.title):
+        if parts and not (start == 0 and line == document.title):
             yield {"tag": f"h{min(max(headings[start].level, 2), 4)}" if start in headings else "p", "parts": parts}
         start += len(line) + 1
+
+
+def _formula_part(hit: Hit, index: int) -> dict[str, Any]:
+    formula, key = hit.reading.document.formulas[index], hit.reading.keys[index]
+    return {"formula": formula, "index": index, "key": key, "has_picture": key in hit.pictures}

@@ -25,7 +25,7 @@ from search.suggestions.spelling import correction
 from search.views.asking import parse_options, visible_to
 from search.views.marking import labelling_context, with_controls
 
-EXAMPLES = ("kinetic energy", "Bayes’ theorem", "Schrödinger equation", "正定値行列", "$E = mc^2$")
+EXAMPLES = ("kinetic energy", "Bayes’ theorem", "Schrödinger equation", "正定値行列", "$PV = nRT$")
 # A search that ends this soon is shown whole, rather than as a flash of progress.
 _FIRST_WAIT_SECONDS = 0.6
 _LONGEST_FILE_NAME = 60

@@ -11,8 +11,8 @@ from search.language.terms import Term
 from search.ranking.bundle import EXAMPLES_FILE, Models, shipped_models
 from search.ranking.evidence import Query
 from search.ranking.learned.agreement import agreement_signals
-from search.ranking.learned.ranker import shortlist_for
 from search.ranking.learned.sheet import Sheet
+from search.ranking.learned.shortlist import shortlist
 from search.ranking.learned.trees import Forest
 from search.training import fitting, learned, retraining
 from search.training.examples import load_examples, save_examples
@@ -53,9 +53,7 @@ def test_numpy_applies_trees_as_lightgbm_does():
 
 
 def test_the_shipped_examples_have_the_signals_that_the_code_computes(few_examples):
-    assert (
-        few_examples[0].sheet.signal_names == Sheet.of(shortlist_for(Query(Term("energy")), hits(*NOTES))).signal_names
-    )
+    assert few_examples[0].sheet.signal_names == Sheet.of(shortlist(Query(Term("energy")), hits(*NOTES))).signal_names
 
 
 def test_saved_examples_hold_no_formula_yet_give_the_same_signals(tmp_path):

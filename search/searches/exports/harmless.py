@@ -45,5 +45,5 @@ def _is_drawn(command: str) -> bool:
 
 
 def _is_drawn_environment(name: str) -> bool:
-    uses = (rf"x\begin{{{name}}}{columns}x\end{{{name}}}" for columns in ("", "{c}", "{1}"))
+    uses = (rf"x\begin{{{name}}}{columns}x\\y\end{{{name}}}" for columns in ("", "{c}", "{1}"))
     return bool(name) and any(can_render(use) and f"{{{name}}}" in join(plain_tokens(use, {})) for use in uses)

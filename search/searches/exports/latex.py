@@ -9,20 +9,28 @@ from search.searches.exports.harmless import harmless_tex
 
 _OPENING = r"""% !TeX program = lualatex
 \documentclass{article}
-\usepackage{mathtools,unicode-math}
+\usepackage{amsmath}
+\usepackage[mathbf=sym,mathrm=sym]{unicode-math}
 \usepackage[hidelinks]{hyperref}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \sloppy"""
 # Commands of web pages and of other packages, each defined only in an export that uses it.
+# mathtools has some of them, but breaks \sqrt inside aligned when it meets unicode-math.
 _NEEDS = {
     r"\\lt\b": r"\providecommand{\lt}{<}",
     r"\\gt\b": r"\providecommand{\gt}{>}",
     r"\\boldsymbol\b": r"\AtBeginDocument{\renewcommand{\boldsymbol}[1]{\symbfit{#1}}}",
     r"\\[bx]?cancel\b": r"\usepackage{cancel}",
     r"\\(?:square|Box)\b": r"\providecommand{\square}{\mdlgwhtsquare}\providecommand{\Box}{\mdlgwhtsquare}",
+    r"\\coloneqq\b": r"\providecommand{\coloneqq}{\coloneq}",
+    r"\\mathclap\b": r"\providecommand{\mathclap}[1]{#1}",
+    r"\{dcases\}": r"\newenvironment{dcases}{\begin{cases}}{\end{cases}}",
+    r"\{rcases\}": r"\newenvironment{rcases}{\left.\begin{array}{ll}}{\end{array}\right\rbrace}",
     r"\\hdashline\b": r"\providecommand{\hdashline}{\hline}",
 }
+# unicode-math refuses x_\mathcal{S}, where plain LaTeX does without the outer braces.
+_BARE_SCRIPT = re.compile(r"(?<!\\)([_^])\s*(\\(?:math[a-z]+|boldsymbol)\{[^{}]*\})")
 _ESCAPES = str.maketrans(
     {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {character: "\\" + character for character in "{}$&#_%"}
@@ -48,7 +56,8 @@ def _blocks(entry: Entry) -> Iterator[str]:
 def _formula(tex: str, *, display: bool = False) -> str:
     if (harmless := harmless_tex(tex)) is None:
         return rf"\texttt{{{_text(tex)}}}"
-    return rf"\[ {harmless} \]" if display else rf"\({harmless}\)"
+    braced = _BARE_SCRIPT.sub(r"\1{\2}", harmless)
+    return rf"\[ {braced} \]" if display else rf"\({braced}\)"
 
 
 def _text(text: str) -> str:
