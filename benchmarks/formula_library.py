@@ -44,5 +44,5 @@ def store(formulas: Sequence[str]) -> list[str]:
             models.Original.objects.create(pk=sha256, compressed=b"", name="formulas")
             conversions.save_conversion(sha256, ready)
             models.Document.objects.create(url=sha256, original_id=sha256, origin="own", read_at=timezone.now())
-        keys += ready.keys
+        keys += map(ready.table.key, range(len(ready.table)))
     return keys

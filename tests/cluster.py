@@ -88,7 +88,8 @@ class Cluster:
         if on_sqlite and not home.exists():
             home.mkdir()
             (home / "termula.sqlite3").symlink_to(connection.settings_dict["NAME"])
-        return os.environ | self.settings | {"TERMULA_HOME": str(home)} | changes
+        inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_ALLOW_ASYNC_UNSAFE"}
+        return inherited | self.settings | {"TERMULA_HOME": str(home)} | changes
 
     def _spawn(self, command, environment=None):
         with self.log.open("a") as log:

@@ -111,6 +111,8 @@ def _read(row: Row, nodes: list[Node], number: str | None, habits: Habits) -> Li
             count += (len(members) + 1) // 3 if first.role is Role.CJK else len(members) > 1
             prose += len(members) * (2 if first.role is Role.CJK else 1)
         index = end
+    if number and not math:  # an equation in words: work = force × distance
+        math = sum(node.right - node.left for node in nodes if node.text == "=")
     share = math / (math + prose * 0.5 * row.size) if math > 0 else 0
     return Line(row, nodes, stretches, number, label_length, count, share)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -74,7 +74,7 @@ class Features:
         return _CAMEL_CASE.sub(" ", path)
 
 
-def _spread(items: tuple[Item, ...], most: int) -> tuple[Item, ...]:
+def _spread(items: Sequence[Item], most: int) -> Sequence[Item]:
     return items[:: len(items) // most + 1]
 
 

@@ -37,7 +37,8 @@ class Collection(models.Model):
     def ranked_members(self) -> QuerySet[Any]:
         """The likeliest first, and then the examples, which are known already."""
         is_example = Q(original__conversion__scores__unaided__isnull=False)
-        return self.members().alias(is_example=is_example).order_by("is_example", "-probability", "url")
+        members: QuerySet[Any] = self.members().alias(is_example=is_example)
+        return members.order_by("is_example", "-probability", "url")
 
 
 class Profile(models.Model):

@@ -34,7 +34,9 @@ class File:
     @classmethod
     def stored(cls, sha256: str) -> Self | None:
         original = Original.objects.filter(pk=sha256).first()
-        return original and cls(sha256, zlib.decompress(original.compressed), original.name, original.content_type)
+        if original is None:
+            return None
+        return cls(sha256, zlib.decompress(original.compressed), original.name, original.content_type)
 
 
 def convert(file: File, query: Query | None, then: Callable[[], Result]) -> Steps[Result]:

@@ -5,9 +5,8 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
@@ -69,7 +68,7 @@ def uploaded_item(upload: "UploadedFile[Any]") -> Item:
         digest.update(chunk)
     upload.seek(0)
     url = f"upload:{digest.hexdigest()[:12]}/{quote(name)}"
-    return Item(name, url, partial(nullcontext, upload), problem=_unsupported(Path(name)))
+    return Item(name, url, lambda: nullcontext(cast("IO[bytes]", upload)), problem=_unsupported(Path(name)))
 
 
 def namesakes(url: str) -> QuerySet[Document]:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 
 
-class OrderedJSONField(models.Field):  # type: ignore[type-arg]
+class OrderedJSONField(models.Field):
     """JSON kept as text. PostgreSQL's own type would sort the keys, and so shuffle the columns of a report."""
 
     def get_internal_type(self) -> str:

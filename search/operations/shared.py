@@ -78,6 +78,6 @@ class RedisCache(django_redis.RedisCache):
 
     def clear(self) -> None:
         """Django's own would empty the whole Redis database, job queue and all."""
-        client = self._cache.get_client(write=True)  # type: ignore[attr-defined]
+        client = self._cache.get_client(write=True)
         for key in client.scan_iter(f"{self.key_prefix}:*"):
             client.delete(key)

@@ -69,7 +69,8 @@ def _migrations_of(database: BaseDatabaseWrapper) -> set[tuple[str, str]]:
 def _copy(model: type[Model]) -> int:
     columns, quoted = model._meta.local_concrete_fields, connection.ops.quote_name
     rows = model._base_manager.using(_SOURCE).order_by().values_list(*(column.attname for column in columns))
-    statement = f"COPY {quoted(model._meta.db_table)} ({', '.join(quoted(each.column) for each in columns)}) FROM STDIN"
+    names = ", ".join(quoted(str(each.column)) for each in columns)
+    statement = f"COPY {quoted(model._meta.db_table)} ({names}) FROM STDIN"
     database = connections["default"]
     with database.cursor() as cursor, database.wrap_database_errors:
         with cursor.copy(statement) as copy:

@@ -72,8 +72,8 @@ def answer(search: Search, options: Options) -> Answer:
     said = [fields_of(label) for label in labels]
     query, within = query_of(search, listings), options.documents()
     documents = stored(listed_documents(search, listings, within))
-    unlisted = unlisted_documents((label for label in labels if label.grade == Grade.RIGHT), documents)
-    unlisted = stored(among(unlisted, within)) if unlisted else []
+    labelled = unlisted_documents((label for label in labels if label.grade == Grade.RIGHT), documents)
+    unlisted = stored(among(labelled, within)) if labelled else []
     key = cache_key(query, _as_ranked(documents, listings), unlisted, options, models.name, said)
     if (ranked := cache.get(key)) is None:
         hits = hits_of(documents)

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from search.classification.models import Verdict
+from search.collecting import keeping
 from search.evaluation.models import Label
 from search.language.terms import Term
 from search.library.models import Document, Original
@@ -78,3 +79,11 @@ def test_a_search_whose_worker_died_says_so_and_is_begun_anew(web):
     wait_for_answer(search)
     assert "interrupted" in answer(search, Options()).warnings[0]
     assert begin_search(TERM)[1]
+
+
+def test_an_example_of_a_collection_stays(pages, configure, add_page):
+    others = {add_page(f"<p>Ring {number} has ideals.</p>", f"{number}.html").url for number in range(5)}
+    keeping.collect("Energy", Document.objects.filter(url__in=pages[:2]).values_list("pk", flat=True))
+    configure(web_store_bytes=0)
+    drop_expired()
+    assert kept() == others | set(pages[:2])

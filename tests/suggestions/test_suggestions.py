@@ -4,8 +4,10 @@ from django.test.utils import CaptureQueriesContext
 
 from search.language.terms import Term
 from search.library import intake
+from search.library.converting import reread
 from search.library.models import Document
 from search.library.steps import Tasks
+from search.library.workers import worker_pool
 from search.suggestions import entries
 from search.suggestions.completing import completions
 from search.suggestions.models import Entry
@@ -86,7 +88,7 @@ def test_a_slip_is_mended_and_a_right_term_is_left(library, typed, meant):
 def test_phrases_go_with_their_conversion(add_page):
     document = add_page(sections("Kinetic energy"))
     tasks = Tasks()
-    tasks.start(intake.reread(document.original_id))
+    tasks.start(reread(document.original_id, worker_pool()))
     tasks.finish()
     assert Entry.objects.count() == 2
     add_page(sections("Kinetic theory"))

@@ -5,8 +5,9 @@ import pytest
 from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
-from search.library.conversions import load_reading
-from search.library.models import Document, Formula
+from search.library import conversions
+from search.library.models import Conversion, Document, Formula
+from search.ranking.formula_table import FormulaTable
 from search.ranking.identity import formula_key
 from search.searches.sentences import without_stop
 from tests.handout import HANDOUT, KINETIC_PAGE
@@ -61,7 +62,11 @@ def test_a_source_that_forbids_it_shows_no_page(client, add_page):
 def test_an_unsure_reading_is_shown_as_printed_and_cannot_be_taken_away(client, add_page):
     add_page(HANDOUT + b"\n% read again with doubts", "handout.pdf")
     Formula.objects.update(confidence=0.3)
-    load_reading.cache_clear()
+    stored = Conversion.objects.get(format="pdf")
+    rows = FormulaTable.parse(bytes(stored.formula_rows), stored.formula_texts).rows.copy()
+    rows["confidence"] = 0.3
+    Conversion.objects.filter(pk=stored.pk).update(formula_rows=rows.tobytes())
+    conversions._readings.clear()
     for page in (parsed(client, KINETIC_PAGE), parsed(client, "/", q="kinetic energy", ranker="paper")):
         assert page.css(".formula img.original") and page.css(".sentence img.original, .result > .formula img")
         assert not page.css("main svg") and "Copy TeX" not in page.html

@@ -1,6 +1,7 @@
 import django.db.models.deletion
-import search.operations.fields
 from django.db import migrations, models
+
+import search.operations.fields
 
 
 class Migration(migrations.Migration):

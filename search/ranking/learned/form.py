@@ -50,7 +50,7 @@ def form_signals(listed: Listed) -> Signals:
 def _named_symbol(naming: Naming, offset: int, head: str, symbols: str) -> Signals:
     """Whether the formula defines the symbol that the text gives the term, as E in "the energy E"."""
     table, offsets = naming.hit.reading.table, naming.hit.reading.offsets
-    named = []
+    named: list[str] = []
     place = bisect_left(naming.starts, offset)
     for mention in naming.mentions[max(place - 4, 0) : place + 2]:
         index = bisect_left(offsets, mention.end)

@@ -64,8 +64,8 @@ class FirstPass:
         known = sheet.signals[:, [sheet.signal_names.index(name) for name in self.signal_names]]
         scores = standardised(known, self.mean, self.deviation) @ self.signal_weights + wording + symbols
         scores += self.bias
-        added = {"wording.score": wording, "form.symbols": symbols, "standing.score": scores}
-        added |= agreement_signals(sheet, scores)
+        own = {"wording.score": wording, "form.symbols": symbols, "standing.score": scores}
+        added = own | agreement_signals(sheet, scores)
         return (*sheet.signal_names, *added), np.column_stack((sheet.signals, *added.values())).astype(np.float32)
 
 

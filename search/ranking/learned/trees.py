@@ -1,7 +1,7 @@
 """Apply a LightGBM model file with NumPy, so that searching needs neither LightGBM nor OpenMP."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,9 @@ class Forest:
     @classmethod
     def parse(cls, text: str) -> Self:
         head, *trees = (_fields(block) for block in text.partition("\nend of trees")[0].split("\nTree="))
-        roots, signal, threshold, children, value = [], [], [], [], []
+        roots, signal, threshold = [], [], []
+        children: list[Any] = []
+        value: list[float] = []
         for tree in trees:
             root, splits, leaves = len(value), len(tree["split_feature"]), len(tree["leaf_value"])
             roots.append(root)

@@ -1,6 +1,7 @@
 import django.utils.timezone
-import search.operations.fields
 from django.db import migrations, models
+
+import search.operations.fields
 
 
 class Migration(migrations.Migration):
