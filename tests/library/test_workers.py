@@ -1,11 +1,15 @@
+import multiprocessing
 import os
+import tempfile
 import time
+from functools import partial
 
 import pytest
 
 from extraction import ExtractionError
 from search.library.copying import copy_picture
 from search.library.workers import MEMORY_LIMIT_BYTES, WorkerPool
+from tests.cluster import until
 
 
 @pytest.fixture(scope="module")
@@ -41,3 +45,27 @@ def test_a_drawing_becomes_a_png_unless_it_embeds_a_file():
     assert png.startswith(b"\x89PNG") and features[1:3] == [90, 20]
     with pytest.raises(ExtractionError, match="embeds other files"):
         copy_picture(drawing.format('<image href="private.png"/>').encode())
+
+
+def has_ended(process):
+    return process not in {child.pid for child in multiprocessing.active_children()}
+
+
+def test_an_idle_worker_ends_and_the_next_job_starts_another(monkeypatch):
+    monkeypatch.setattr("search.library.workers.IDLE_SECONDS", 0.2)
+    pool = WorkerPool(1)
+    first, same = [future.result() for future in (pool.submit(os.getpid), pool.submit(os.getpid))]
+    assert first == same
+    until(lambda: has_ended(first))
+    assert pool.submit(os.getpid).result() != first
+
+
+def test_a_pool_on_stand_by_replaces_a_used_worker_with_a_prepared_one_and_keeps_that(monkeypatch, tmp_path):
+    monkeypatch.setattr("search.library.workers.IDLE_SECONDS", 0.1)
+    pool = WorkerPool(1)
+    pool.stand_by(partial(tempfile.mkdtemp, dir=tmp_path))
+    used = pool.submit(os.getpid).result()
+    until(lambda: len(os.listdir(tmp_path)) == 2)
+    time.sleep(0.5)  # long enough to be replaced again, were it taken for used
+    assert pool.submit(os.getpid).result() != used
+    assert len(os.listdir(tmp_path)) == 2

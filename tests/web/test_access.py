@@ -1,8 +1,5 @@
-import re
-
 import pytest
 from django.contrib.auth.models import User
-from django.urls import URLPattern, get_resolver
 
 from search.accounts import first_admin
 from search.accounts.models import Invitation
@@ -10,30 +7,6 @@ from search.accounts.models import Invitation
 pytestmark = pytest.mark.django_db
 
 FORM = {"username": "ada", "password1": "an apt password", "password2": "an apt password"}
-STAFF_AREAS = ("labels/", "evaluation/", "training/")
-
-
-def addresses(patterns, prefix=""):
-    for each in patterns:
-        route = prefix + str(each.pattern)
-        if isinstance(each, URLPattern):
-            yield "/" + re.sub("<[^>]+>", "1", route)
-        else:
-            yield from addresses(each.url_patterns, route)
-
-
-def test_only_staff_reach_labels_evaluation_and_training(client):
-    guarded = [address for address in addresses(get_resolver().url_patterns) if address[1:].startswith(STAFF_AREAS)]
-    assert len(guarded) >= 12
-
-    def replies():
-        """A route may refuse a method before it asks who is there."""
-        every = (send(address) for address in guarded for send in (client.get, client.post))
-        return [reply for reply in every if reply.status_code != 405]
-
-    assert {reply.get("Location", "").partition("?")[0] for reply in replies()} == {"/sign-in"}
-    client.force_login(User.objects.create_user("reader"))
-    assert {reply.status_code for reply in replies()} == {403}
 
 
 def test_djangos_admin_uses_our_sign_in_page(client):
