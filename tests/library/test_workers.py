@@ -65,7 +65,7 @@ def test_a_pool_on_stand_by_replaces_a_used_worker_with_a_prepared_one_and_keeps
     pool = WorkerPool(1)
     pool.stand_by(partial(tempfile.mkdtemp, dir=tmp_path))
     used = pool.submit(os.getpid).result()
-    until(lambda: len(os.listdir(tmp_path)) == 2)
+    until(lambda: len(list(tmp_path.iterdir())) == 2)
     time.sleep(0.5)  # long enough to be replaced again, were it taken for used
     assert pool.submit(os.getpid).result() != used
-    assert len(os.listdir(tmp_path)) == 2
+    assert len(list(tmp_path.iterdir())) == 2
