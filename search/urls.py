@@ -48,4 +48,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain"), name="robots"),
 ]
+handler400 = "search.views.refusals.bad_request"
 handler500 = "search.views.refusals.server_error"

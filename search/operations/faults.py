@@ -27,8 +27,14 @@ _BY_SQLSTATE = {
 }
 
 
+class LaterReleaseError(Exception):
+    """The database has migrations that this code does not know. The message names them."""
+
+
 def explain(error: BaseException | None) -> str | None:
     """Fit for any visitor to read: it names no host, user or path."""
+    if isinstance(error, LaterReleaseError):
+        return "A later release of Termula has changed the database. Install that release, or restore a backup."
     if isinstance(error, OSError):
         return _FULL if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else None
     cause = error.__cause__ if isinstance(error, db.Error) else error

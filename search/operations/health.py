@@ -1,4 +1,4 @@
-"""What is wrong with the database, the disk, the queue, the workers or the sources."""
+"""What is wrong with the settings, the database, the disk, the queue, the workers or the sources."""
 
 import shutil
 import tempfile
@@ -12,6 +12,7 @@ from django.db import connection
 from django.template.defaultfilters import filesizeformat, pluralize
 from huey.contrib.djhuey import HUEY
 
+from search.operations.advice import doubts
 from search.operations.faults import explain_to_operator
 from search.operations.pulses import WORKER, living
 from search.searches.listings import load_listings
@@ -51,6 +52,8 @@ def doctors_findings(set_up: Callable[[], None]) -> Iterator[Finding]:
         set_up()
         return _database()
 
+    if advice := " ".join(doubts(settings.TERMULA)):
+        yield Finding("settings", "warning", advice)
     yield (database := _found("database", prepared_database))
     yield _found("disk", _disk)
     yield _found("queue", _queue)

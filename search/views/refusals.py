@@ -1,12 +1,17 @@
 """Saying no, or that the machine is at fault, as a page or as JSON. Nothing here needs the database."""
 
+import logging
 import sys
 
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from search.operations.faults import explain
+
+logger = logging.getLogger(__name__)
 
 
 def is_for_api(request: HttpRequest) -> bool:
@@ -18,6 +23,33 @@ def refusal(request: HttpRequest, status: int, heading: str, message: str) -> Ht
         return JsonResponse({"error": message}, status=status)
     page = render_to_string("operations/refusal.html", {"heading": heading, "message": message})
     return HttpResponse(page, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        name = request.headers.get("Host", "")[:300]
+        message = f"This site does not answer to the name {name!r}. Its admin can add it to TERMULA_ALLOWED_HOSTS."
+        logger.warning(message)
+    elif isinstance(exception, TooManyFilesSent):
+        message = f"Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files at a time."
+    elif isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
+        message = "The request is too large."
+    else:
+        message = "The request cannot be read."
+    return refusal(request, 400, "Bad request", message)
+
+
+def untrusted_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Django's check against forgery has failed. A proxy that hides the true address is the usual cause."""
+    origin, seen = request.headers.get("Origin", ""), f"{request.scheme}://{request.get_host()}"
+    if origin in ("", seen):
+        message = "The form is out of date, or this site's cookies are blocked. Go back, reload the page and try again."
+    else:
+        message = (
+            f"The form came from {origin}, but this site was reached as {seen}. "
+            "Behind a proxy, set TERMULA_HTTPS and pass on the headers Host and X-Forwarded-Proto."
+        )
+    return refusal(request, 403, "The form was not accepted", message)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

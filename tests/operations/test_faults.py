@@ -1,4 +1,4 @@
-"""A full disk, and a database that is down."""
+"""A full disk, a database that is down or too new, and how the health route and the doctor tell of faults."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import sys
 import pytest
 import requests
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from search.accounts.tokens import create_token
 from search.library.models import Conversion
@@ -87,6 +88,15 @@ def test_a_server_says_that_the_database_is_down_and_carries_on_when_it_is_back(
     assert requests.get(f"{server.address}/api/search?q=x").ok
 
 
+def test_a_database_of_a_later_release_is_refused(cluster, request):
+    recorder = MigrationRecorder(connection)
+    recorder.record_applied("library", "9999_later")
+    request.addfinalizer(lambda: recorder.record_unapplied("library", "9999_later"))
+    refused = cluster.run("search", "x")
+    [line] = refused.stderr.splitlines()
+    assert refused.returncode == 1 and "A later release" in line and "library.9999_later" in line
+
+
 def test_health_names_the_part_and_tells_staff_why(client, staff_client, web):
     assert client.get("/health").status_code == 503
     assert "None is running" in staff_client.get("/health").json()["details"]["workers"]
@@ -108,5 +118,5 @@ def test_the_doctor_asks_each_source(cluster, web):
     states = {line["part"]: line["state"] for line in map(json.loads, well.stdout.splitlines())}
     assert well.returncode == 0
     assert (states["database"], states["queue"], states["workers"], states["searxng"]) == ("ok", "ok", "warning", "ok")
-    ill = cluster.run("doctor", TERMULA_SEARXNG_URL=closed_port_url())
-    assert ill.returncode == 1 and "Failing: searxng." in ill.stderr
+    ill = cluster.run("doctor", TERMULA_SEARXNG_URL=closed_port_url(), TERMULA_PRIVAT="on")
+    assert ill.returncode == 1 and "Failing: searxng." in ill.stderr and "mean TERMULA_PRIVATE?" in ill.stdout

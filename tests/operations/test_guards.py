@@ -1,5 +1,6 @@
 """Each visitor's allowance, the throttle on signing in, a private site, HTTPS and the content security policy."""
 
+import io
 from datetime import timedelta
 
 import pytest
@@ -7,6 +8,7 @@ import requests
 from django.contrib import admin
 from django.contrib.auth.models import User
 from django.db.models import F
+from django.test import Client
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -65,6 +67,22 @@ def test_behind_an_https_proxy_the_deploy_check_is_clean_and_visitors_are_told_a
     assert get("/health", scheme="http").status_code == 200
     headers = get("/sign-in").headers
     assert "Secure" in headers["Set-Cookie"] and "max-age" in headers["Strict-Transport-Security"]
+
+
+def test_an_unknown_name_and_a_proxy_that_hides_https_are_explained_as_text(client, caplog):
+    unknown = client.get("/", headers={"Host": "<b>math.example.org"})
+    assert unknown.status_code == 400 and "&lt;b&gt;math.example.org" in unknown.text
+    [line] = caplog.messages
+    assert "TERMULA_ALLOWED_HOSTS" in line and "TERMULA_ALLOWED_HOSTS" in unknown.text
+    browser = Client(enforce_csrf_checks=True, headers={"Host": "localhost"})
+    hidden, stale = (browser.post("/sign-in", headers={"Origin": f"{s}://localhost"}) for s in ("https", "http"))
+    assert hidden.status_code == stale.status_code == 403
+    assert "set TERMULA_HTTPS" in hidden.text and "reload the page" in stale.text
+
+
+def test_too_many_files_at_once_are_refused_with_the_limit(staff_client):
+    refused = staff_client.post("/library/add", {"files": [io.BytesIO(b"x") for _ in range(101)]})
+    assert refused.status_code == 400 and "at most 100 files" in refused.text
 
 
 def sign_in(client, username="ada", password="a guess", address="192.0.2.1"):

@@ -10,7 +10,7 @@ from search.setup import migrate
 
 
 class Command(TermulaCommand):
-    help = "Check the database, disk, queue and workers, and ask each source for a term. Exits 1 if any is failing."
+    help = "Check the settings, database, disk, queue and workers, and ask each source. Exits 1 if any is failing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="print a line of JSON a check")

@@ -10,6 +10,7 @@ from django.urls import reverse
 from search.accounts.first_admin import invite
 from search.library.steps import in_thread
 from search.management.base import TermulaCommand, stop_on_signals
+from search.operations.advice import doubts
 from search.searches.warming import warm_up
 from search.serving import job_workers, keep_tidy, web_server
 from search.setup import prepare_samples
@@ -26,6 +27,8 @@ class Command(TermulaCommand):
         parser.add_argument("--no-workers", action="store_true", help="leave the jobs to `termula worker`")
 
     def handle(self, *, host: str, port: int, no_workers: bool, **_: Any) -> None:
+        for doubt in doubts(settings.TERMULA):
+            self.warn(doubt)
         stop_on_signals()
         prepare_samples()
         try:

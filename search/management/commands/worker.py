@@ -7,6 +7,7 @@ from django.core.management.base import CommandError
 
 from search.library.steps import in_thread
 from search.management.base import TermulaCommand, stop_on_signals
+from search.operations.advice import doubts
 from search.searches.warming import warm_up
 from search.serving import job_workers, keep_tidy
 from search.sources.registry import terms_of
@@ -21,6 +22,8 @@ class Command(TermulaCommand):
             for name in config.sources:
                 if not terms_of(name).may_store_lists:
                     raise CommandError(f"The lists of {name} may not be stored, so sharing them needs REDIS_URL.")
+        for doubt in doubts(config):
+            self.warn(doubt)
         stop_on_signals()
         in_thread(warm_up)
         keep_tidy()
