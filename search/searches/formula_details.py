@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from extraction.rendering import RenderError, can_render, to_mathml
 from search.evaluation.models import Label
+from search.language.folding import has_cjk
 from search.language.terms import Term
 from search.library.formula_search import count_documents, related, statements_of
 from search.library.lookup import library_stamp
@@ -43,6 +44,7 @@ def _details(key: str, most_sources: int, correction: str) -> dict[str, Any] | N
     with_pages = Document.objects.filter(pk__in=[place.hit.document_id for place in places], may_show_pages=True)
     shown = set(with_pages.values_list("pk", flat=True))
     sources = [_statement_data(place, may_show_page=place.hit.document_id in shown) for place in places]
+    names = names_data(places)
     return {
         "key": key,
         "tex": tex,
@@ -53,8 +55,8 @@ def _details(key: str, most_sources: int, correction: str) -> dict[str, Any] | N
         "mathml": _mathml(tex) if tex and sure else None,
         "svg": reverse("formula-image", args=[key, "svg"]) if is_drawn else None,
         "png": reverse("formula-image", args=[key, "png"]) if is_drawn else None,
-        "names": names_data(places),
-        "meanings": _meanings(sources),
+        "names": names,
+        "meanings": _meanings(sources, in_japanese=bool(names) and has_cjk(names[0]["name"])),
         "document_count": count_documents(key),
         "sources": sources,
         "notations": [match_data(match, Term("")) for match in others.notations],
@@ -82,9 +84,13 @@ def _statement_data(place: Candidate, *, may_show_page: bool) -> dict[str, Any]:
     }
 
 
-def _meanings(sources: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Those of the one source that explains most: two sources may mean different things by the same letters."""
-    fullest = max(sources, key=lambda source: len(source["meanings"]))
+def _meanings(sources: list[dict[str, Any]], *, in_japanese: bool) -> list[dict[str, Any]]:
+    """Those of one source, as two may mean different things by the same letters: the fullest in that language."""
+
+    def merit(source: dict[str, Any]) -> tuple[int, int]:
+        return sum(has_cjk(each["meaning"]) == in_japanese for each in source["meanings"]), len(source["meanings"])
+
+    fullest = max(sources, key=merit)
     return [{**meaning, "title": fullest["title"]} for meaning in fullest["meanings"]]
 
 
