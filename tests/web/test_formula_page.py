@@ -138,4 +138,4 @@ def test_symbols_are_explained_in_the_language_of_the_heading(client, add_page):
     add_page(html(r"<p>ここで \[ K = \frac{1}{2} m v^2 \] ただし \(m\) は質量、\(v\) は速さである。</p>"), "ja.html")
     assert [each.text() for each in parsed(client, KINETIC_PAGE).css(".meanings dd")][:2] == ["質量", "速さ"]
     add_page(KINETIC)
-    assert parsed(client, KINETIC_PAGE).css_first(".meanings dd").text() == "mass"
+    assert parsed(client, KINETIC_PAGE).css(".meanings dd")[1].text() == "mass"
