@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/termula serve $(ARGS)
 
 test: .venv/.develop
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/.develop
 	$(BIN)/ruff check .

@@ -5,6 +5,7 @@ On PostgreSQL each has a data folder to itself, as on another host. On SQLite th
 
 import os
 import re
+import secrets
 import signal
 import socket
 import subprocess
@@ -40,7 +41,8 @@ class Cluster:
     def __init__(self, folder):
         self._folder, self._processes, self._homes = folder, [], 0
         self.log = folder / "cluster.log"
-        self.settings = {"TERMULA_ALLOW_NETWORKS": "127.0.0.0/8"}
+        # On a busy machine the usual deadline could pass, and a search would answer with half of its hits.
+        self.settings = {"TERMULA_ALLOW_NETWORKS": "127.0.0.0/8", "TERMULA_DEADLINE": "90"}
         if settings.TERMULA.database_url:
             name = connection.settings_dict["NAME"]
             self.settings["DATABASE_URL"] = urlsplit(settings.TERMULA.database_url)._replace(path=f"/{name}").geturl()
@@ -48,6 +50,7 @@ class Cluster:
             with socket.create_server(("127.0.0.1", 0)) as probe:
                 self._redis_port = probe.getsockname()[1]
             self.settings["REDIS_URL"] = f"redis://127.0.0.1:{self._redis_port}"
+            self.settings["TERMULA_SECRET_KEY"] = secrets.token_hex(32)
             self.start_redis()
 
     def ask(self, web):

@@ -1,6 +1,7 @@
 """Plain words for faults of the machine, as against faults of our code."""
 
 import errno
+import logging
 import sqlite3
 
 from django import db
@@ -15,7 +16,7 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_CORRUPT: "The database is damaged. Restore it from a backup.",
     sqlite3.SQLITE_NOTADB: "The database is damaged. Restore it from a backup.",
 }
-_UNREACHABLE = "The database cannot be reached. Try again when it is back."
+_UNREACHABLE = "The database cannot be reached: it is down, or its address or password is wrong."
 # By the code, or by its first characters, which name a class of errors.
 _BY_SQLSTATE = {
     "53100": _FULL,
@@ -49,3 +50,11 @@ def explain_to_operator(error: BaseException) -> str | None:
     """With the system's own first line."""
     words = explain(error)
     return words and f"{words} ({str(error).strip().splitlines()[0]})"
+
+
+def without_traceback(record: logging.LogRecord) -> bool:
+    """A filter for logs: a fault of the machine is one line, so that an outage does not bury all else."""
+    if record.exc_info and (error := record.exc_info[1]) and (words := explain_to_operator(error)):
+        record.msg, record.args = f"{record.getMessage().rstrip('.')}: {words}", ()
+        record.exc_info = record.exc_text = None
+    return True

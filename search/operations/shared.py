@@ -31,6 +31,8 @@ class RedisQueue(RedisHuey):  # type: ignore[misc]
         except RedisError as error:
             self._report(error)
             threading.Thread(target=self._run_here, args=(task,), daemon=True).start()
+        else:
+            self._is_down = False
 
     def dequeue(self) -> Any:
         try:
@@ -50,6 +52,13 @@ class RedisQueue(RedisHuey):  # type: ignore[misc]
     def read_schedule(self, *_: Any) -> list[Any]:
         """No job is ever put off, so there is nothing to ask Redis for."""
         return []
+
+    def is_revoked(self, *_: Any) -> bool:
+        """No job is ever revoked. huey would ask Redis before each job, and clear the mark after it."""
+        return False
+
+    def delete(self, *_: Any) -> None:
+        """See `is_revoked`."""
 
     def _run_here(self, task: Any) -> None:
         with self._places_here:

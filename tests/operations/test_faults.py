@@ -86,6 +86,7 @@ def test_a_server_says_that_the_database_is_down_and_carries_on_when_it_is_back(
     assert health.json()["checks"]["database"] == "failing"
     assert name not in page.text + api.text + health.text
     assert requests.get(f"{server.address}/api/search?q=x").ok
+    assert "database cannot be reached" in cluster.log.read_text() and "Traceback" not in cluster.log.read_text()
 
 
 def test_a_database_of_a_later_release_is_refused(cluster, request):

@@ -164,7 +164,7 @@ def test_twenty_people_who_search_during_an_import_get_no_error(cluster, web, no
     for number in range(NOTES, NOTES + 6):
         web.publish(f"/{number}", note(number), delay=0.1)
     cluster.ask(web)
-    server = cluster.server(TERMULA_SOURCES="library,searxng", TERMULA_DEADLINE="60")
+    server = cluster.server(TERMULA_SOURCES="library,searxng")
     adding = cluster.start("add", notes)
     until(Document.objects.exists)
 
