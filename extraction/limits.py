@@ -1,10 +1,10 @@
-"""The most that is read of a document. docs/extraction.md lists these, and what happens past each."""
+"""The most that is read of a document. docs/limits.md lists these, and what happens past each."""
 
 from dataclasses import dataclass
 
 from extraction.errors import LimitError
 
-_MEGABYTE = 1_000_000
+_MEGABYTE = 1024**2
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,4 +23,12 @@ class Limit:
         return f"{self.most // _MEGABYTE} MB" if self.unit == "bytes" else f"{self.most:,} {self.unit}"
 
 
-PDF_STREAM_BYTES = Limit(64 * _MEGABYTE, "A stream unpacks to", "bytes")
+FILE_BYTES = Limit(200 * _MEGABYTE, "The file has", "bytes")
+TEXT_BYTES = Limit(20 * _MEGABYTE, "The text has", "bytes")
+HTML_DEPTH = Limit(10_000, "The page's blocks are nested", "deep")
+PDF_PAGES = Limit(5_000, "The PDF has", "pages")
+PDF_CONTENT_BYTES = Limit(64 * _MEGABYTE, "The content unpacks to", "bytes")
+PAGE_GLYPHS = Limit(50_000, "A page has", "characters")
+PAGE_RUNS = Limit(5_000, "A page has", "separate pieces of text")
+PAGE_INSTRUCTIONS = Limit(2_000_000, "A page has", "drawing instructions")
+PAGE_FORMS = Limit(100_000, "A page places", "figures")

@@ -3,6 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
+from extraction import limits
 from extraction.document import Document
 from extraction.formats import detect_format
 
@@ -17,7 +18,8 @@ def extract(source: bytes | str | PathLike[str], *, name: str = "", content_type
     the text formats apart. Raises ExtractionError for a document that cannot be read, and OSError for a bad path.
     """
     if not isinstance(source, bytes):
-        return extract(Path(source).read_bytes(), name=name or Path(source).name, content_type=content_type)
+        return extract(read_file(Path(source)), name=name or Path(source).name, content_type=content_type)
+    limits.FILE_BYTES.check(len(source))
     # Each reader is imported on first use, as together they would slow the start of every command.
     match detect_format(source, name, content_type):
         case "pdf":
@@ -35,5 +37,14 @@ def extract(source: bytes | str | PathLike[str], *, name: str = "", content_type
         case text_format:
             from extraction.text import read_latex, read_markdown, read_notebook, read_plain
 
+            if text_format != "notebook":  # which is mostly pictures
+                limits.TEXT_BYTES.check(len(source))
             readers = {"markdown": read_markdown, "latex": read_latex, "notebook": read_notebook, "text": read_plain}
             return readers[text_format](source)
+
+
+def read_file(path: Path) -> bytes:
+    """Stops just past the limit, since a pipe does not tell its size."""
+    limits.FILE_BYTES.check(path.stat().st_size)
+    with path.open("rb") as file:
+        return file.read(limits.FILE_BYTES.most + 1)

@@ -2,12 +2,14 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 
 from extraction.builder import DocumentBuilder
 from extraction.document import Document
+from extraction.errors import LimitError
 from extraction.pdf.blocks import Block, read_blocks
 from extraction.pdf.content import read_marks
 from extraction.pdf.flow import without_overlays, write_blocks
@@ -47,6 +49,7 @@ class _Pages:
         self._first: list[Block] | None = None
         self._without_text: list[int] = []
         self._failed: list[int] = []
+        self._past_limit: defaultdict[str, list[int]] = defaultdict(list)
 
     def read(self, numbers: Iterable[int]) -> Iterator[list[Block]]:
         return map(self._blocks, numbers)
@@ -61,6 +64,8 @@ class _Pages:
                 blocks = read_blocks(marks, number)
             elif marks.has_pictures or marks.drawings:
                 self._without_text.append(number)
+        except LimitError as error:
+            self._past_limit[str(error)].append(number)
         except Exception:  # one page must not cost the others
             _log.debug("Page %d could not be read", number, exc_info=True)
             self._failed.append(number)
@@ -81,6 +86,8 @@ class _Pages:
             yield f"No text layer on {_page_list(self._without_text)}: scans and pictures are not read."
         if self._failed:
             yield f"Could not read {_page_list(self._failed)}."
+        for cause, numbers in self._past_limit.items():
+            yield f"Left out {_page_list(numbers)}. {cause}"
 
     def close(self) -> None:
         self._fonts.trim(0)

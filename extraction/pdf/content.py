@@ -1,6 +1,7 @@
 """A page's content stream to glyphs and rules, in the order in which they are painted."""
 
 import re
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
@@ -9,9 +10,10 @@ from operator import attrgetter
 from typing import Any
 
 import playa
-from playa.pdftypes import Matrix, dict_value, matrix_value, resolve1
+from playa.pdftypes import ContentStream, Matrix, dict_value, matrix_value, resolve1
 from playa.utils import mult_matrix, transform_bbox
 
+from extraction import limits
 from extraction.document import Rectangle
 from extraction.pdf.drawn import add_drawn_symbols
 from extraction.pdf.fonts import Font, Fonts
@@ -23,6 +25,7 @@ from extraction.pdf.syntax import INSTRUCTION, SHOWN, BadOperandsError, as_matri
 _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 _NAME_ESCAPE = re.compile(rb"#([\da-fA-F]{2})")
 _DEEPEST_FORM = 12
+_MOST_SAVED_STATES = 1000  # a file that saves more is not going to restore them
 _SMALLEST_TEXT = 1.0  # points
 _OUTLINED, _INVISIBLE = 2, 3  # text rendering modes
 
@@ -58,22 +61,45 @@ _SETTINGS = {
 }
 
 
+@dataclass(slots=True)
+class _Work:
+    """What a page has cost so far. A form counts each time it is placed, since forms within forms multiply."""
+
+    content_bytes: int = 0
+    instructions: int = 0
+    forms: int = 0
+
+    def unpack(self, stream: ContentStream) -> bytes:
+        data = stream_data(stream)
+        self.content_bytes += len(data)
+        limits.PDF_CONTENT_BYTES.check(self.content_bytes)
+        return data
+
+
 def read_marks(page: playa.Page, fonts: Fonts) -> Marks:
     boxes = [transform_bbox(page.ctm, box) for box in (page.mediabox, page.cropbox)]
     left, top, right, bottom = _common(*boxes)
     marks = Marks(right - left, bottom - top)
     state = _State(mult_matrix(page.ctm, (1, 0, 0, 1, -left, -top)), (0, 0, marks.width, marks.height))
-    _Painter(marks, fonts, page.resources, state, ()).run(b"\n".join(map(stream_data, page.streams)))
+    work = _Work()
+    _Painter(marks, fonts, page.resources, state, (), work).run(b"\n".join(map(work.unpack, page.streams)))
     add_drawn_symbols(marks)
     return marks
 
 
 class _Painter:
     def __init__(
-        self, marks: Marks, fonts: Fonts, resources: dict[str, Any], state: _State, forms: tuple[int | None, ...]
+        self,
+        marks: Marks,
+        fonts: Fonts,
+        resources: dict[str, Any],
+        state: _State,
+        forms: tuple[int | None, ...],
+        work: _Work,
     ) -> None:
         self._marks, self._fonts, self._resources, self._state, self._forms = marks, fonts, resources, state, forms
-        self._saved: list[_State] = []
+        self._work = work
+        self._saved = deque[_State](maxlen=_MOST_SAVED_STATES)
         self._line = _IDENTITY
         self._pen = 0.0  # along the line, in text space
         self._path = Path()
@@ -81,7 +107,11 @@ class _Painter:
         self._named_fonts: dict[bytes, Font] = {}
 
     def run(self, content: bytes) -> None:
+        work, most = self._work, limits.PAGE_INSTRUCTIONS.most
         for instruction in INSTRUCTION.finditer(content):
+            work.instructions += 1
+            if work.instructions > most:
+                limits.PAGE_INSTRUCTIONS.check(work.instructions)
             operands, image, operator = instruction.groups()
             if action := _ACTIONS.get(operator or image):
                 try:
@@ -153,6 +183,7 @@ class _Painter:
         trust = GUESSED if state.mode == _INVISIBLE else 1.0  # the hidden text of a scan is itself a guess
         y, pen, glyphs = f + state.rise * d, self._pen, self._marks.glyphs
         clip_left, clip_top, clip_right, clip_bottom = state.clip
+        most_glyphs = limits.PAGE_GLYPHS.most
         letter_space = state.letter_space * state.stretch
         word_space = state.word_space * state.stretch if font.is_simple else 0
         for literal, digits, shift in SHOWN.findall(operands):
@@ -161,7 +192,10 @@ class _Painter:
                 if not level and float(shift) < -150:
                     self._marks.turned_text.append(" ")
                 continue
-            for code in font.codes(unescape(literal) if literal else unhex(digits)):
+            codes = font.codes(unescape(literal) if literal else unhex(digits))
+            if len(glyphs) + len(codes) > most_glyphs:
+                limits.PAGE_GLYPHS.check(len(glyphs) + len(codes))
+            for code in codes:
                 text, role, style, advance, left, right, top, bottom, centred, confidence = font[code]
                 x = e + pen * a
                 pen += advance * step + letter_space + (word_space if code == 32 else 0)
@@ -242,11 +276,14 @@ class _Painter:
         if "BBox" not in stream:
             self.image(operands)
         elif stream.objid not in self._forms and len(self._forms) < _DEEPEST_FORM:
+            self._work.forms += 1
+            limits.PAGE_FORMS.check(self._work.forms)
             state = self._state.copy()
             state.matrix = mult_matrix(matrix_value(stream.get("Matrix", list(_IDENTITY))), state.matrix)
             resources = resolve1(stream.get("Resources")) or self._resources
-            painter = _Painter(self._marks, self._fonts, dict_value(resources), state, (*self._forms, stream.objid))
-            painter.run(stream_data(stream))
+            forms = (*self._forms, stream.objid)
+            painter = _Painter(self._marks, self._fonts, dict_value(resources), state, forms, self._work)
+            painter.run(self._work.unpack(stream))
 
     def _resource(self, category: str, name: bytes) -> Any:
         named = resolve1(self._resources.get(category))

@@ -50,7 +50,7 @@ def stream_data(stream: ContentStream) -> bytes:
         unpacked = _unpacked(data, name)
         if unpacked is None or parameters:
             unpacked = ContentStream({"Filter": name, "DecodeParms": parameters}, data).buffer
-        limits.PDF_STREAM_BYTES.check(len(data := unpacked))
+        limits.PDF_CONTENT_BYTES.check(len(data := unpacked))
     return data
 
 
@@ -58,13 +58,13 @@ def _unpacked(data: bytes, name: object) -> bytes | None:
     """The two filters that can multiply a stream by thousands. None for the others, and for a damaged stream."""
     if name in LITERALS_FLATE_DECODE:
         with suppress(zlib.error):
-            data = zlib.decompressobj().decompress(data, limits.PDF_STREAM_BYTES.most + 1)
-            limits.PDF_STREAM_BYTES.check(len(data))
+            data = zlib.decompressobj().decompress(data, limits.PDF_CONTENT_BYTES.most + 1)
+            limits.PDF_CONTENT_BYTES.check(len(data))
             return data
     elif name in LITERALS_LZW_DECODE:
         unpacked = bytearray()
         for run in LZWDecoder(io.BytesIO(data)).run():
             unpacked += run
-            limits.PDF_STREAM_BYTES.check(len(unpacked))
+            limits.PDF_CONTENT_BYTES.check(len(unpacked))
         return bytes(unpacked)
     return None

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from operator import attrgetter
 
+from extraction import limits
 from extraction.pdf.model import GUESSED, MATH_STYLE, SCRIPT_RATIO, Kind, Node, Role, Row, bounds
 
 # Tolerances, in em of the row.
@@ -40,6 +41,7 @@ def split_rows(nodes: Iterable[Node], *, merge: bool = True) -> list[Row]:
                 continue
         row, base = Row.of(node), node
         rows.append(row)
+    limits.PAGE_RUNS.check(len(rows))  # the later stages compare them in pairs
     return _merge_fragments(rows) if merge and len(rows) > 1 else rows
 
 
@@ -97,7 +99,8 @@ def _merge_fragments(rows: list[Row]) -> list[Row]:
         merging = first not in gone
         while merging:
             merging = False
-            for second in ranked[index + 1 :]:
+            for place in range(index + 1, len(ranked)):
+                second = ranked[place]
                 if second.top > first.bottom + 0.3 * first.size:
                     break
                 if second not in gone and _absorb(first, second):

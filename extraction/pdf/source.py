@@ -8,7 +8,8 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from extraction.errors import ExtractionError
+from extraction import limits
+from extraction.errors import ExtractionError, LimitError
 from extraction.pdf.objects import ParsedPdf
 
 # The parser logs each oddity that it works around, which is nothing that a reader of ours can act on.
@@ -29,7 +30,7 @@ def open_for_viewing(data: bytes) -> pdfium.PdfDocument:
     if not data.strip():
         raise ExtractionError("The file is empty.")
     try:
-        return pdfium.PdfDocument(data)
+        pdf = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise ExtractionError("The PDF is protected by a password.") from error
@@ -38,6 +39,12 @@ def open_for_viewing(data: bytes) -> pdfium.PdfDocument:
         if b"%%EOF" not in data[-1024:]:
             raise ExtractionError("The PDF is cut off: its end is missing.") from error
         raise ExtractionError(_DAMAGED) from error
+    try:
+        limits.PDF_PAGES.check(len(pdf))
+    except LimitError:
+        pdf.close()
+        raise
+    return pdf
 
 
 def open_for_parsing(data: bytes) -> Source:
@@ -52,6 +59,8 @@ def open_for_parsing(data: bytes) -> Source:
             document = ParsedPdf(data)
             document.page(1)
             size = viewed.get_page_size(0)
+        except LimitError:
+            raise
         except Exception as error:  # the parser lets through whatever a damaged file causes
             raise ExtractionError(_DAMAGED) from error
         title = ""

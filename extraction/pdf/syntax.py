@@ -7,7 +7,7 @@ from playa.pdftypes import Matrix
 _STRING = rb"\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.|\((?:[^()\\]++|\\.)*+\))*+\))*+\)"
 INSTRUCTION = re.compile(
     rb"((?:[-+.\d\s\[\]]++|/[^\s/\[\]()<>%]*+|" + _STRING + rb"|<[\da-fA-F\s]*+>|<<|>>)*+)"
-    rb"(?:(BI)\b.*?\bID\s.*?EI(?=\s|$)|([A-Za-z'\"*]++)|%[^\r\n]*+|.|$)",
+    rb"(?:(BI)\b.*?(?:\bID\s.*?(?:EI(?=\s)|\Z)|\Z)|([A-Za-z'\"*]++)|%[^\r\n]*+|.|$)",
     re.DOTALL,
 )
 SHOWN = re.compile(rb"(" + _STRING + rb")|<([\da-fA-F\s]*)>|([-+]?(?:\d+\.?\d*|\.\d+))", re.DOTALL)

@@ -15,7 +15,8 @@ from extraction.text.markdown_math import stashed
 from extraction.text.source import Math, Stash, decoded, tidied, unwrapped
 from extraction.text.transcript import Transcript
 
-_MAX_NESTING = 6
+_MAX_NESTING = 6  # of directives
+_DEEPEST_BLOCK = 100  # a quotation is one level and a list two; the parser drops what lies deeper
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?=[\w\"#-]*[ \t]*[:=#])(.*?)\n(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
 _TITLE = re.compile(r"^title[ \t]*[:=][ \t]*(.*)", re.MULTILINE | re.IGNORECASE)
 _OBSIDIAN_COMMENT = re.compile(r"(?<!\S)%%(?!%).{1,5000}?(?<!%)%%(?!\S)", re.DOTALL)
@@ -32,6 +33,7 @@ _HTML = re.compile(
     re.DOTALL,
 )
 _CLASS = re.compile(r"""class=["']([^"']*)""")
+_CONTAINERS = ("blockquote_open", "list_item_open")
 _EMPHASES = frozenset({"b", "strong", "i", "em", "dfn"})
 _BREAKS = frozenset({"p", "br", "li", "td", "th", "div", "center", "summary"})
 _SHORT_KINDS: dict[str, BoxKind] = {
@@ -56,8 +58,8 @@ def _stray_bracket(state: StateInline, silent: bool) -> bool:
     return True
 
 
-_BLOCKS = MarkdownIt("commonmark").disable("inline")
-_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_BLOCKS = MarkdownIt("commonmark", {"maxNesting": _DEEPEST_BLOCK}).disable("inline")
+_MARKDOWN = MarkdownIt("commonmark", {"maxNesting": _DEEPEST_BLOCK}).enable(["table", "strikethrough"])
 _MARKDOWN.inline.ruler.before("link", "stray_bracket", _stray_bracket)
 
 
@@ -124,6 +126,8 @@ class _Writer:
             text, visible = text[:start] + text[end:], visible[:start] + visible[end:]
         text = stashed(text, visible, self._stash, markdown=True, kramdown=self._kramdown)
         tokens = _MARKDOWN.parse(_WIKI_LINK.sub(r"\1", _COLON_FENCE.sub(_as_html, text)))
+        if any(token.level >= _DEEPEST_BLOCK - 1 and token.type in _CONTAINERS for token in tokens):
+            self._transcript.warn("Left out a list or quotation that is nested too deeply.")
         for index, token in enumerate(tokens):
             self._block(token, tokens[index + 1 : index + 3], nesting)
 

@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef
 from w3lib.url import parse_data_uri
 
 from extraction import ExtractionError
+from extraction.limits import Limit
 from search.language.terms import Term
 from search.library.copying import copy_picture
 from search.library.intake import fetcher
@@ -22,6 +23,7 @@ from search.sources.base import FetchError
 
 MOST_FOR_A_SEARCH = 12
 MOST_FOR_A_DOCUMENT = 300
+_FILE_BYTES = Limit(50 * 1024**2, "The image has", "bytes")  # as for a download
 
 
 def wanted_for(term: Term, hit: Hit) -> dict[str, str]:
@@ -73,5 +75,6 @@ def _get(url: str, until: float, folder: Path | None) -> Steps[bytes]:
         path = Path(url2pathname(urlsplit(url).path)).resolve()
         if not (path.is_relative_to(folder) and path.is_file()):
             raise FileNotFoundError(path)
+        _FILE_BYTES.check(path.stat().st_size)
         return path.read_bytes()
     return (yield from wait(fetcher().submit(base.Hit(url)), until)).body

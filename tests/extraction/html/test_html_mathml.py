@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,6 +52,39 @@ def test_mathml_reads_as_a_person_would_write_it(mathml, tex):
 def test_what_cannot_be_told_is_refused(mathml):
     with pytest.raises(UnreadableMathError):
         mathml_to_tex(f"<math>{mathml}</math>")
+
+
+TAG_NAMES = (
+    "mi mn mo mtext ms mspace mrow mfrac msqrt mroot msub msup msubsup munder mover munderover mmultiscripts "
+    "mprescripts none mtable mtr mlabeledtr mtd mfenced menclose mstyle mphantom mpadded maction semantics annotation-xml "
+    "apply ci cn csymbol plus minus divide power root degree sum int bvar lowlimit uplimit eq div"
+)
+ATTRIBUTES = st.sampled_from([
+    "", "", "", 'mathvariant="bold"', 'linethickness="0"', 'width="-1e999em"', 'width="."', 'open="{" close="\\"',
+    'separators=""', 'columnalign=""', 'columnspan="x"', 'accent="true"', 'notation="box"', 'selection="9"', "open",
+])  # fmt: skip
+
+
+def element(tag, attributes, children):
+    return f"<{tag} {attributes}>{''.join(children)}</{tag}>"
+
+
+ANY_MARKUP = st.recursive(
+    st.sampled_from(["", "x", "<mi>x</mi>", "<mn>2</mn>", *(f"<mo>{sign}</mo>" for sign in "()|{}∑^¯⏟\\%&′\u2061")]),
+    lambda parts: st.builds(element, st.sampled_from(TAG_NAMES.split()), ATTRIBUTES, st.lists(parts, max_size=4)),
+    max_leaves=15,
+)
+
+
+@given(st.lists(ANY_MARKUP, max_size=4))
+def test_any_markup_gives_balanced_tex_or_is_refused(parts):
+    try:
+        tex = mathml_to_tex(element("math", "", parts))
+    except UnreadableMathError as error:
+        assert str(error)
+    else:
+        bare = re.sub(r"\\[\\{}%]", " ", tex)
+        assert bare.count("{") == bare.count("}") and "%" not in bare
 
 
 ATOMS = st.sampled_from(["x", "y", "A", "2", r"\alpha", r"\Omega", r"\mathbf{v}", r"\mathbb{R}", r"\hat{p}", r"\infty"])
