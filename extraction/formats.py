@@ -49,16 +49,25 @@ _LETTER_HEADERS = frozenset({b"from", b"subject", b"date"})
 MAILBOX_SEPARATOR = (
     rb"From [^\n]{0,200}(?:\d:\d\d[^\n]{0,40}\n[\w-]+|\n(?:from|subject|date|message-id|received|return-path)):"
 )
-_MAILBOX = re.compile(MAILBOX_SEPARATOR, re.IGNORECASE)
+# A title or a stray line may stand above the first message. With no TeX or markup in it, it costs nothing to drop.
+_MAILBOX = re.compile(rb"\s*+(?:[^\n$\\<`]{1,300}+\n\s*+){0,3}?(?=From )(?=(?i:%s))" % MAILBOX_SEPARATOR)
+# A stray NUL is padding from an export. Binary files have other control codes too, and UTF-16 has a NUL a letter.
+_BINARY = re.compile(rb"[\x01-\x07\x0e-\x1a]|(?:\0[^\0]){4}|\A\0")
 
 
 def is_mailbox(data: bytes) -> bool:
     """Whether the bytes are an mbox archive."""
-    head = _mail_head(data)
-    return head.startswith(b"From ") and _MAILBOX.match(head) is not None
+    return _MAILBOX.match(_mail_head(data)) is not None and not is_message(data)
 
 
-def _is_message(data: bytes) -> bool:
+def from_first_message(archive: bytes) -> bytes:
+    """Without what stands above that. The archive has plain line ends and no byte order mark."""
+    above = _MAILBOX.match(archive)
+    return archive[above.end() :] if above else archive
+
+
+def is_message(data: bytes) -> bool:
+    """Whether the bytes open with the headers of a mail message."""
     headers = _HEADERS.match(_mail_head(data) + b"\n")
     names = set(_HEADER_NAME.findall(headers[0].lower())) if headers else set()
     is_sent = b"from" in names or not names.isdisjoint(_TRANSPORT_HEADERS)
@@ -77,7 +86,7 @@ def detect_format(data: bytes, name: str = "", content_type: str = "") -> Format
     """The content decides; the declared type and the name only settle what it leaves open."""
     if not data.strip():
         raise ExtractionError("The file is empty.")
-    if is_mailbox(data) or _is_message(data):
+    if is_mailbox(data) or is_message(data):
         return "mail"
     head = data[:_HEAD_LENGTH]
     if head.startswith(_UTF16_MARKS):
@@ -91,6 +100,6 @@ def detect_format(data: bytes, name: str = "", content_type: str = "") -> Format
         return "html"
     if hint == "pdf":
         raise ExtractionError("The file is not a PDF: it lacks the PDF header.")
-    if b"\0" in head:
+    if b"\0" in head and (hint is None or _BINARY.search(head)):
         raise ExtractionError("The file is not PDF, HTML, Markdown, LaTeX, a notebook, mail or plain text.")
     return hint or "text"

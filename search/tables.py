@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -20,6 +21,8 @@ _LONGEST_CELL = 2**31 - 1
 # What a spreadsheet would run, or turn into a number or a date. Apostrophes in front are passed over, so that
 # text which really begins with one gets another and comes back the same.
 _NOT_LEFT_AS_TEXT = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r]|[\d\s.,:/%()eE+-]*\d[\s%)]*\Z)")
+_COMMENT = r"(?://|#).*"
+_CODE_FENCE = re.compile(r"\A(\s*)```\w*[ \t]*(\n.*\n)```\s*\Z", re.DOTALL)
 
 Naming = Callable[[str], str]
 
@@ -44,16 +47,17 @@ class Table:
 
 
 def column_name(heading: str) -> str:
-    return " ".join(heading.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", heading).casefold().split())
 
 
 def read_table(data: bytes, needed: Sequence[Collection[str]], name_of: Naming = column_name) -> Table:
     """The content tells JSON from CSV. A header is the first row with a column of each `needed` group."""
     text, notes = _decoded(data)
+    text = _CODE_FENCE.sub(r"\1\2", text)  # copied from a README; the lines keep their numbers
     csv.field_size_limit(_LONGEST_CELL)
     if not re.match(r"\s*(?:\[\s*)?\{", text) and (header := _header(text, needed, name_of)):
         return Table(list(_csv_rows(text, *header, name_of)), notes)
-    if re.search(r'\A\s*(?:\[\s*)?\{|^\s*\{\s*"', text, re.MULTILINE):
+    if re.search(r'\A\s*(?:\[\s*)?\{|^[ \t\[]*\{\s*"', text, re.MULTILINE):
         return Table(list(_json_rows(text, name_of)), notes)
     columns = ", ".join(" or ".join(f"“{name}”" for name in group) for group in needed)
     raise TableError(f"No header row names the columns: {columns}.")
@@ -87,8 +91,9 @@ def _decoded(data: bytes) -> tuple[str, list[str]]:
 
 
 def _json_rows(text: str, name_of: Naming) -> Iterator[Row]:
-    """Objects may span lines or stand in a list. Files joined with cat keep their byte-order marks."""
-    between = re.compile(r"[\s,\[\]\ufeff]*" if text.lstrip().startswith("[") else r"[\s,\ufeff]*")
+    """Objects may span lines, stand in a list or have comments between them. Joined files keep byte-order marks."""
+    brackets = r"\[\]" if re.match(rf"(?:\s|{_COMMENT})*+\[", text) else ""
+    between = re.compile(rf"(?:[\s,\ufeff{brackets}]|{_COMMENT})*+")
     decoder, position, line = json.JSONDecoder(strict=False), 0, 1
     while (gap := between.match(text, position)) and (start := gap.end()) < len(text):
         line += text.count("\n", position, start)

@@ -81,3 +81,17 @@ def test_no_cell_can_run_in_a_spreadsheet_and_each_comes_back(cell):
     data = write_csv([["text"], [cell]])
     assert list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))[1][0][0] not in "=+-@\t"
     assert [row.cells for row in rows(data)] == [{"text": cell}]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "```csv\ntext\na\n```\n",
+        '```json\n{"text": "a"}\n```',
+        '// made by a script\n{"text": "a"}\n# the end',
+        '// made by a script\n[{"text": "a"}]',
+        "ｔｅｘｔ\na",
+    ],
+)
+def test_a_code_fence_a_comment_and_wide_letters_make_no_difference(content):
+    assert [row.cells for row in rows(content)] == [{"text": "a"}]

@@ -18,7 +18,7 @@ from w3lib.encoding import html_to_unicode
 from extraction.builder import clean_text
 from extraction.document import Document
 from extraction.errors import ExtractionError
-from extraction.formats import MAILBOX_SEPARATOR, is_mailbox
+from extraction.formats import MAILBOX_SEPARATOR, from_first_message, is_mailbox, is_message
 from extraction.html import read_html
 from extraction.text.joining import joined
 from extraction.text.mail_quotes import own_html, own_text
@@ -31,6 +31,7 @@ __all__ = ["Message", "is_mailbox", "read_mail", "split_mailbox"]
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # Many archives do not escape a sentence that starts with "From", at which the mailbox package would split.
 _NEEDS_ESCAPE = re.compile(rb"^(?!%s)(?=From )" % MAILBOX_SEPARATOR, re.MULTILINE | re.IGNORECASE)
+_SEPARATOR = re.compile(rb"^%s" % MAILBOX_SEPARATOR, re.MULTILINE | re.IGNORECASE)
 _ESCAPED = re.compile(rb"^>(?=>*From )", re.MULTILINE | re.IGNORECASE)
 _NO_SUBJECT = "(no subject)"
 
@@ -91,12 +92,16 @@ def _raw_messages(data: bytes) -> Iterator[bytes]:
     if data.startswith(_BYTE_ORDER_MARKS):
         data = decoded(data).encode()
     data = re.sub(rb"\r+\n?", b"\n", data).lstrip()
+    data = data.replace(b"\n%sFrom " % codecs.BOM_UTF8, b"\nFrom ")  # archives joined with cat
     if not is_mailbox(data):
+        if not is_message(data) and (first := _SEPARATOR.search(data)):
+            line = first[0].partition(b"\n")[0].decode(errors="replace")
+            raise ExtractionError(f"The archive does not start with a message. Remove what stands above “{line}”.")
         yield data
         return
     with tempfile.TemporaryDirectory() as folder:  # the mailbox package reads only files
         path = Path(folder, "mbox")
-        path.write_bytes(_NEEDS_ESCAPE.sub(b">", data))
+        path.write_bytes(_NEEDS_ESCAPE.sub(b">", from_first_message(data)))
         with closing(mailbox.mbox(path, create=False)) as archive:
             for key in archive.iterkeys():
                 yield _ESCAPED.sub(b"", archive.get_bytes(key))

@@ -14,6 +14,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from extraction import ExtractionError, extract
+from extraction.reading import read_file
 from search.classification.errors import ClassifierError
 from search.classification.features import Features
 from search.classification.shape import MOST_MARKUP
@@ -68,10 +69,10 @@ def read_examples(rows: Iterable[Row]) -> Iterator[Example | BadRow]:
 
 
 def with_one_spelling(examples: Sequence[Example]) -> list[Example]:
-    """Labels that differ only in letter case or spacing are one class, under its commonest spelling."""
+    """Labels that differ only in case, width, spacing or a full stop are one class, under its commonest spelling."""
     commonest = Counter(example.label for example in examples).most_common()
-    spellings = {column_name(label): label for label, _ in reversed(commonest)}
-    return [replace(example, label=spellings[column_name(example.label)]) for example in examples]
+    spellings = {_class_key(label): label for label, _ in reversed(commonest)}
+    return [replace(example, label=spellings[_class_key(example.label)]) for example in examples]
 
 
 def text_features(text: str, title: str = "", url: str = "") -> Features:
@@ -85,6 +86,10 @@ def text_features(text: str, title: str = "", url: str = "") -> Features:
     else:
         document = read_latex(data) if _LATEX.search(text) else read_plain(data)
     return Features(replace(document, title=title or document.title), url, data[:MOST_MARKUP])
+
+
+def _class_key(label: str) -> str:
+    return column_name(label).rstrip(".。")
 
 
 def _folder_rows(folder: Path, *, labelled: bool) -> Iterator[Row]:
@@ -149,7 +154,7 @@ def _read(cells: dict[str, Any]) -> Features:
     if not cells["path"]:
         return text_features(_cell(cells, "text"), title, url)
     try:
-        data = cells["path"].read_bytes()
+        data = read_file(cells["path"])
     except OSError as error:
         raise ExtractionError(f"{error.strerror}: {error.filename}") from None
     document = extract(data, name=cells["path"].name)

@@ -12,12 +12,12 @@ from typing import IO
 from w3lib.encoding import read_bom
 
 from extraction import ExtractionError
-from extraction.formats import MAILBOX_SEPARATOR
+from extraction.formats import MAILBOX_SEPARATOR, from_first_message
 from extraction.text.mail import read_mail, split_mailbox
 
 BLOCK_BYTES = 1024 * 1024
 MOST_MESSAGE_MEGABYTES = 50
-_MESSAGE_START = re.compile(rb"(?<=\n)(?=%s)" % MAILBOX_SEPARATOR, re.IGNORECASE)
+_MESSAGE_START = re.compile(rb"(?<=\n)(?:%s)?(?=%s)" % (codecs.BOM_UTF8, MAILBOX_SEPARATOR), re.IGNORECASE)
 _LINE_END = re.compile(rb"\r{1,2}\n|\r")
 
 
@@ -32,8 +32,11 @@ class Letter:
 def batches(archive: IO[bytes]) -> Iterator[list[bytes]]:
     """Whole messages, each still a mailbox of one. A message past the size limit is cut there, and refused later."""
     unfinished, limit = b"", MOST_MESSAGE_MEGABYTES * 1024**2
+    is_at_top = True
     for block in _with_plain_line_ends(_blocks(archive)):
-        *whole, unfinished = _MESSAGE_START.split(unfinished + block)
+        text = unfinished + block
+        *whole, unfinished = _MESSAGE_START.split(from_first_message(text) if is_at_top else text)
+        is_at_top = is_at_top and not whole
         if len(unfinished) > limit + BLOCK_BYTES:  # the end is kept, as the next separator may have begun in it
             unfinished = unfinished[:limit] + unfinished[-BLOCK_BYTES:]
         if messages := [message for message in whole if message.strip()]:

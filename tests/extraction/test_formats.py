@@ -66,3 +66,10 @@ def test_an_error_page_under_a_pdfs_name_is_html():
 def test_an_unreadable_file_names_the_cause(data, name, cause):
     with pytest.raises(ExtractionError, match=cause):
         detect_format(data, name)
+
+
+def test_a_stray_nul_does_not_make_a_text_binary():
+    assert detect_format(b"Padded\0\0\0 with $x$.\0\n", "a.md") == "markdown"
+    for data, name in ((b"Padded\0", ""), ("No byte order mark".encode("utf-16-le"), "a.txt")):
+        with pytest.raises(ExtractionError, match="is not PDF"):
+            detect_format(data, name)

@@ -37,6 +37,22 @@ def test_an_archive_is_cut_at_its_messages_wherever_a_block_ends(tmp_path, monke
         assert list(mailboxes.batches(stream)) == [[archive(each).encode()] for each in messages]
 
 
+def test_a_title_above_an_archive_and_a_byte_order_mark_within_it_are_passed_over(tmp_path):
+    (tmp_path / "Inbox").write_text(
+        f"My mail\n\n{archive(message(1, 'One'))}\ufeff{archive(message(2, 'Two'))}", "utf-8"
+    )
+    assert statuses(tmp_path) == ["added", "added"]
+    assert sorted(Document.objects.values_list("title", flat=True)) == ["One", "Two"]
+
+
+def test_a_message_past_the_size_limit_costs_only_itself(tmp_path, monkeypatch):
+    monkeypatch.setattr(mailboxes, "MOST_MESSAGE_MEGABYTES", 1)
+    (tmp_path / "a.mbox").write_text(archive(message(1, "Large", "words\n" * 600_000), message(2, "Small")))
+    with (tmp_path / "a.mbox").open("rb") as stream:
+        large, small = (letter for batch in mailboxes.batches(stream) for letter in mailboxes.letters(batch))
+    assert "larger than 1 MB" in str(large) and b"Subject: Small" in small.data
+
+
 def test_an_archive_on_the_web_is_split_too(web):
     url = web.publish("/2024.txt", archive(message(1, "One"), message(2, "Two")))
     assert statuses(url) == ["added", "added"]

@@ -152,3 +152,27 @@ def test_any_damage_gives_a_sound_document(lines):
     marks = [offset for offset, character in enumerate(document.text) if character == FORMULA_MARK]
     assert marks == [formula.offset for formula in document.formulas]
     assert document.formulas[0].tex == "a"
+
+
+@pytest.mark.parametrize(
+    "above", [b"\n \n", b"\xef\xbb\xbf", b"\xef\xbb\xbf\r\n", b"junk\n", b"Archive: 2026\r\n\r\nFrom the list\r\n\r\n"]
+)
+def test_what_stands_above_the_first_message_makes_no_difference(above):
+    archive = mbox(eml("$x$", "One"), eml("$y$", "Two"))
+    assert is_mailbox(above + archive)
+    assert extract(above + archive) == extract(archive)
+
+
+def test_archives_that_were_joined_keep_their_messages_apart():
+    joined = b"".join(b"\xef\xbb\xbf" + mbox(eml(body)) for body in ("$x$", "$y$"))
+    assert len(list(split_mailbox(joined))) == 2
+
+
+def test_an_archive_that_starts_within_a_message_is_refused_rather_than_cut():
+    with pytest.raises(ExtractionError, match="Remove what stands above “From a@list"):
+        extract(b"and so $z = 1$.\n\n" + mbox(eml("$x$")), name="cut.mbox")
+
+
+def test_a_message_or_a_note_that_quotes_an_archive_is_no_archive():
+    assert not is_mailbox(eml(mbox(eml("$x$")).decode()))
+    assert not is_mailbox(b"# Mail\n```\n" + mbox(eml("$x$")))
