@@ -12,6 +12,7 @@ from django.db import connection
 from django.db.models import Count, F
 from django.utils import timezone
 
+from search.accounts.tokens import create_token
 from search.evaluation.models import Change, Label, Run
 from search.evaluation.runs import Plan, plan_run
 from search.library.models import Conversion, Document, Original
@@ -120,6 +121,22 @@ def test_an_import_that_is_killed_is_finished_by_running_it_again(cluster, notes
     assert_each_stored_once(NOTES)
 
 
+def test_an_upload_whose_server_is_killed_is_finished_by_sending_it_again(cluster, staff):
+    files = [("file", (f"{number}.html", note(number))) for number in range(100)]
+    headers = {"Authorization": f"Bearer {create_token(staff)[1]}"}
+
+    def upload(server):
+        return requests.post(f"{server.address}/api/documents", files=files, headers=headers)
+
+    doomed = cluster.server()
+    with ThreadPoolExecutor() as person:
+        person.submit(upload, doomed)
+        until(Document.objects.exists)
+        cluster.kill(doomed)
+    assert {each["status"] for each in upload(cluster.server()).json()["outcomes"]} <= {"added", "unchanged"}
+    assert_each_stored_once(len(files))
+
+
 def test_labels_imported_by_a_killed_process_and_then_by_two_at_once_are_stored_once(cluster, tmp_path):
     file = tmp_path / "labels.csv"
     file.write_text("term,tex,grade\n" + "".join(f"term {n},x = {n},2\n" for n in range(1500)))
@@ -177,5 +194,6 @@ def test_twenty_people_who_search_during_an_import_get_no_error(cluster, web, no
         assert set(people.map(visit, range(20))) == {(200, 200, True)}
     assert adding.communicate() and adding.returncode == 0
     assert Search.objects.count() == 4
+    assert len([request for request in web.engine.requests if request.query.get("pageno", "1") == "1"]) == 4
     assert_each_stored_once(NOTES + 6)
     assert "Traceback" not in cluster.log.read_text() and "locked" not in cluster.log.read_text()
