@@ -47,11 +47,13 @@ def assert_inert(markup, address):
     return tree
 
 
-def test_no_page_or_file_that_a_search_leads_to_carries_the_markup(results, staff_client):
+def test_no_page_or_file_that_a_search_leads_to_carries_the_markup(results, web, staff_client, add_page):
+    assert staff_client.get(f"/documents/{Document.objects.get().pk}/").url.startswith(web.site.url("/notes"))
+    added = add_page(PAGE.replace("also", "too"), f"{MARKUP}.html")
     Label.objects.create(term=MARKUP, tex=rf"\text{{{MARKUP}}}", grade=2, url=f"http://site.test/{MARKUP}")
     waiting = ["/?q=kinetic+energy", "/?q=kinetic+energy&ranker=paper", f"/?q={quote(MARKUP)}", "/library/", "/labels/"]
     waiting += ["/labels/term?q=kinetic+energy", f"/hints?q={quote(f'${MARKUP}$')}", "/admin/evaluation/label/"]
-    waiting += [f"/documents/{Document.objects.get().pk}/"]
+    waiting += [f"/documents/{added.pk}/"]
     seen, types = set(waiting), set()
     while waiting:
         reply = staff_client.get(address := waiting.pop())
