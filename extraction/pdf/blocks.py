@@ -8,6 +8,7 @@ from extraction.boxes import box_kind
 from extraction.document import BoxKind
 from extraction.pdf.columns import split_columns
 from extraction.pdf.displays import Display, find_displays
+from extraction.pdf.doubts import doubt_drawn_symbols, doubt_torn_rows
 from extraction.pdf.habits import Habits
 from extraction.pdf.lines import Line, read_line
 from extraction.pdf.margins import without_margins
@@ -52,6 +53,8 @@ class Block:
 
 def read_blocks(marks: Marks, page: int) -> list[Block]:
     rows, rules = build_rows(marks)
+    doubt_torn_rows(rows)
+    doubt_drawn_symbols(rows, marks.drawings[:_MOST_STRAYS])
     habits = Habits.of(rows)
     lines = without_margins([read_line(row, habits) for row in rows], marks, habits)
     strays = rules + (marks.drawings + marks.uprights)[:_MOST_STRAYS]

@@ -1,11 +1,15 @@
 """Tell-tales of a misread: things that the layout stages can produce, and that people hardly ever write."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
-from extraction.pdf.model import Kind, Node, Role, Row
+from extraction.pdf.model import GUESSED, Kind, Node, Role, Row, Rule
 
 _INTERVAL_ENDS = "[]"  # "]0, 1[" is an open interval in French
 _MATCHING = ("()", "[]", "{}", "||", "‖‖", "⟨⟩", "⌊⌋", "⌈⌉")
+_LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
+_TEAR_WIDTH = 1.5  # em
+_ROWS_IN_A_TEAR = 4  # what was painted between the two halves, such as a limit that found no place
 
 
 def is_implausible(node: Node) -> bool:
@@ -31,7 +35,40 @@ def has_lost_bracket(nodes: Sequence[Node]) -> bool:
     return len(brackets) % 2 == 1 and not any(node.text == "]" and (node.below or node.above) for node in brackets)
 
 
+def doubt_torn_rows(rows: Sequence[Row]) -> None:
+    """Rows that were painted in turn and stand side by side are halves of a formula. Each would pass for a whole."""
+    for index, row in enumerate(rows):
+        for following in rows[index + 1 : index + 1 + _ROWS_IN_A_TEAR]:
+            if _are_side_by_side(row, following):
+                _doubt(max(row.nodes, key=_RIGHT), min(following.nodes, key=_LEFT))
+
+
+def doubt_drawn_symbols(rows: Sequence[Row], drawings: Sequence[Rule]) -> None:
+    """An arrow or the like that is drawn in a gap of a row is not read, and the formulas around it lack it."""
+    for drawing in drawings:
+        for row in rows:
+            if row.left < drawing.left and drawing.right < row.right and abs(drawing.y - row.axis) < 0.3 * row.size:
+                before = [node for node in row.nodes if node.middle < drawing.left]
+                after = [node for node in row.nodes if node.middle > drawing.right]
+                is_in_gap = before and after and len(before) + len(after) == len(row.nodes)
+                if is_in_gap and drawing.bottom - drawing.top < row.size:
+                    _doubt(max(before, key=_RIGHT), min(after, key=_LEFT))
+
+
+def _doubt(*nodes: Node) -> None:
+    for node in nodes:
+        node.confidence = min(node.confidence, GUESSED)
+
+
+def _are_side_by_side(row: Row, following: Row) -> bool:
+    size = max(row.size, following.size)
+    if not -0.3 * size < following.left - row.right < _TEAR_WIDTH * size:
+        return False
+    shared = min(row.bottom, following.bottom) - max(row.top, following.top)
+    return shared > 0.5 * min(row.bottom - row.top, following.bottom - following.top)
+
+
 def _is_cut_short(row: Row) -> bool:
-    ends = sorted(row.nodes, key=lambda node: node.left)
+    ends = sorted(row.nodes, key=_LEFT)
     dangling = len(ends) > 1 and any(end.text == "=" and end.kind is Kind.GLYPH for end in (ends[0], ends[-1]))
     return dangling or has_lost_bracket(row.nodes)

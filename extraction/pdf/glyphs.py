@@ -15,6 +15,8 @@ _MAGNIFIED = 1.5
 _ON_AXIS = 0.1
 _TOUCHING = 0.12
 _JOINED = 0.08  # the least overlap of an arrow's parts
+_TURNSTILE_JOINED = 0.13  # the bar of a modulus may be set tight against an equals sign
+_ACCENT_GAP = 0.4
 
 _CELL = 2  # points; overprints are looked for in cells this wide
 
@@ -40,6 +42,8 @@ _STACKABLE = (Role.PIECE, Role.BAR, Role.OPEN, Role.CLOSE, Role.RADICAL)
 def join_glyphs(glyphs: list[Node]) -> list[Node]:
     joined: list[Node] = []
     for glyph in _without_overprints(glyphs):
+        if joined and joined[-1].text == "~" and _lies_on(joined[-1], glyph):
+            joined[-1].text, joined[-1].role = "˜", Role.ACCENT
         if joined and (glyph.role is not Role.LETTER or glyph.left < joined[-1].right - _JOINED * glyph.size):
             if symbol := _joined(joined[-1], glyph):
                 joined[-1] = symbol
@@ -58,6 +62,11 @@ def join_glyphs(glyphs: list[Node]) -> list[Node]:
         elif node.role in _STACKABLE and not node.centred:
             _centre_if_magnified(node, joined[max(order - 4, 0) : order + 5])
     return joined
+
+
+def _lies_on(sign: Node, letter: Node) -> bool:
+    """Office programs raise an ordinary tilde to make the accent."""
+    return sign.left < letter.middle < sign.right and 0 < letter.top - sign.bottom < _ACCENT_GAP * letter.size
 
 
 def _with_scattered_pieces_joined(nodes: list[Node]) -> list[Node]:
@@ -126,7 +135,8 @@ def _joined(first: Node, second: Node) -> Node | None:
         return _merged(lower, upper, _STACKED[pair])
     if abs(first.y - second.y) > 0.15 * size:
         return None
-    if pair in _SIDE_BY_SIDE and (overlap > _JOINED * size or first.role is Role.PART or second.role is Role.PART):
+    least = _TURNSTILE_JOINED if pair == "|=" else _JOINED
+    if pair in _SIDE_BY_SIDE and (overlap > least * size or first.role is Role.PART or second.role is Role.PART):
         return _merged(first, second, _SIDE_BY_SIDE[pair])
     if second.text == "→" and first.width < 0.25 * size and overlap > 0.5 * first.width:
         return _merged(second, first, "↦")

@@ -257,8 +257,10 @@ def _are_apart(before: list[Node], after: list[Node], use: _Use, next_use: _Use,
         return False
     if left.text in (",", ";", "."):
         return not (left.style.math and gap < 0.3)
-    if ":" in (left.text, right.text):
+    if ":" in (left.text, right.text) or (right.role is Role.OPEN and spelling(before) in FUNCTIONS):
         return False
+    if left.role is Role.CLOSE and (left.above or left.below) and next_use is _Use.MATH:
+        return False  # a factor follows a power
     return (use is _Use.EITHER and left.role is not Role.LETTER) or (
         next_use is _Use.EITHER and right.role is not Role.LETTER
     )

@@ -14,6 +14,9 @@ _CJK_SHIFT = 0.2
 _SCRIPT_GAP = 0.6
 _HIGHEST_SCRIPT = 0.85
 _LOWEST_SCRIPT = 0.6
+_FULL_SIZE_SCRIPT_GAP = 0.2
+_FULL_SIZE_SCRIPT_SHIFT = 0.55
+_GAP_WITHIN_SCRIPT = 0.35
 _FRAGMENT_GAP = 0.55  # under the narrowest gutter, over a word space
 _LONGEST_LOOSE_SCRIPT = 16  # glyphs; more are another line that runs into this one
 
@@ -83,7 +86,10 @@ def _is_script(row: Row, base: Node, node: Node) -> bool:
         return False
     if node.size >= SCRIPT_RATIO * size and not (node.centred or row.centred):
         # The smallest type has no smaller size for its scripts.
-        return abs(node.left - row.right) < 0.15 * size and -0.5 * size < node.y - row.y < 0.4 * size
+        gap = abs(node.left - row.right)
+        if last is not base and last.size == node.size and abs(node.y - last.y) < _SAME_BASELINE * size:
+            return gap < _GAP_WITHIN_SCRIPT * size
+        return gap < _FULL_SIZE_SCRIPT_GAP * size and abs(node.y - row.y) < _FULL_SIZE_SCRIPT_SHIFT * size
     if node.centred and node.left < base.right - 0.3 * size:
         return False
     if last is not base and node.left > last.left and abs(node.y - last.y) < _LOWEST_SCRIPT * size:

@@ -56,8 +56,8 @@ def test_what_cannot_be_told_is_refused(mathml):
 
 TAG_NAMES = (
     "mi mn mo mtext ms mspace mrow mfrac msqrt mroot msub msup msubsup munder mover munderover mmultiscripts "
-    "mprescripts none mtable mtr mlabeledtr mtd mfenced menclose mstyle mphantom mpadded maction semantics annotation-xml "
-    "apply ci cn csymbol plus minus divide power root degree sum int bvar lowlimit uplimit eq div"
+    "mprescripts none mtable mtr mlabeledtr mtd mfenced menclose mstyle mphantom mpadded maction semantics "
+    "annotation-xml apply ci cn csymbol plus minus divide power root degree sum int bvar lowlimit uplimit eq div"
 )
 ATTRIBUTES = st.sampled_from([
     "", "", "", 'mathvariant="bold"', 'linethickness="0"', 'width="-1e999em"', 'width="."', 'open="{" close="\\"',
