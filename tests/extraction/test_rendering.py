@@ -136,3 +136,8 @@ def test_threads_draw_what_one_thread_draws():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(draw, range(40))) == list(map(draw, range(40)))
+
+
+@pytest.mark.parametrize(("opening", "closing"), [(r"\frac{1}{", "}"), ("x^{", "}"), (r"\left(", r"\right)")])
+def test_structures_are_drawn_to_a_depth_of_31(opening, closing):
+    assert [can_render(opening * depth + "x" + closing * depth) for depth in (31, 32)] == [True, False]

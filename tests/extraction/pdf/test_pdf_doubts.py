@@ -17,6 +17,9 @@ def put(text, x, y=300, size=10):
     return b"BT /%s %d Tf %.2f %.2f Td <%s> Tj ET " % (font, size, x, y, text.encode().hex().encode())
 
 
+SENTENCE = put("From this we have", 20)
+
+
 @pytest.fixture
 def read(painted):
     def formulas(*contents):
@@ -36,12 +39,14 @@ def test_a_script_in_type_as_large_as_its_base_is_read_whole(read):
 
 def test_a_space_does_not_part_a_power_from_its_factor(read):
     power = put("(", 116, 300) + put("x", 119.5) + put(")", 124) + put("2", 127.5, 304, 7)
-    assert read(put("y", 100), put("=", 107), power, put("z", 138), put("1", 142, 298, 7)) == sure("y = (x)^2 z_1")
+    assert read(SENTENCE, put("y", 100), put("=", 107), power, put("z", 138), put("1", 142, 298, 7)) == sure(
+        "y = (x)^2 z_1"
+    )
 
 
 def test_a_space_does_not_part_a_function_from_its_bracket(read):
     argument = put("(", 137) + put("x", 140.5) + put(")", 145)
-    assert read(put("y", 100), put("=", 107), put("tanh", 116), argument) == sure(r"y = \tanh(x)")
+    assert read(SENTENCE, put("y", 100), put("=", 107), put("tanh", 116), argument) == sure(r"y = \tanh(x)")
 
 
 def test_the_halves_of_a_torn_formula_are_not_sure(read):
