@@ -62,7 +62,7 @@ def _doubt(*nodes: Node) -> None:
 
 def _are_side_by_side(row: Row, following: Row) -> bool:
     size = max(row.size, following.size)
-    if not -0.3 * size < following.left - row.right < _TEAR_WIDTH * size:
+    if not -0.3 * size < following.left - row.right < _TEAR_WIDTH * size or following.nodes[0].role is Role.SIGN:
         return False
     shared = min(row.bottom, following.bottom) - max(row.top, following.top)
     return shared > 0.5 * min(row.bottom - row.top, following.bottom - following.top)

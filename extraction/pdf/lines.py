@@ -14,6 +14,7 @@ from extraction.pdf.words import FUNCTIONS, OPERATOR_NAMES, SHORT_WORDS, SPACE, 
 # Gaps, in em.
 _WORD_SPACE = 0.235
 _F_OVERHANG = 0.18  # an italic f leans over the room that is left after it
+_FACTOR_GAP = 0.8  # under the gap between the cells of a table
 _TABLE_GAP = 1.15
 _CELL_GAP = 1.6
 _NUMBER_GAP = 0.7
@@ -259,7 +260,7 @@ def _are_apart(before: list[Node], after: list[Node], use: _Use, next_use: _Use,
         return not (left.style.math and gap < 0.3)
     if ":" in (left.text, right.text) or (right.role is Role.OPEN and spelling(before) in FUNCTIONS):
         return False
-    if left.role is Role.CLOSE and (left.above or left.below) and next_use is _Use.MATH:
+    if left.role is Role.CLOSE and (left.above or left.below) and next_use is _Use.MATH and gap < _FACTOR_GAP:
         return False  # a factor follows a power
     return (use is _Use.EITHER and left.role is not Role.LETTER) or (
         next_use is _Use.EITHER and right.role is not Role.LETTER
