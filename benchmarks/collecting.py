@@ -19,6 +19,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from copies import copy_documents
+
 os.environ.update(DJANGO_SETTINGS_MODULE="search.settings", TERMULA_SAMPLES="off")
 
 _EXAMPLES = 40
@@ -75,7 +77,7 @@ def scale(entries: Sequence[dict[str, Any]]) -> None:
     examples, copies = random.Random(0).sample(holders, _EXAMPLES), 1
     for size in _SIZES:
         for copy in range(copies, copies := size // _PASSAGES):
-            _copy(copy, max(ids))
+            copy_documents(copy, max(ids))
         if connection.vendor == "postgresql":
             connection.cursor().execute("VACUUM ANALYZE")
         start = time.perf_counter()
@@ -117,26 +119,6 @@ def _store(texts: Sequence[str]) -> list[int]:
             place = {"url": f"passage:{number}", "origin": "own", "read_at": timezone.now()}
             ids.append(models.Document.objects.create(original=original, **place).pk)
     return ids
-
-
-def _copy(copy: int, last_id: int) -> None:
-    from django.db import connection, transaction
-
-    tag, shift = f"|| '-{copy}'", f"+ {copy * last_id}"
-    changes = {"sha256": tag, "original_id": tag, "url": tag, "id": shift, "rowid": shift}
-    sources = {
-        "library_original": f"sha256 IN (SELECT original_id FROM library_conversion WHERE id <= {last_id})",
-        "library_conversion": f"id <= {last_id}",
-        "library_document": f"id <= {last_id}",
-        "library_index": f"rowid <= {last_id}",
-    }
-    with transaction.atomic(), connection.cursor() as cursor:
-        for table, condition in sources.items():
-            cursor.execute(f"SELECT * FROM {table} LIMIT 0")
-            columns = {column[0] for column in cursor.description} | ({"rowid"} if table == "library_index" else set())
-            names = ", ".join(f'"{column}"' for column in columns)
-            values = ", ".join(f'"{column}" {changes.get(column, "")}' for column in columns)
-            cursor.execute(f"INSERT INTO {table} ({names}) SELECT {values} FROM {table} WHERE {condition}")
 
 
 def main() -> None:

@@ -44,15 +44,16 @@ def download(engine: str, term: str) -> float:
 
 def search(address: str, term: str) -> tuple[float, float]:
     """Seconds to the first formulas, and to the finished answer."""
-    start, first = time.perf_counter(), None
+    start, first, due = time.perf_counter(), None, 0.0
     page = requests.get(address, {"q": term}, timeout=60).text
     while True:
         elapsed = time.perf_counter() - start
         first = first or (elapsed if 'class="result"' in page else None)
         if not (poll := re.search(r'data-poll="([^"]+)"', page)):
             return first or elapsed, elapsed
-        time.sleep(POLL_SECONDS)
-        page = requests.get(address + html.unescape(poll[1]), timeout=60).text
+        time.sleep(max(due - elapsed, 0))
+        due = max(due, elapsed) + POLL_SECONDS
+        page = requests.get(address + html.unescape(poll[1]), headers={"Prefer": first and "wait"}, timeout=60).text
 
 
 def main() -> None:

@@ -1,6 +1,8 @@
 """The web server and the workers. One process may run both."""
 
+import ctypes
 import logging
+import platform
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,6 +25,7 @@ from search.searches.afterwards import finish_reading, tidy
 
 JOB_THREADS = 8
 WEB_THREADS = 24  # the API holds a thread while it waits for a search
+_M_ARENA_MAX = -8
 _CRAWL_SECONDS, _FINISHING_SECONDS, _RECOVERY_SECONDS, _TIDY_SECONDS = 1, 2, 5, 600
 
 logger = logging.getLogger(__name__)
@@ -31,6 +34,12 @@ logger = logging.getLogger(__name__)
 class _Workers(Consumer):  # type: ignore[misc]
     def _set_signal_handlers(self) -> None:
         """Signals are the command's to handle."""
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread a heap that stays as large as its largest search, which doubles an idle server."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def web_server(host: str, port: int) -> Any:

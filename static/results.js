@@ -4,6 +4,7 @@ import { revealCopyButtons } from "./copying.js";
 import { currentResult, move, onKeys, select } from "./keys.js";
 
 const POLL_MILLISECONDS = 500;
+const WAIT = { Prefer: "wait" };
 const PATIENCE = 10; // failed requests in a row
 
 // The element in `fresh` that stands for one of the answer as it is shown now.
@@ -30,22 +31,38 @@ function replaceAnswer(current, fresh) {
   focused?.focus({ preventScroll: true });
 }
 
+const load = (address, headers) => fetch(address, { headers }).then((reply) => reply.ok && reply.text()).catch(() => null);
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html").getElementById("answer");
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+// Subjects and kinds are worked out after the answer, so that it need not wait for them.
+async function addFilters(address) {
+  const html = address && (await load(address, WAIT));
+  const filters = html && parsed(html).querySelector(".facets");
+  if (!filters) return;
+  document.querySelector("#answer .facets")?.remove();
+  document.getElementById("answer").prepend(filters);
+}
+
 async function followProgress() {
-  let current, shown;
+  let current, shown, due;
   let failures = 0;
   while ((current = document.getElementById("answer")).dataset.poll && failures < PATIENCE) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS * (1 + failures)));
-    const html = await fetch(current.dataset.poll).then((reply) => reply.ok && reply.text()).catch(() => null);
+    await due;
+    due = pause(POLL_MILLISECONDS * (1 + failures));
+    // Ranking takes time from reading, so once there are results the server sets a slower pace.
+    const html = await load(current.dataset.poll, current.querySelector(".result") ? WAIT : {});
     failures = html ? 0 : failures + 1;
     const isBusy = current.querySelector("textarea:focus, :active, [data-outcome]");
     if (html && html !== shown && !isBusy) {
-      replaceAnswer(current, new DOMParser().parseFromString(html, "text/html").getElementById("answer"));
+      replaceAnswer(current, parsed(html));
       shown = html;
     }
   }
   const count = document.getElementById("count");
   if (failures) count.textContent = "The server stopped answering. Reload the page to go on.";
   document.getElementById("announcer").textContent = count.textContent;
+  await addFilters(current.dataset.filters);
 }
 
 const press = (selector) => (currentResult() ?? document).querySelector(selector)?.click();

@@ -37,6 +37,10 @@ def classify_missing(document_ids: Iterable[int] | None = None, seconds: float =
             _classify(_outdated(missing[start : start + _BATCH]), until)
 
 
+def any_missing(document_ids: Iterable[int]) -> bool:
+    return any(_missing(document_ids))
+
+
 def classifying(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
     """Pass on what became of each added document, and classify them a few hundred at a time."""
     added: list[int] = []

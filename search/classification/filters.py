@@ -69,9 +69,8 @@ def read_filters(given: Mapping[str, object]) -> Filters:
     )
 
 
-def facet_counts(document_ids: Sequence[int], seconds: float) -> dict[str, Counter[str]]:
-    """For each field of Filters, how many of the documents have each value. `seconds` may go to classifying them."""
-    classify_missing(document_ids, seconds)
+def facet_counts(document_ids: Sequence[int]) -> dict[str, Counter[str]]:
+    """For each field of Filters, how many of the documents have each value."""
     verdicts = Document.objects.filter(pk__in=document_ids).values_list(SUBJECT, KIND)
     counts = {
         "subject": Counter(subject for subject, _ in verdicts if subject in SUBJECTS),

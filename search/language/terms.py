@@ -18,7 +18,7 @@ _BETWEEN_WORDS = r"[\s\-'=/.]{0,3}"
 _BETWEEN_KANA = r"[ \-=ーの]{0,3}"
 _POSSESSIVE = "(?:'s?)?"
 _LITERAL_LETTERS = 3  # a literal start lets the regular expression skip through a book
-_LETTER = re.compile(f"[^\\W_{CJK}]")
+_TWO_LETTERS = re.compile(f"[^\\W_{CJK}]{{2}}")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ class Term:
         """Where a folded text names the term, as whole words."""
         if not self.words:
             return []
-        return [Span(*match.span()) for match in self._pattern.finditer(folded) if _starts_word(folded, match.start())]
+        spans = (match.span() for match in self._pattern.finditer(folded))
+        return [Span(start, end) for start, end in spans if _is_edge(folded, start) and _is_edge(folded, end)]
 
     def is_in(self, text: str) -> bool:
         return bool(self.mentions(fold(text)))
@@ -56,12 +57,13 @@ class Term:
             parts.append(_BETWEEN_KANA.join(word) + "ー?" if has_cjk(word) else _inflected(word))
             if following:
                 parts.append(_BETWEEN_KANA if has_cjk(word + following) else _BETWEEN_WORDS)
-        end = "" if has_cjk(self.words[-1]) else f"(?!{_LETTER.pattern})"
+        # Other alphabets are left to _is_edge, as their class would take milliseconds to compile for each term.
+        end = "" if has_cjk(self.words[-1]) else "(?![a-z0-9])"
         return re.compile("".join(parts) + end)
 
 
-def _starts_word(folded: str, start: int) -> bool:
-    return start == 0 or not (_LETTER.match(folded, start - 1) and _LETTER.match(folded, start))
+def _is_edge(folded: str, place: int) -> bool:
+    return place == 0 or not _TWO_LETTERS.match(folded, place - 1)
 
 
 def _inflected(word: str) -> str:

@@ -13,6 +13,7 @@ from django.db import transaction
 
 from extraction import READER_VERSION, ExtractionError
 from extraction.formats import detect_format, is_mailbox
+from extraction.limits import FILE_BYTES
 from search.classification.filing import classifying
 from search.crawling.models import MessageKey
 from search.library import intake, mailboxes, pictures
@@ -25,7 +26,7 @@ from search.sources.base import Fetched, FetchError, Hit
 
 __all__ = ["MOST_MEGABYTES", "READ_AHEAD", "Item", "Outcome", "add", "expand", "store"]
 
-MOST_MEGABYTES = 200
+MOST_MEGABYTES = FILE_BYTES.most // 1024**2
 READ_AHEAD = 3  # documents in hand for each worker; more would only fill memory
 
 

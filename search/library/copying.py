@@ -2,7 +2,8 @@
 
 import io
 import re
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 
 import resvg_py
 from PIL import Image, ImageDraw
@@ -12,6 +13,7 @@ from extraction.document import Rectangle
 from extraction.rendering import image_features
 
 MOST_PIXELS = 4_000_000
+_THUMBNAIL_ZOOM = 0.05  # resvg tells a drawing's size only by drawing it
 CROP_DPI = 288
 PAGE_PIXELS = 1500  # on the longer side
 _HIGHLIGHT, _FRAME, _FRAME_MARGIN = (255, 200, 0, 56), "#c2410c", 6
@@ -24,8 +26,7 @@ def copy_picture(data: bytes) -> tuple[bytes, list[float]]:
     if b"<svg" in data[:4096]:
         data = _rasterise(data)
     with Image.open(io.BytesIO(data), formats=("PNG", "GIF", "JPEG", "WEBP")) as image:
-        if image.width * image.height > MOST_PIXELS:
-            raise ExtractionError("The image is too large to be a formula.")
+        _check_size(image)
         on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     png = io.BytesIO()
     on_white.convert("RGB").save(png, "PNG")
@@ -35,7 +36,15 @@ def copy_picture(data: bytes) -> tuple[bytes, list[float]]:
 def _rasterise(svg: bytes) -> bytes:
     if _CAN_EMBED_FILES.search(svg):
         raise ExtractionError("The drawing embeds other files.")
-    return bytes(resvg_py.svg_to_bytes(svg_string=svg.decode(errors="replace"), dpi=144, font_size=16))
+    draw = partial(resvg_py.svg_to_bytes, svg_string=svg.decode(errors="replace"), dpi=144, font_size=16)
+    with suppress(ValueError):  # a small drawing has no thumbnail
+        _check_size(Image.open(io.BytesIO(draw(zoom=_THUMBNAIL_ZOOM))), _THUMBNAIL_ZOOM)
+    return bytes(draw())
+
+
+def _check_size(image: Image.Image, zoom: float = 1) -> None:
+    if image.width * image.height > MOST_PIXELS * zoom**2:
+        raise ExtractionError("The image is too large to be a formula.")
 
 
 def crop(pdf: bytes, page: int, bbox: Rectangle) -> bytes:

@@ -13,7 +13,7 @@ from search.library.models import Conversion, Document, Picture
 from search.ranking.evidence import Hit
 
 # More than these, in the order of BM25, do not improve the results.
-MOST_DOCUMENTS = 30
+MOST_DOCUMENTS = 24
 
 
 class Stored(NamedTuple):

@@ -1,5 +1,6 @@
 """Worker processes for untrusted documents: one that hangs or crashes costs only the document at hand."""
 
+import gc
 import itertools
 import multiprocessing
 import os
@@ -114,6 +115,7 @@ class _Worker:
 def _work(pipe: Connection, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent ends us
     os.dup2(2, 1)  # whatever a library prints stays out of the parent's JSON
+    gc.set_threshold(20_000)  # a reader makes many objects and few cycles
     if sys.platform != "win32":
         os.nice(niceness)
     if sys.platform == "linux":

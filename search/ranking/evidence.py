@@ -77,7 +77,17 @@ class Reading:
 
     def places(self, key: str) -> list[int]:
         """The candidates that have this key."""
-        return list(np.flatnonzero((self.table.rows["key"] == key.encode()) & self._is_candidate).tolist())
+        wanted, places = key.encode(), []
+        start = self._candidate_keys.find(wanted)
+        while start >= 0:
+            number, remainder = divmod(start, self.table.rows["key"].itemsize)
+            places += [] if remainder else [self.candidates[number]]
+            start = self._candidate_keys.find(wanted, start + 1)
+        return places
+
+    @cached_property
+    def _candidate_keys(self) -> bytes:
+        return self.table.rows["key"][self._is_candidate].tobytes()
 
     @property
     def _is_long_enough(self) -> NDArray[np.bool]:

@@ -16,7 +16,6 @@ register = template.Library()
 
 _FACETS = {"subject": SUBJECTS, "kind": KINDS, "collection": {}}
 _SHOWN_AT_ONCE = 3
-_CLASSIFYING_SECONDS = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +28,8 @@ class Link:
 
 @register.simple_tag(takes_context=True)
 def facets(context: Context, answer: Answer) -> list[dict[str, Any]]:
-    """Those that are in use, or that would narrow the search. A search that is still reading is not kept waiting."""
-    counts = facet_counts(answer.document_ids, _CLASSIFYING_SECONDS if context.get("is_finished") else 0)
+    """Those that are in use, or that would narrow the search, by the documents that are classified so far."""
+    counts = facet_counts(answer.document_ids)
 
     def href(field: str, value: str | None) -> str:
         kept = {name: given for name, given in context["request"].GET.items() if name not in (field, "top")}

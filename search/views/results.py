@@ -11,6 +11,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
+from search.classification.filing import any_missing, classify_missing
 from search.config import GENERAL_WEB_SOURCES
 from search.ranking.rankers import RANKERS
 from search.searches.answers import Answer
@@ -28,6 +29,7 @@ from search.views.marking import labelling_context, with_controls
 EXAMPLES = ("kinetic energy", "Bayes’ theorem", "Schrödinger equation", "正定値行列", "$PV = nRT$")
 # A search that ends this soon is shown whole, rather than as a flash of progress.
 _FIRST_WAIT_SECONDS = 0.6
+_POLL_WAIT_SECONDS, _CLASSIFYING_SECONDS = 1, 5
 _LONGEST_FILE_NAME = 60
 
 
@@ -54,13 +56,20 @@ def page(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
-    """The part of the page that its script replaces while documents arrive."""
+    """The part of the page that its script replaces while documents arrive.
+
+    With `Prefer: wait`, it first waits a little for the search to end or, if it has, for subjects and kinds.
+    """
     search = get_object_or_404(Search, pk=search_id)
     query = request.GET.get("q", search.term)
     try:
         question, options = read_question(query), parse_options(request.GET)
     except QueryError as error:
         return _refusal(error)
+    if request.headers.get("Prefer") == "wait":
+        if search.state == Search.State.FINISHED:
+            classify_missing(answer_to(question, search, options).document_ids, _CLASSIFYING_SECONDS)
+        wait_for_answer(search, _POLL_WAIT_SECONDS)
     context = _answer_context(request, question, search, options)
     return render(request, "search/_answer.html", {"query": query, "examples": EXAMPLES, **context})
 
@@ -103,6 +112,7 @@ def _answer_context(request: HttpRequest, question: Question, search: Search, op
         "results": visible_to(request, found.results),
         "rankers": () if question.tex else RANKERS,
         "is_finished": is_finished,
+        "lacks_filters": is_finished and search.pk and any_missing(found.document_ids),
         "can_refresh": bool(outside_sources(search)),
         "more": min(options.top + 20, MOST_RESULTS) if may_have_more else None,
         "correction": correction(question.term) if found.answered and _seems_misspelt(question, found) else None,

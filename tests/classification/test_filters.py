@@ -3,6 +3,7 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 from search.classification.models import Verdict
@@ -69,3 +70,11 @@ def test_the_command_line_filters_and_names_the_choices(physics):
     assert [result["url"] for result in json.loads(out.getvalue())["results"]] == [physics.url]
     with pytest.raises(CommandError, match="“kind” must be one of textbook, "):
         call_command("search", "entropy", "--kind", "poem")
+
+
+def test_filters_follow_an_answer_that_did_not_wait_for_them(transactional_db, physics, live_server, client, page):
+    Verdict.objects.all().delete()
+    assert subject_links(client.get("/", {"q": "entropy"})) == {}
+    page.goto(f"{live_server.url}/?q=entropy")
+    page.get_by_role("link", name="Physics 1 document").click()
+    expect(page.locator("#count")).to_have_text("1 formula from 1 document")

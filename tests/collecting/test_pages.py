@@ -67,7 +67,7 @@ def test_a_cached_search_follows_the_collection(algebra, client, staff_client):
     keeping.set_threshold(algebra, 1)
     assert documents() == 4
     keeping.edit_words(algebra, "entropy 1000")
-    assert documents() == 30  # of 32: a search reads no more of the library
+    assert documents() == 24  # of 32: a search reads no more of the library
     assert client.get("/api/documents", {"collection": "Algebra"}).json()["count"] == 32
     staff_client.post(f"/collections/{algebra.pk}/delete")
     assert client.get("/api/search?q=entropy&collection=algebra").json()["error"] == "There is no collection “algebra”."

@@ -1,3 +1,4 @@
+import io
 import multiprocessing
 import os
 import tempfile
@@ -5,6 +6,7 @@ import time
 from functools import partial
 
 import pytest
+from PIL import Image
 
 from extraction import ExtractionError
 from search.library.copying import copy_picture
@@ -69,3 +71,13 @@ def test_a_pool_on_stand_by_replaces_a_used_worker_with_a_prepared_one_and_keeps
     time.sleep(0.5)  # long enough to be replaced again, were it taken for used
     assert pool.submit(os.getpid).result() != used
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_an_image_past_the_limit_is_refused_and_a_tiny_one_is_not():
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{0}"><rect width="2" height="2"/></svg>'
+    large = io.BytesIO()
+    Image.new("1", (2001, 2000)).save(large, "PNG")
+    for data in (large.getvalue(), drawing.format(15_000).encode()):
+        with pytest.raises(ExtractionError, match="too large"):
+            copy_picture(data)
+    assert copy_picture(drawing.format(4).encode())[1][1:3] == [4, 4]

@@ -12,7 +12,7 @@ from search.library.steps import in_thread
 from search.management.base import TermulaCommand, stop_on_signals
 from search.operations.advice import doubts
 from search.searches.warming import warm_up
-from search.serving import job_workers, keep_tidy, web_server
+from search.serving import job_workers, keep_tidy, share_one_heap, web_server
 from search.setup import prepare_samples
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
@@ -30,6 +30,7 @@ class Command(TermulaCommand):
         for doubt in doubts(settings.TERMULA):
             self.warn(doubt)
         stop_on_signals()
+        share_one_heap()
         prepare_samples()
         try:
             if not 0 <= port <= 65535:

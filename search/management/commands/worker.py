@@ -9,7 +9,7 @@ from search.library.steps import in_thread
 from search.management.base import TermulaCommand, stop_on_signals
 from search.operations.advice import doubts
 from search.searches.warming import warm_up
-from search.serving import job_workers, keep_tidy
+from search.serving import job_workers, keep_tidy, share_one_heap
 from search.sources.registry import terms_of
 
 
@@ -25,6 +25,7 @@ class Command(TermulaCommand):
         for doubt in doubts(config):
             self.warn(doubt)
         stop_on_signals()
+        share_one_heap()
         in_thread(warm_up)
         keep_tidy()
         with job_workers(), suppress(KeyboardInterrupt):

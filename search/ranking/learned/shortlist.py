@@ -1,4 +1,4 @@
-"""Pick, from tens of thousands of formulas, the few hundred that are worth working out signals for."""
+"""Pick, from tens of thousands of formulas, the hundred that are worth working out signals for."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from search.ranking.learned.excerpts import excerpt
 from search.ranking.learned.naming import Names, Naming
 from search.ranking.learned.outline import Outline, outline_of_normal
 
-SIZE = 200
+SIZE = 100  # twice as many cost twice the time, and put a right answer first no more often
 _AFTER_MENTION, _BEFORE_MENTION, _UNDER_HEADING = 8, 2, 14  # formulas
 _REACH = 3000  # characters
 

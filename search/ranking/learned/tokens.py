@@ -65,4 +65,5 @@ def _words(naming: Naming, start: int, end: int) -> list[str]:
 
 
 def _hashed(features: Iterable[str]) -> list[int]:
-    return sorted({zlib.crc32(feature.encode(errors="replace")) % DIMENSIONS for feature in features})
+    encoded = "\0".join(features).encode(errors="replace").split(b"\0")
+    return sorted({code % DIMENSIONS for code in map(zlib.crc32, encoded)})

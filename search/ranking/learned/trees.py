@@ -42,7 +42,7 @@ class Forest:
         return cls(tuple(head["feature_names"]), *map(np.array, (roots, signal, threshold, children, value)))
 
     def predict(self, signals: NDArray[np.float32]) -> Floats:
-        nodes = np.tile(self.roots, (len(signals), 1))
+        signals, nodes = np.ascontiguousarray(signals), np.tile(self.roots, (len(signals), 1))
         while not np.array_equal(below := self._step(signals, nodes), nodes):
             nodes = below
         return np.asarray(self.value[nodes].sum(axis=1))
@@ -60,8 +60,9 @@ class Forest:
         return float(self.value[self.roots].sum())
 
     def _step(self, signals: NDArray[np.float32], nodes: Indices) -> Indices:
-        goes_right = np.take_along_axis(signals, self.signal[nodes], axis=1) > self.threshold[nodes]
-        return self.children[2 * nodes + goes_right]
+        row_starts = np.arange(0, signals.size, signals.shape[1])[:, None]
+        goes_right = signals.take(row_starts + self.signal.take(nodes)) > self.threshold.take(nodes)
+        return self.children.take(2 * nodes + goes_right)
 
 
 def _fields(block: str) -> dict[str, list[str]]:
