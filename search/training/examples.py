@@ -15,6 +15,7 @@ from search.ranking.learned.shortlist import shortlist
 from search.ranking.svm import FEATURE_COUNT, measure
 
 UNJUDGED, RELATED, RIGHT = -1, 1, 2
+_SHORTLIST_SIZE = 200  # more than a search ranks, as the models learn better from more wrong answers
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ def make_example(
     graded_texs: Iterable[tuple[str, int]],
 ) -> Example | None:
     """None if the search has no formula to rank."""
-    if not (listed := shortlist(query, hits)):
+    if not (listed := shortlist(query, hits, _SHORTLIST_SIZE)):
         return None
     candidates = [each.whole for each in listed]
     measured = [(features, value) for tex, value in graded_texs if (features := measure(tex))]

@@ -30,7 +30,7 @@ class Listed:
         return outline_of_normal(self.candidate.normal)
 
 
-def shortlist(query: Query, hits: Sequence[Hit]) -> list[Listed]:
+def shortlist(query: Query, hits: Sequence[Hit], size: int = SIZE) -> list[Listed]:
     """The most promising first."""
     names, found = Names.of(query), []
     for hit in hits:
@@ -39,7 +39,7 @@ def shortlist(query: Query, hits: Sequence[Hit]) -> list[Listed]:
         found += [(promise, naming, index, hit, indices[index]) for index, promise in _promises(naming).items()]
     return [
         Listed(Candidate(naming.hit, index), naming, promise, Candidate(hit, whole_index))
-        for promise, naming, index, hit, whole_index in nlargest(SIZE, found, key=itemgetter(0))
+        for promise, naming, index, hit, whole_index in nlargest(size, found, key=itemgetter(0))
     ]
 
 
