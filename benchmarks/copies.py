@@ -7,6 +7,7 @@ A copy states the same formulas as its original, so the index of distinct formul
 
 import os
 import sys
+import zlib
 
 
 def copy_documents(copy: int, last_id: int) -> None:
@@ -32,10 +33,10 @@ def copy_documents(copy: int, last_id: int) -> None:
                 columns.discard("id")
             names = ", ".join(f'"{column}"' for column in columns)
             values = ", ".join(
-                "substr(compressed, 1, 0)" if column == "compressed" else f'"{column}" {changes.get(column, "")}'
-                for column in columns
+                "%s" if column == "compressed" else f'"{column}" {changes.get(column, "")}' for column in columns
             )
-            cursor.execute(f"INSERT INTO {table} ({names}) SELECT {values} FROM {table} WHERE {condition}")
+            statement = f"INSERT INTO {table} ({names}) SELECT {values} FROM {table} WHERE {condition}"
+            cursor.execute(statement, [zlib.compress(b"")] if "compressed" in columns else [])
 
 
 def main() -> None:
