@@ -46,6 +46,10 @@ def test_a_first_search_works_offline_from_the_samples_unless_they_are_off(termu
     assert " 1. " in termula("search", "kinetic", "energy").stdout
 
 
+def test_a_misspelt_term_gets_a_suggestion(termula):
+    assert "did you mean “kinetic energy”?" in termula("search", "kinetik", "energy").stdout.lower()
+
+
 def test_a_terms_file_saved_on_windows_gives_a_line_a_term(termula, tmp_path):
     (tmp_path / "terms.txt").write_bytes("Kinetic energy\r\n\r\n???\r\n運動エネルギー\r\n".encode("utf-16"))
     done = termula("search", "--terms-file", "terms.txt", "--json")

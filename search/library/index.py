@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from search.language.folding import has_cjk
+from search.language.framing import without_closing
 from search.language.indexing import index_tokens, stem
 from search.language.terms import Term
 from search.library.databases import dialect
@@ -11,10 +12,10 @@ from search.library.models import Document
 
 
 def find_documents(term: Term, within: QuerySet[Document], limit: int) -> list[int]:
-    """Documents that hold the term as a phrase, then those that hold all its words."""
+    """Documents that hold the term as a phrase, then all its words, then the term less a closing "formula"."""
     found: dict[int, None] = {}
     subquery = within.order_by().values("pk").query.sql_with_params()
-    for query in _queries(term):
+    for query in (*_queries(term), *_queries(without_closing(term) or Term(""))):
         if len(found) < limit:
             found |= dict.fromkeys(dialect().find_documents(query, subquery, limit))
     return list(found)[:limit]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import resvg_py
-from django.conf import settings
 from django.http import Http404
 from django.urls import reverse
 
@@ -12,7 +11,7 @@ from extraction.document import Rectangle
 from extraction.rendering import RenderError, to_png, to_svg
 from search.library.conversions import original_bytes
 from search.library.copying import crop, marked_page
-from search.library.lookup import load_hits
+from search.library.lookup import load_hits, searchable_documents
 from search.library.models import Document, Picture
 from search.library.workers import worker_pool
 from search.ranking.evidence import Candidate, Hit
@@ -22,9 +21,8 @@ _MOST_PRINT_CHARACTERS = 1000
 
 
 def stored_hit(document_id: int) -> Hit:
-    for hit in load_hits([document_id]):
-        if hit.origin != Document.Origin.SAMPLE or settings.TERMULA.samples:
-            return hit
+    for hit in load_hits(list(searchable_documents().filter(pk=document_id).values_list("pk", flat=True))):
+        return hit
     raise Http404("No such document.")
 
 

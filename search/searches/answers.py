@@ -14,7 +14,7 @@ from search.evaluation.overrides import amend, unlisted_documents
 from search.language.terms import Term
 from search.library.lookup import Stored, hits_of, stored
 from search.ranking.rankers import rank
-from search.searches.gathering import among, listed_documents, query_of
+from search.searches.gathering import among, as_meant, listed_documents, query_of
 from search.searches.listings import Listing, load_listings
 from search.searches.models import Search
 from search.searches.notices import Progress, progress_of, warnings_of
@@ -77,6 +77,7 @@ def answer(search: Search, options: Options) -> Answer:
     key = cache_key(query, _as_ranked(documents, listings), unlisted, options, models.name, said)
     if (ranked := cache.get(key)) is None:
         hits = hits_of(documents)
+        query = as_meant(query, hits)
         ranking = rank(options.ranker, query, hits, models)
         shown = amend(ranking, hits + hits_of(unlisted), by_key(labels), options.top)
         ranked = [[result_data(each, query.term, hits) for each in part] for part in shown]

@@ -1,10 +1,12 @@
 """Turn what a search has gathered so far into the input of a ranker."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 
 from django.db.models import QuerySet
 
+from search.language.framing import meant
 from search.language.terms import Term
 from search.library.lookup import load_hits, search_library
 from search.library.models import Document
@@ -15,7 +17,13 @@ from search.searches.options import Only
 
 
 def gather(search: Search, listings: Sequence[Listing]) -> tuple[Query, list[Hit]]:
-    return query_of(search, listings), load_hits(listed_documents(search, listings))
+    hits = load_hits(listed_documents(search, listings))
+    return as_meant(query_of(search, listings), hits), hits
+
+
+def as_meant(query: Query, hits: Sequence[Hit]) -> Query:
+    texts = ((hit.reading.document.text, hit.reading.folded) for hit in hits)
+    return replace(query, term=meant(query.term, texts))
 
 
 def query_of(search: Search, listings: Sequence[Listing]) -> Query:

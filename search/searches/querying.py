@@ -10,8 +10,9 @@ from search.searches.models import Search
 from search.searches.options import Options
 from search.searches.questions import Question, read_question
 from search.searches.starting import QueryError, begin_search, wait_for_answer
+from search.suggestions.spelling import correction
 
-__all__ = ["Options", "QueryError", "answer_to", "respond", "search_for", "start"]
+__all__ = ["Options", "QueryError", "answer_to", "correction_for", "respond", "search_for", "start"]
 
 
 class Starter(Protocol):
@@ -44,3 +45,9 @@ def search_for(question: Question, options: Options, starter: Starter = start) -
 
 def answer_to(question: Question, search: Search, options: Options) -> Answer:
     return answer(search, options) if question.tex is None else formula_answer(question.tex, search, options)
+
+
+def correction_for(question: Question, results: list[dict[str, Any]], *, doubtful: bool) -> str | None:
+    """A web engine mends a spelling by itself, so there may be results though none names the term."""
+    is_named = any(part.get("marked") for result in results for part in result["sentence"])
+    return correction(question.term) if not question.tex and (doubtful or not is_named) else None

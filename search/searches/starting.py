@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction.builder import clean_text
+from search.language.framing import unframed
 from search.language.terms import Term
 from search.operations.locks import lock
 from search.searches.listings import load_listings, outside_sources
@@ -31,7 +32,7 @@ def parse_term(query: str) -> Term:
         raise QueryError(f"A term may have at most {LONGEST_QUERY} characters; this one has {len(term.text)}.")
     if not term.words:
         raise QueryError("A term needs at least one word, such as “variance”.")
-    return term
+    return unframed(term)
 
 
 def begin_search(

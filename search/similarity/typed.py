@@ -27,6 +27,7 @@ _LEVELLED = str.maketrans(_SUPERSCRIPTS + _SUBSCRIPTS, "0123456789+-ni" * 2)
 _SCRIPTS = re.compile(f"([{_SUPERSCRIPTS}]+)|[{_SUBSCRIPTS}]+")
 _TAKES_A_BRACKET = re.compile(r"(?:\\sqrt|[\^_])\s*\(")
 _LONG_SCRIPT = re.compile(r"(\\sqrt\s*|[\^_])(\d+\.\d+|\d\d+|-(?:\d+|[A-Za-z]|\\[A-Za-z]+))")
+_FLATTENED_SCRIPT = re.compile(r"([A-Za-z])(?<!\d[eE])([0-3])(?!\.?\d)")
 
 
 def as_tex(typed: str, *, is_delimited: bool = False) -> str:
@@ -39,7 +40,18 @@ def as_tex(typed: str, *, is_delimited: bool = False) -> str:
     if is_plain and not (is_delimited and "{" in typed):
         tex = _NAME.sub(lambda match: _COMMANDS[match[0]] + " " if match[0] in _COMMANDS else match[0], tex)
         tex = _LONG_SCRIPT.sub(r"\1{\2}", tex)
+    if is_plain and not is_delimited:
+        tex = _with_scripts(tex)
     return _with_braces(tex).strip()
+
+
+def _with_scripts(tex: str) -> str:
+    """The 2 of mc2 is a power, but that of m1 + m2 is an index."""
+    indexed = {letter for letter, digit in _FLATTENED_SCRIPT.findall(tex) if digit in "01"}
+    has_powers = "^" in tex
+    return _FLATTENED_SCRIPT.sub(
+        lambda match: ("_" if has_powers or match[1] in indexed else "^").join(match.groups()), tex
+    )
 
 
 def _with_braces(tex: str) -> str:

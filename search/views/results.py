@@ -14,15 +14,13 @@ from django.views.decorators.http import require_POST, require_safe
 from search.classification.filing import any_missing, classify_missing
 from search.config import GENERAL_WEB_SOURCES
 from search.ranking.rankers import RANKERS
-from search.searches.answers import Answer
 from search.searches.exports import FORMATS, Export
 from search.searches.listings import outside_sources
 from search.searches.models import Search
 from search.searches.options import MOST_RESULTS, Options
-from search.searches.querying import QueryError, answer_to, respond, search_for, start
+from search.searches.querying import QueryError, answer_to, correction_for, respond, search_for, start
 from search.searches.questions import Question, read_question
 from search.searches.starting import parse_term, wait_for_answer
-from search.suggestions.spelling import correction
 from search.views.asking import parse_options, visible_to
 from search.views.marking import labelling_context, with_controls
 
@@ -115,16 +113,10 @@ def _answer_context(request: HttpRequest, question: Question, search: Search, op
         "lacks_filters": is_finished and search.pk and any_missing(found.document_ids),
         "can_refresh": bool(outside_sources(search)),
         "more": min(options.top + 20, MOST_RESULTS) if may_have_more else None,
-        "correction": correction(question.term) if found.answered and _seems_misspelt(question, found) else None,
+        "correction": correction_for(question, found.results, doubtful=found.doubtful) if found.answered else None,
     }
     if question.tex or not request.user.is_staff:  # a label belongs to a term
         return context
     term, here = question.term, f"{reverse('search')}?{request.GET.urlencode()}"
     controlled = {"results": with_controls(term, found.results), "hidden": with_controls(term, found.hidden)}
     return context | controlled | labelling_context(request, here)
-
-
-def _seems_misspelt(question: Question, found: Answer) -> bool:
-    """A web engine mends a spelling by itself, so there may be results though none names the term."""
-    is_named = any(part.get("marked") for result in found.results for part in result["sentence"])
-    return not question.tex and (found.doubtful or not is_named)

@@ -31,6 +31,27 @@ def test_a_bad_query_gets_a_helpful_message(client, parameters, complaint):
     assert complaint in client.get("/", parameters).text
 
 
+@pytest.mark.parametrize(
+    ("query", "tex"),
+    [
+        ("kinetic energy formula", "K = mv^2/2"),
+        ("What is the formula for kinetic energy?", "K = mv^2/2"),
+        ("分散の公式", "V = E[X^2] - E[X]^2"),
+        ("分散とは", "V = E[X^2] - E[X]^2"),
+    ],
+)
+def test_words_around_a_term_do_not_hide_it(client, add_page, query, tex):
+    add_page(html(r"<p>The kinetic energy of a body is \[K = mv^2/2\]</p>"))
+    add_page(html(r"<p>確率変数の分散は \[V = E[X^2] - E[X]^2\]</p>"), "ja.html")
+    [result] = client.get("/api/search", {"q": query}).json()["results"]
+    assert result["tex"] == tex and any(part.get("marked") for part in result["sentence"])
+
+
+@pytest.mark.parametrize("route", ["/documents/{}/", "/api/documents/{}", "/documents/{}/formulas/0/page.png"])
+def test_an_id_too_large_for_the_database_is_not_found(client, route):
+    assert client.get(route.format(10**20)).status_code == 404
+
+
 def test_no_result_suggests_what_to_try(client):
     assert "Check the spelling" in client.get("/", {"q": "flibbertigibbet"}).text
 

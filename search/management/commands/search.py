@@ -20,7 +20,8 @@ from search.searches.listings import Listing
 from search.searches.models import Search
 from search.searches.notices import progress_of
 from search.searches.options import ONLY_CHOICES, SCOPES, Options
-from search.searches.querying import respond
+from search.searches.querying import correction_for, respond
+from search.searches.questions import read_question
 from search.searches.results import MATCH_WORDS
 from search.searches.running import run_search
 from search.searches.starting import QueryError, begin_search
@@ -111,6 +112,10 @@ def _read_the_rest() -> None:
 
 def _for_people(found: dict[str, Any]) -> str:
     lines = [found["query"] if found["results"] else f"{found['query']}: no formula found"]
+    if mended := correction_for(read_question(found["query"]), found["results"], doubtful=found["doubtful"]):
+        lines.append(f"Did you mean “{mended}”?")
+    elif not found["results"]:
+        lines.append("Try a part of it, or add its name." if found["formula"] else "Try the name that a textbook uses.")
     if found["formula"] and found["formula"]["names"]:
         lines.append(f"The sources call it: {_names(found['formula'])}")
     if found["doubtful"]:
