@@ -20,6 +20,7 @@ from search.operations.locks import lock
 
 LONGEST_NAME = 80
 MOST_EXAMPLES = 2000
+_FEW_EXAMPLES = 10
 _ABANDONED_AFTER = timedelta(hours=1)
 
 
@@ -29,6 +30,13 @@ def key_of(name: str) -> str:
 
 def find(name: str) -> Collection | None:
     return Collection.objects.filter(key=key_of(name)).select_related("profile").first()
+
+
+def cautions(collection: Collection) -> list[str]:
+    found = [collection.profile.warning] if collection.profile.warning else []
+    if collection.examples.count() < _FEW_EXAMPLES:
+        found.append(f"With fewer than {_FEW_EXAMPLES} examples, the members are unreliable. About 40 work best.")
+    return found
 
 
 def summaries() -> list[dict[str, Any]]:

@@ -60,7 +60,9 @@ def _search(term: str, page: int, seconds: float) -> object:
     try:
         from ddgs import DDGS
     except ImportError:
-        raise SourceError("is not installed: install termula[ddgs], or take it out of TERMULA_SOURCES.") from None
+        raise SourceError(
+            "is not installed: run pip install '.[ddgs]' in a checkout, or take it out of TERMULA_SOURCES."
+        ) from None
     region = "jp-ja" if language_of(term) == "ja" else "us-en"
     try:
         engines = DDGS(timeout=max(1, min(math.ceil(seconds), _SECONDS_A_CALL)))

@@ -24,7 +24,7 @@ class TrainingError(Exception):
 
 def require_extra() -> None:
     if not all(map(find_spec, ("libsvm", "lightgbm", "sklearn"))):
-        raise TrainingError('Training needs the "train" extra. In a checkout of Termula, run: pip install ".[train]"')
+        raise TrainingError("Training needs the `train` extra. In a checkout, run: pip install '.[train]'")
 
 
 def fit(examples: Sequence[Example], on_progress: Callable[[str], None]) -> dict[str, str]:

@@ -102,6 +102,7 @@ def _page(request: HttpRequest, collection_id: int, typed_words: str = "", error
     if request.user.is_staff:
         words = typed_words if error else wordlist.written(collection.profile.features.all())
         context |= {"figures": figures(collection), "words": words, "error": error}
+        context["cautions"] = keeping.cautions(collection)
     return render(request, "classification/collection.html", context, status=400 if error else 200)
 
 

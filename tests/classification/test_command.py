@@ -116,7 +116,7 @@ def test_without_the_extra_predicting_works_and_training_says_what_to_install(mo
     assert run("predict", model).stdout.startswith("line 1: algebra")
     refused = run("train", "--out", tmp_path / "other")
     assert refused.returncode == 1
-    assert "pip install 'termula[train]'" in refused.stderr
+    assert "pip install '.[train]'" in refused.stderr
 
 
 def test_the_report_runs_both_papers_experiments(classifier, save_lines, records, tmp_path):

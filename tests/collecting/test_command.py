@@ -14,7 +14,7 @@ def test_examples_give_a_line_a_member_and_a_bad_one_is_named(shelf, collect, tm
     }
     assert sum(member["example"] for member in members) == 4
     assert min(member["probability"] for member in members) >= 0.5
-    assert "gone.md: No such file" in warnings
+    assert "gone.md: No such file" in warnings and "fewer than 10 examples" in warnings
 
 
 def test_the_threshold_is_kept_until_examples_are_given_again(algebra, collect, tmp_path):

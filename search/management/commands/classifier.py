@@ -50,7 +50,7 @@ class Command(TermulaCommand):
 
     def handle(self, *, action: str, **options: Any) -> None:
         if action != "predict" and not all(map(find_spec, _TRAIN_EXTRA)):
-            raise CommandError("Training needs the `train` extra. Install it with: pip install 'termula[train]'")
+            raise CommandError("Training needs the `train` extra. In a checkout, run: pip install '.[train]'")
         try:
             {"train": self._train, "predict": self._predict, "report": self._report}[action](options)
         except ClassifierError as error:

@@ -57,8 +57,8 @@ class Command(TermulaCommand):
             collection = self._changed(keeping.checked_name(name), **{each: given[each] for each in _CHANGES})
         except CollectionError as error:
             raise CommandError(printable(str(error))) from None
-        if collection.profile.warning:
-            self.warn(collection.profile.warning)
+        for caution in keeping.cautions(collection):
+            self.warn(caution)
         if given["words"]:
             self._words(collection, json)
         else:
