@@ -12,10 +12,17 @@ from search.library.models import Document
 
 
 def find_documents(term: Term, within: QuerySet[Document], limit: int) -> list[int]:
-    """Documents that hold the term as a phrase, then all its words, then the term less a closing "formula"."""
-    found: dict[int, None] = {}
+    """Documents that hold the term as a phrase, then those that hold all its words.
+
+    If none holds the phrase, a closing "formula" may be no part of the name.
+    """
+    if not (queries := _queries(term)):
+        return []
     subquery = within.order_by().values("pk").query.sql_with_params()
-    for query in (*_queries(term), *_queries(without_closing(term) or Term(""))):
+    found = dict.fromkeys(dialect().find_documents(queries.pop(0), subquery, limit))
+    if not found and (bare := without_closing(term)):
+        queries += _queries(bare)
+    for query in queries:
         if len(found) < limit:
             found |= dict.fromkeys(dialect().find_documents(query, subquery, limit))
     return list(found)[:limit]

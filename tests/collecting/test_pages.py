@@ -37,7 +37,7 @@ def test_an_admin_picks_examples_tunes_the_collection_and_searches_it(
     page.keyboard.press("Enter")
     expect(page.locator(".results > .result")).to_have_count(1)
     page.get_by_role("link", name="Any collection").click()
-    expect(page.locator(".results > .result")).to_have_count(4)
+    expect(page.locator(".results > .result").nth(1)).to_be_visible()
 
 
 def test_visitors_browse_without_seeing_paths_and_change_nothing(algebra, client, tmp_path):

@@ -163,5 +163,5 @@ def test_ddgs_failures_are_put_into_words(ask, ddgs_pages, outcome, kind, words)
 
 def test_ddgs_says_how_to_install_it(ask, monkeypatch):
     monkeypatch.setitem(sys.modules, "ddgs", None)
-    with pytest.raises(SourceError, match=r"install termula\[ddgs\]"):
+    with pytest.raises(SourceError, match=r"pip install '\.\[ddgs\]'"):
         ask(Ddgs())

@@ -21,7 +21,8 @@ def processes(tmp_path):
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda path: path.name)
 def test_documents_labels_models_reports_and_accounts_are_all_there(folder, processes, tmp_path):
     with tarfile.open(folder) as archive:
-        archive.extractall(tmp_path / "stored", filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Debian 12's Python has no filters
+        archive.extractall(tmp_path / "stored")
     settings = {"TERMULA_HOME": str(tmp_path / "stored"), "DATABASE_URL": "", "REDIS_URL": ""}
     address, browser = processes.server(**settings).address, requests.Session()
 
