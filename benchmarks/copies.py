@@ -14,7 +14,8 @@ def copy_documents(copy: int, last_id: int) -> None:
     """Copy number `copy` of the documents and conversions up to `last_id`. The originals' bytes are left out."""
     from django.db import connection, transaction
 
-    tag, shift = f"|| '-{copy}'", f"+ {copy * last_id}"
+    # The tag goes first: samples are drawn in the order of hashes, and would otherwise hold a few texts many times.
+    tag, shift = f"'{copy}-' || {{}}", f"{{}} + {copy * last_id}"
     changes = {"sha256": tag, "original_id": tag, "url": tag, "id": shift, "rowid": shift}
     changes |= {"conversion_id": shift, "document_id": shift, "conversion": shift}
     sources = {
@@ -33,7 +34,8 @@ def copy_documents(copy: int, last_id: int) -> None:
                 columns.discard("id")
             names = ", ".join(f'"{column}"' for column in columns)
             values = ", ".join(
-                "%s" if column == "compressed" else f'"{column}" {changes.get(column, "")}' for column in columns
+                "%s" if column == "compressed" else changes.get(column, "{}").format(f'"{column}"')
+                for column in columns
             )
             statement = f"INSERT INTO {table} ({names}) SELECT {values} FROM {table} WHERE {condition}"
             cursor.execute(statement, [zlib.compress(b"")] if "compressed" in columns else [])
