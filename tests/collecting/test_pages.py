@@ -6,8 +6,9 @@ from search.collecting.models import Collection
 
 
 def test_an_admin_picks_examples_tunes_the_collection_and_searches_it(
-    transactional_db, shelf, staff, page, live_server
+    transactional_db, shelf, staff, page, live_server, monkeypatch
 ):
+    monkeypatch.setattr("search.library.lookup.MOST_DOCUMENTS", 32)  # the whole shelf matches the term equally well
     page.goto(f"{live_server.url}/library/?find=/algebra-")
     page.get_by_label("Username").fill("ada")
     page.get_by_label("Password").fill("an apt password")
@@ -37,7 +38,7 @@ def test_an_admin_picks_examples_tunes_the_collection_and_searches_it(
     page.keyboard.press("Enter")
     expect(page.locator(".results > .result")).to_have_count(1)
     page.get_by_role("link", name="Any collection").click()
-    expect(page.locator(".results > .result").nth(1)).to_be_visible()
+    expect(page.locator(".results > .result")).to_have_count(4)
 
 
 def test_visitors_browse_without_seeing_paths_and_change_nothing(algebra, client, tmp_path):
