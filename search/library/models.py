@@ -71,7 +71,10 @@ class DistinctFormula(models.Model):
 
 
 class Document(models.Model):
-    """`url` is where people are sent; `base_url` is where the bytes came from, after redirects."""
+    """`url` is where people are sent; `base_url` is where the bytes came from, after redirects.
+
+    A file that is gone from its folder is kept until it is removed, but is not searched.
+    """
 
     class Origin(models.TextChoices):
         WEB = "web"
@@ -86,6 +89,8 @@ class Document(models.Model):
     credit = models.TextField(blank=True)
     may_show_pages = models.BooleanField(default=True)
     read_at = models.DateTimeField(db_index=True)
+    is_public = models.BooleanField(default=False)
+    is_gone = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.title
