@@ -8,10 +8,11 @@ from dataclasses import replace
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
+from urllib.parse import urlsplit
 
 from django.db import transaction
 
-from extraction import READER_VERSION, ExtractionError
+from extraction import ExtractionError
 from extraction.formats import detect_format, is_mailbox
 from extraction.limits import FILE_BYTES
 from search.classification.filing import classifying
@@ -30,19 +31,26 @@ MOST_MEGABYTES = FILE_BYTES.most // 1024**2
 READ_AHEAD = 3  # documents in hand for each worker; more would only fill memory
 
 
-def add(items: Iterable[Item]) -> Iterator[Outcome]:
-    """One outcome an item, or for a mail archive one a message, as each finishes."""
-    return classifying(_Adding().run(items))
+def add(items: Iterable[Item], *, public: bool = False) -> Iterator[Outcome]:
+    """One outcome an item, or for a mail archive one a message, as each finishes. `public` shows them to visitors."""
+    return classifying(_Adding(public).run(items))
 
 
-def store(source: str, url: str, content: Fetched, tasks: Tasks, folder: Path | None = None) -> Steps[Outcome]:
+def store(
+    source: str, url: str, content: Fetched, tasks: Tasks, folder: Path | None = None, *, public: bool = False
+) -> Steps[Outcome]:
     """File one document under `url` as the user's own. Its formula images follow among `tasks`."""
     earlier = Document.objects.filter(url=url, origin=Document.Origin.OWN).first()
-    entry = intake.Entry(url, Document.Origin.OWN, credit=content.credit, may_show_pages=content.may_show_pages)
+    entry = intake.Entry(
+        url,
+        Document.Origin.OWN,
+        credit=content.credit,
+        may_show_pages=content.may_show_pages,
+        is_from_open_web=content.is_from_open_web,
+        publish=public,
+    )
     try:
-        if earlier and _is_current(earlier, content.body):
-            document = earlier
-        else:
+        if not (document := earlier and intake.confirm(entry, _sha256(content.body))):
             document = yield from intake.admit(entry, content.body, content.content_type, content.url)
     except ExtractionError as error:
         return Outcome(source, "failed", error=str(error))
@@ -58,7 +66,8 @@ def store(source: str, url: str, content: Fetched, tasks: Tasks, folder: Path | 
 
 
 class _Adding:
-    def __init__(self) -> None:
+    def __init__(self, public: bool) -> None:
+        self._public = public
         self._tasks = Tasks()
         self._outcomes = deque[Outcome]()
         self._downloaded_archives = deque[Item]()
@@ -111,7 +120,8 @@ class _Adding:
                 self._fail(item, str(letter), number)
             else:
                 url = f"{item.url}#{letter.keys[0]}"
-                yield self._store_letter(item, url, Fetched(url, letter.data, "message/rfc822"), letter.keys, number)
+                content = Fetched(url, letter.data, "message/rfc822", is_from_open_web=item.is_from_open_web)
+                yield self._store_letter(item, url, content, letter.keys, number)
 
     def _download(self, item: Item) -> Steps[None]:
         try:
@@ -119,8 +129,11 @@ class _Adding:
         except FetchError as error:
             self._fail(item, str(error))
             return
+        if "@" in urlsplit(item.source).netloc:  # what a password opens is not the open web
+            content = replace(content, is_from_open_web=False)
         if is_mailbox(content.body):
-            self._downloaded_archives.append(replace(item, open=lambda: BytesIO(content.body)))
+            archive = replace(item, open=lambda: BytesIO(content.body), is_from_open_web=content.is_from_open_web)
+            self._downloaded_archives.append(archive)
         else:
             yield from self._store(item, content)
 
@@ -134,7 +147,8 @@ class _Adding:
         if letter:
             yield from self._store_letter(item, item.url, content, letter.keys)
         else:
-            self._outcomes.append((yield from store(item.source, item.url, content, self._tasks, item.folder)))
+            outcome = yield from store(item.source, item.url, content, self._tasks, item.folder, public=self._public)
+            self._outcomes.append(outcome)
 
     def _store_letter(
         self, item: Item, url: str, content: Fetched, keys: tuple[str, ...], number: int | None = None
@@ -144,10 +158,12 @@ class _Adding:
             self._outcomes.append(Outcome(item.source, "repeated", message=number))
         # A lone file may be edited; in an archive, other bytes under a known Message-ID are a second copy.
         elif first and (first.url != url or (number and first.original_id != _sha256(content.body))):
+            if self._public:  # another copy may hold other words, which nobody chose to publish
+                intake.switch(Document.objects.filter(pk=first.pk, original=_sha256(content.body)), public=True)
             self._outcomes.append(Outcome(item.source, "repeated", document=first.pk, url=first.url, message=number))
         else:
             self._keys_in_hand.update(keys)
-            outcome = yield from store(item.source, url, content, self._tasks)
+            outcome = yield from store(item.source, url, content, self._tasks, public=self._public)
             self._keys_in_hand.difference_update(keys)
             if outcome.document and (first is None or outcome.status != "unchanged"):
                 _remember(outcome.document, keys)
@@ -172,11 +188,6 @@ def _remember(document: int, keys: tuple[str, ...]) -> None:
     MessageKey.objects.bulk_create(
         [MessageKey(digest=key, document_id=document) for key in keys], ignore_conflicts=True
     )
-
-
-def _is_current(document: Document, data: bytes) -> bool:
-    conversions = Conversion.objects.filter(original=document.original_id, reader_version=READER_VERSION)
-    return _sha256(data) == document.original_id and conversions.exists()
 
 
 def _sha256(data: bytes) -> str:

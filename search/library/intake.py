@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction import READER_VERSION
@@ -39,13 +40,18 @@ class Fresh(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """What is known of a document before it is read. Its own title, if it has one, wins over `title`."""
+    """What is known of a document before it is read. Its own title, if it has one, wins over `title`.
+
+    `publish` is a person's wish that visitors see it.
+    """
 
     url: str
     origin: Document.Origin
     title: str = ""
     credit: str = ""
     may_show_pages: bool = True
+    is_from_open_web: bool = False
+    publish: bool = False
 
 
 def fetcher() -> Fetcher:
@@ -72,9 +78,14 @@ def fresh_documents(urls: list[str]) -> dict[str, Fresh]:
 
 def download(entry: Entry, hit: Hit, until: float, purpose: Purpose) -> Steps[Document]:
     """Raises FetchError, ExtractionError, or TimeoutError if the download is not done by `until`."""
+    if own := Document.objects.filter(url=entry.url, origin=Document.Origin.OWN).first():
+        return own
     fetched = yield from wait(fetcher().submit(hit), until)
     entry = replace(
-        entry, credit=entry.credit or fetched.credit, may_show_pages=entry.may_show_pages and fetched.may_show_pages
+        entry,
+        credit=entry.credit or fetched.credit,
+        may_show_pages=entry.may_show_pages and fetched.may_show_pages,
+        is_from_open_web=fetched.is_from_open_web,
     )
     return (yield from admit(entry, fetched.body, fetched.content_type, fetched.url, purpose()))
 
@@ -92,6 +103,26 @@ def admit(
     return (yield from convert(file, query, then=lambda: _file_under_address(entry, file.sha256, base_url, name)))
 
 
+def confirm(entry: Entry, sha256: str) -> Document | None:
+    """The user's document at this address, if these very bytes are stored there and wholly read by today's reader."""
+    whole = Conversion.objects.filter(original=sha256, reader_version=READER_VERSION, pages__isnull=True)
+    with writing():
+        document = Document.objects.filter(url=entry.url, origin=Document.Origin.OWN, original=sha256).first()
+        if document is None or not whole.exists():
+            return None
+        before = vars(document).copy()
+        _set_visibility(document, entry)
+        if vars(document) != before:
+            document.save()
+        return document
+
+
+def switch(documents: QuerySet[Document], *, public: bool) -> int:
+    """A person's choice, which later downloads respect. Returns how many documents there were."""
+    with writing():
+        return Document.objects.filter(pk__in=documents.values("pk")).update(is_public=public, is_switched=True)
+
+
 def remove(documents: list[int]) -> None:
     """Remove documents, and all that is stored for them alone."""
     with writing():
@@ -104,8 +135,11 @@ def remove(documents: list[int]) -> None:
 def _file_under_address(entry: Entry, sha256: str, base_url: str, name: str) -> Document:
     document = Document.objects.filter(url=entry.url).first() or Document(url=entry.url, origin=entry.origin)
     replaced = document.original_id
-    if entry.origin == Document.Origin.OWN:  # a search that meets a user's document does not make it the web's
-        document.origin = entry.origin
+    if document.origin == Document.Origin.OWN and entry.origin == Document.Origin.WEB:  # added during the download
+        _drop_unused([sha256])
+        return document
+    document.origin = entry.origin
+    _set_visibility(document, entry)
     own_title = Conversion.objects.values_list("title", flat=True).get(original=sha256)
     document.title = own_title or entry.title or name or entry.url
     document.original_id, document.base_url, document.read_at = sha256, base_url, timezone.now()
@@ -115,6 +149,17 @@ def _file_under_address(entry: Entry, sha256: str, base_url: str, name: str) -> 
         document.pictures.all().delete()
         _drop_unused([replaced])
     return document
+
+
+def _set_visibility(document: Document, entry: Entry) -> None:
+    has_left_the_open_web = document.is_from_open_web and not entry.is_from_open_web
+    if entry.publish:
+        document.is_public = document.is_switched = True
+    elif has_left_the_open_web and document.is_public:  # whoever published it had another page in mind
+        document.is_public = document.is_switched = False
+    elif entry.is_from_open_web and not document.is_switched:
+        document.is_public = True
+    document.is_from_open_web, document.is_gone = entry.is_from_open_web, False
 
 
 def _drop_unused(originals: list[str]) -> None:

@@ -74,6 +74,7 @@ class Document(models.Model):
     """`url` is where people are sent; `base_url` is where the bytes came from, after redirects.
 
     A file that is gone from its folder is kept until it is removed, but is not searched.
+    `is_switched` says that a person chose `is_public`, which otherwise follows `is_from_open_web`.
     """
 
     class Origin(models.TextChoices):
@@ -91,6 +92,8 @@ class Document(models.Model):
     read_at = models.DateTimeField(db_index=True)
     is_public = models.BooleanField(default=False)
     is_gone = models.BooleanField(default=False)
+    is_switched = models.BooleanField(default=False)
+    is_from_open_web = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.title

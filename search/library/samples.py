@@ -27,4 +27,4 @@ def install_samples() -> None:
 
 
 def _install(url: str, data: bytes) -> Steps[None]:
-    yield from intake.admit(intake.Entry(url, Document.Origin.SAMPLE), data)
+    yield from intake.admit(intake.Entry(url, Document.Origin.SAMPLE, publish=True), data)

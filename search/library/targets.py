@@ -35,6 +35,7 @@ class Item:
     open: Callable[[], AbstractContextManager[IO[bytes]]] | None = None
     folder: Path | None = None
     problem: str = ""
+    is_from_open_web: bool = False
 
 
 def expand(targets: Iterable[str]) -> list[Item]:

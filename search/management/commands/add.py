@@ -16,24 +16,25 @@ class Command(TermulaCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("targets", nargs="+", metavar="PATH_OR_URL")
+        parser.add_argument("--public", action="store_true", help="let visitors who are not signed in see them")
         parser.add_argument(
             "--remove", action="store_true", help="take them out of the library; a final * stands for any ending"
         )
         parser.add_argument("--json", action="store_true", help="print a line of JSON a document")
 
-    def handle(self, *, targets: list[str], remove: bool, json: bool, **_: Any) -> None:
-        counts = self._remove(targets, json) if remove else self._add(targets, json)
+    def handle(self, *, targets: list[str], public: bool, remove: bool, json: bool, **_: Any) -> None:
+        counts = self._remove(targets, json) if remove else self._add(targets, public, json)
         (self.warn if json else self.say)(summary(counts))
         if counts["failed"] == counts.total():
             raise SystemExit(1)
 
-    def _add(self, targets: list[str], json: bool) -> Counter[str]:
+    def _add(self, targets: list[str], public: bool, json: bool) -> Counter[str]:
         items = expand(targets)
         if not items:
             raise CommandError(f"Found no document there. A folder is searched for {', '.join(SUFFIXES)}.")
         counts = Counter[str]()
         with progress_bar(len(items), "documents") as bar:
-            for outcome in add(items):
+            for outcome in add(items, public=public):
                 counts[outcome.status] += 1
                 bar.total += (outcome.message or 1) > 1  # an archive's length is not known beforehand
                 bar.update()
