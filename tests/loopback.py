@@ -10,7 +10,10 @@ Any other path gets the route "*", or 404. `LoopbackServer("127.0.0.2")` is a se
 """
 
 import json
+import select
 import socket
+import ssl
+import subprocess
 import threading
 import time
 from collections.abc import Iterable
@@ -87,6 +90,18 @@ class LoopbackServer(ThreadingTCPServer):
         self.stop()
 
 
+def certified(folder, *names):
+    """The `tls` of a server with these host names or addresses, and the file for REQUESTS_CA_BUNDLE."""
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    subjects = ",".join(f"{'IP' if name[0].isdigit() else 'DNS'}:{name}" for name in names)
+    options = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=loopback -addext"
+    command = ["openssl", *options.split(), f"subjectAltName={subjects}", "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    return tls, str(certificate)
+
+
 def closed_port_url():
     """An address that refuses connections: what being offline looks like."""
     with socket.socket() as probe:
@@ -112,6 +127,19 @@ class _Handler(BaseHTTPRequestHandler):
         response = route(request) if callable(route) else route
         self.server.stopped.wait(response.delay)
         self._send(response)
+
+    def do_CONNECT(self):
+        """As a proxy: the route "host:port" is the server that the tunnel leads to, or a refusal."""
+        self.server.requests.append(Request(self.path, {}, self.headers, self.client_address[1], time.monotonic()))
+        target = self.server.routes.get(self.path) or Response("Forbidden", 403)
+        if isinstance(target, Response):
+            return self._send(target)
+        self._send(Response(b"HTTP/1.1 200 OK\r\n\r\n", raw=True))
+        with socket.create_connection(target.server_address) as far:
+            other = {far: self.connection, self.connection: far}
+            while data := (ready := select.select(other, [], [])[0][0]).recv(65536):
+                other[ready].sendall(data)
+        return None
 
     def _send(self, response):
         body = response.body.encode() if isinstance(response.body, str) else response.body

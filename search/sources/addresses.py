@@ -22,6 +22,10 @@ def is_allowed(address: IPv4Address | IPv6Address, allowed_networks: Iterable[IP
     return address.is_global and not special
 
 
+def is_public(address: IPv4Address | IPv6Address) -> bool:
+    return is_allowed(address, ())
+
+
 def host_of(url: str) -> str:
     """The host of an http or https address, or "" for anything else."""
     try:

@@ -7,15 +7,17 @@ Here each step, from the name look-up to the last read, gets only the time that 
 import http.client
 import io
 import socket
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any
 
 from requests.adapters import HTTPAdapter
+from urllib3 import HTTPResponse
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.connectionpool import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.util.connection import create_connection
@@ -25,6 +27,7 @@ from search.sources.base import SourceError, Unreachable
 
 AddressCheck = Callable[[IPv4Address | IPv6Address], bool]
 
+PRIVATE = "is at a private address, which TERMULA_ALLOW_NETWORKS does not allow."
 _LOOKUP_SECONDS = 5.0
 _CONNECT_SECONDS = 3.0
 _MOST_ADDRESSES = 4
@@ -32,8 +35,11 @@ _MOST_ADDRESSES = 4
 
 @dataclass(frozen=True, slots=True)
 class Bounds:
+    """Without `permits`, any address will do. `peers` gathers the addresses that answered."""
+
     deadline: float
-    permits: AddressCheck
+    permits: AddressCheck | None
+    peers: list[IPv4Address | IPv6Address] = field(default_factory=list)
 
     def seconds_left(self) -> float:
         seconds = self.deadline - time.monotonic()
@@ -46,25 +52,37 @@ class Bounds:
 current_bounds: ContextVar[Bounds] = ContextVar("current_bounds")
 
 
-def connect(host: str, port: int, bounds: Bounds) -> socket.socket:
+def connect(host: str, port: int, bounds: Bounds) -> tuple[socket.socket, IPv4Address | IPv6Address]:
     """Look the host up once, and connect to one of the very addresses that passed the check."""
-    try:
-        addresses = _look_up(host, min(_LOOKUP_SECONDS, bounds.seconds_left()))
-    except (OSError, UnicodeError):
-        bounds.seconds_left()
-        raise Unreachable("could not be reached: its name was not found.") from None
-    permitted = [address for address in addresses if bounds.permits(address)]
+    permitted = list(filter(bounds.permits, look_up(host, bounds)))
     if not permitted:
-        raise SourceError("is at a private address, which TERMULA_ALLOW_NETWORKS does not allow.")
+        raise SourceError(PRIVATE)
     for address in permitted[:_MOST_ADDRESSES]:
         timeout = min(_CONNECT_SECONDS, bounds.seconds_left())
         with suppress(OSError):
-            return create_connection((str(address), port), timeout, None, HTTPConnection.default_socket_options)
+            sock = create_connection((str(address), port), timeout, None, HTTPConnection.default_socket_options)
+            return sock, address
     bounds.seconds_left()
     raise Unreachable("could not be reached.")
 
 
-def _look_up(host: str, seconds: float) -> list[IPv4Address | IPv6Address]:
+def connect_to_proxy(host: str, port: int, bounds: Bounds) -> tuple[socket.socket, IPv4Address | IPv6Address]:
+    """The operator named the proxy, so it may be at any address."""
+    try:
+        return connect(host, port, replace(bounds, permits=None))
+    except Unreachable:
+        raise Unreachable("could not be reached: the proxy in HTTPS_PROXY or HTTP_PROXY does not answer.") from None
+
+
+def look_up(host: str, bounds: Bounds) -> list[IPv4Address | IPv6Address]:
+    try:
+        return _addresses_of(host, min(_LOOKUP_SECONDS, bounds.seconds_left()))
+    except (OSError, UnicodeError):
+        bounds.seconds_left()
+        raise Unreachable("could not be reached: its name was not found.") from None
+
+
+def _addresses_of(host: str, seconds: float) -> list[IPv4Address | IPv6Address]:
     with suppress(ValueError):
         return [ip_address(host.strip("[]"))]
     records = call_within(seconds, lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
@@ -102,10 +120,14 @@ class _Connection(HTTPConnection):
 
     def _new_conn(self) -> socket.socket:
         bounds = current_bounds.get()
-        sock = connect(self.host, self.port, bounds)
+        sock, self._peer = (connect_to_proxy if self.proxy else connect)(self.host, self.port, bounds)
         # This timeout covers a TLS handshake as a whole.
         sock.settimeout(max(bounds.deadline - time.monotonic(), 0.001))
         return sock
+
+    def getresponse(self) -> HTTPResponse:  # type: ignore[override]
+        current_bounds.get().peers.append(self._peer)
+        return super().getresponse()
 
 
 class _SecureConnection(_Connection, HTTPSConnection):
@@ -120,9 +142,19 @@ class _SecurePool(HTTPSConnectionPool):
     ConnectionCls = _SecureConnection
 
 
+_POOLS = {"http": _Pool, "https": _SecurePool}
+
+
 class BoundedAdapter(HTTPAdapter):
     """Set `current_bounds` before sending through it."""
 
     def __init__(self) -> None:
         super().__init__(pool_connections=50, pool_maxsize=8)
-        self.poolmanager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
+        self.poolmanager.pool_classes_by_scheme = _POOLS
+        self._lock = threading.Lock()
+
+    def proxy_manager_for(self, proxy: str, **options: Any) -> Any:
+        with self._lock:
+            manager = super().proxy_manager_for(proxy, **options)
+            manager.pool_classes_by_scheme = _POOLS
+            return manager

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from search.sources.addresses import host_of
 from search.sources.background import call_within
-from search.sources.base import Answer, Hit, Source, SourceError, Unreachable
+from search.sources.base import Answer, Hit, Passing, Source, SourceError, Unreachable
 from search.sources.client import TOO_SLOW
 from search.sources.language import language_of
 from search.sources.pacing import Pace
@@ -49,7 +49,7 @@ def _page(term: str, page: int, deadline: float) -> Answer:
         try:
             rows = call_within(seconds, lambda: _search(term, page, seconds))
         except TimeoutError:
-            raise SourceError(TOO_SLOW) from None
+            raise Passing(TOO_SLOW) from None
     if rows is None and page == 1:
         return Answer(warnings=("ddgs found nothing, or the search engines blocked it.",))
     return parse([] if rows is None else rows)
@@ -71,7 +71,7 @@ def _search(term: str, page: int, seconds: float) -> object:
         if "No results found" in str(error):
             return None
         if "timed out" in str(error):
-            raise SourceError(TOO_SLOW) from None
+            raise Passing(TOO_SLOW) from None
         if "ConnectError" in repr(error):
             raise Unreachable("could not be reached.") from None
         raise SourceError(f"failed ({type(error).__name__}).") from None

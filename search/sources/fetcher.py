@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from search.config import Config
 from search.sources.addresses import host_of, is_allowed, is_within, origin_of
 from search.sources.arxiv import PAPERS_ADDRESS, PAPERS_PACE, downloads_for, is_paper_path, stop_if_blocked
-from search.sources.base import Fetched, FetchError, Hit, SourceError
+from search.sources.base import Fetched, FetchError, Hit, Passing, SourceError
 from search.sources.client import Client, Reply, Request, normal_url
 from search.sources.hosts import HostQueues, HostSlots
 from search.sources.pacing import Pace
@@ -30,6 +30,14 @@ class Limits:
     seconds: float = 45
     redirects: int = 8
     megabytes: float = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """A redirect to `url`, and whether it was sent from a public address."""
+
+    url: str
+    is_from_open_web: bool
 
 
 class Fetcher:
@@ -56,7 +64,7 @@ class Fetcher:
 
     def fetch_hit(self, hit: Hit) -> Fetched:
         if hit.body is not None:
-            return Fetched(hit.url, hit.body, _HTML, hit.credit)
+            return _handed_over(hit)
         deadline = time.monotonic() + self._limits.seconds
         fetched = self._first_of(hit.downloads or (hit.url,), deadline, self._limits.redirects)
         return replace(fetched, credit=fetched.credit or hit.credit)
@@ -98,36 +106,43 @@ class Fetcher:
             if not redirects_left:
                 raise SourceError(f"redirected more than {self._limits.redirects} times.")
         except SourceError as error:
-            raise FetchError(f"{host_of(url)} {error}") from None
+            raise FetchError(f"{host_of(url)} {error}", isinstance(error, Passing)) from None
         # Another site may lead to a paper, but arXiv's own redirects are taken as they are.
         if self._is_arxiv(url):
-            return self._follow(outcome, deadline, redirects_left - 1)
-        return self._first_of([outcome], deadline, redirects_left - 1)
+            fetched = self._follow(outcome.url, deadline, redirects_left - 1)
+        else:
+            fetched = self._first_of([outcome.url], deadline, redirects_left - 1)
+        return replace(fetched, is_from_open_web=fetched.is_from_open_web and outcome.is_from_open_web)
 
     def _is_arxiv(self, url: str) -> bool:
         return origin_of(url) == self._arxiv or is_within(host_of(url), "arxiv.org")
 
-    def _visit(self, url: str, deadline: float) -> Fetched | str:
-        """The document, or the address that it has moved to."""
+    def _visit(self, url: str, deadline: float) -> Fetched | Moved:
         if is_stackexchange(url):
-            thread = self._threads.read(url, deadline)
-            return Fetched(thread.url, thread.body or b"", _HTML, thread.credit)
+            return _handed_over(self._threads.read(url, deadline))
         pace = self._pace_for(url, deadline)
         with self._slots.slot(host_of(url), deadline), pace.turn(deadline):
             reply = self._client.get(Request(url), deadline, int(self._limits.megabytes * _MEGABYTE))
         if self._is_arxiv(url):
             stop_if_blocked(reply)
         if target := reply.redirect_from(url):
-            return target
+            return Moved(target, reply.is_from_open_web)
         if reply.status in (404, 410):
             raise SourceError(f"has no document at this address (HTTP status {reply.status}).")
         if reply.status == 503 and "Retry-After" not in reply.headers:
             # One broken page is no reason to give up the site's others.
-            raise SourceError("could not serve this address (HTTP status 503).")
+            raise Passing("could not serve this address (HTTP status 503).")
         require_success(reply, pace)
         if reply.is_cut_off:
             raise SourceError(f"sent a document of more than {self._limits.megabytes:g} MB.")
-        return Fetched(url, reply.body, reply.headers.get("Content-Type", ""), may_show_pages=not self._is_arxiv(url))
+        return Fetched(
+            url,
+            reply.body,
+            reply.headers.get("Content-Type", ""),
+            may_show_pages=not self._is_arxiv(url),
+            is_from_open_web=reply.is_from_open_web,
+            robots_tag=reply.robots_tag,
+        )
 
     def _pace_for(self, url: str, deadline: float) -> Pace:
         """Raises SourceError if the site does not allow the address to be fetched at all."""
@@ -139,3 +154,7 @@ class Fetcher:
     def _get(self, request: Request, deadline: float, most_bytes: int) -> Reply:
         with self._slots.slot(host_of(request.url), deadline):
             return self._client.get(request, deadline, most_bytes)
+
+
+def _handed_over(hit: Hit) -> Fetched:
+    return Fetched(hit.url, hit.body or b"", _HTML, hit.credit, is_from_open_web=hit.is_from_open_web)

@@ -13,7 +13,7 @@ from search.operations.connections import briefly_connected
 from search.operations.locks import lock
 from search.sources.addresses import is_within
 from search.sources.background import settle
-from search.sources.base import Fetched, SourceError
+from search.sources.base import Fetched, Passing
 from search.sources.models import Download
 
 _Job = tuple[Future[Fetched], Callable[[], Fetched]]
@@ -40,7 +40,7 @@ class HostSlots:
         name, most = share_of(host)
         with self._changed:
             if not self._changed.wait_for(lambda: self._running[name] < most, deadline - time.monotonic()):
-                raise SourceError(_BUSY)
+                raise Passing(_BUSY)
             self._running[name] += 1
         try:
             with _slot_among_processes(name, most, deadline) if connection.vendor == "postgresql" else nullcontext():
@@ -55,7 +55,7 @@ class HostSlots:
 def _slot_among_processes(name: str, most: int, deadline: float) -> Iterator[None]:
     while not (download := _take_slot(name, most)):
         if time.monotonic() + _POLL_SECONDS > deadline:
-            raise SourceError(_BUSY)
+            raise Passing(_BUSY)
         time.sleep(_POLL_SECONDS)
     try:
         yield

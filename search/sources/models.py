@@ -32,7 +32,18 @@ class CachedReply(models.Model):
 
     key = models.CharField(primary_key=True, max_length=64)
     body = models.BinaryField()
+    is_from_open_web = models.BooleanField(default=False)
     expires_at = models.FloatField(db_index=True)
 
     def __str__(self) -> str:
         return self.key
+
+
+class Contact(models.Model):
+    """The operator's e-mail or web address, from first-run set-up. There is one row at most."""
+
+    id = models.IntegerField(primary_key=True)
+    address = models.TextField()
+
+    def __str__(self) -> str:
+        return self.address

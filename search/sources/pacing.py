@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from search.operations.connections import briefly_connected
-from search.sources.base import SourceError, Unreachable
+from search.sources.base import Passing, SourceError, Unreachable
 from search.sources.cache import DAY
 from search.sources.client import TOO_SLOW
 from search.sources.models import PaceState
@@ -15,8 +15,6 @@ from search.sources.models import PaceState
 _POLL_SECONDS = 0.05
 _LONGEST_NAP_SECONDS = 0.25
 _SECONDS_BEFORE_CHECK = 0.5
-# A shorter rest is sat out; a longer one is reported at once.
-_LONGEST_REST_TO_AWAIT = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +22,7 @@ class Pace:
     """Calls start at least `gap` seconds apart, and at most `most_calls` of them in any `window` seconds.
 
     A turn that is more than `patience` seconds away is refused, with `advice` added to the message.
+    A rest of up to `longest_rest` seconds is sat out, and a longer one is reported at once.
     """
 
     name: str
@@ -33,6 +32,7 @@ class Pace:
     one_at_a_time: bool = False
     patience: float = math.inf
     advice: str = ""
+    longest_rest: float = 1.5
 
     @contextmanager
     def turn(self, deadline: float, check_reachable: Callable[[], None] = lambda: None) -> Iterator[None]:
@@ -69,10 +69,10 @@ class Pace:
                 state = PaceState.objects.filter(name=self.name).first() or PaceState(name=self.name)
             now = time.time()
             rest, wait = state.resting_until - now, state.next_call_at - now
-            if rest > min(_LONGEST_REST_TO_AWAIT, seconds_left):
+            if rest > min(self.longest_rest, seconds_left):
                 raise _resting(state.rest_reason, rest)
             if wait > min(self.patience, seconds_left):
-                raise SourceError(f"allows no further request for {_in_words(wait)}. {self.advice}".strip())
+                raise Passing(f"allows no further request for {_in_words(wait)}. {self.advice}".strip())
             if max(rest, wait, state.busy_until - now) <= 0:
                 if claimed := self._claim(state, seconds_left):
                     return state, claimed
@@ -81,7 +81,7 @@ class Pace:
                 check_reachable()
             else:
                 time.sleep(min(max(rest, wait, _POLL_SECONDS), _LONGEST_NAP_SECONDS, seconds_left))
-        raise SourceError(TOO_SLOW)
+        raise Passing(TOO_SLOW)
 
     @briefly_connected()
     def _claim(self, state: PaceState, seconds_left: float) -> PaceState | None:
@@ -103,7 +103,7 @@ class Pace:
 
 
 def _resting(reason: str, seconds: float) -> SourceError:
-    return SourceError(f"{reason}, so it will not be asked for {_in_words(seconds)}.")
+    return Passing(f"{reason}, so it will not be asked for {_in_words(seconds)}.")
 
 
 def _in_words(seconds: float) -> str:

@@ -6,6 +6,8 @@ import re
 from typing import Any
 
 UNREADABLE = "sent a reply that could not be read."
+# A key that we add to a reply's data, to carry where it came from to the documents that are made of it.
+FROM_OPEN_WEB = "is from open web"
 # JSON can carry these, but UTF-8 and PostgreSQL cannot.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from protego import Protego
 
 from search.sources.addresses import origin_of
-from search.sources.base import SourceError
+from search.sources.base import Passing, SourceError
 from search.sources.cache import DAY
 from search.sources.client import ROBOT_NAME, TOO_SLOW, Reply, Request
 
@@ -21,11 +21,15 @@ _MOST_SITES = 1000
 _FAILURE_SECONDS = 5
 
 
+class Forbidden(SourceError):
+    """The site's robots.txt disallows the address."""
+
+
 @dataclass(slots=True)
 class _Site:
     lock: threading.Lock = field(default_factory=threading.Lock)
     rules: Protego | None = None
-    failure: str = ""
+    failure: SourceError = field(default_factory=SourceError)
     expires: float = -math.inf
 
 
@@ -36,10 +40,10 @@ class Robots:
         self._sites: OrderedDict[str, _Site] = OrderedDict()
 
     def crawl_delay(self, url: str, deadline: float) -> float:
-        """The seconds to leave between downloads from the site. Raises SourceError if `url` may not be fetched."""
+        """The seconds to leave between downloads from the site. Raises Forbidden if `url` may not be fetched."""
         rules = self._rules(origin_of(url), deadline)
         if not rules.can_fetch(url, ROBOT_NAME):
-            raise SourceError("forbids robots to read this address (robots.txt).")
+            raise Forbidden("forbids robots to read this address (robots.txt).")
         delay = rules.crawl_delay(ROBOT_NAME) or 0
         return min(delay, DAY) if delay > 0 else 0
 
@@ -50,16 +54,16 @@ class Robots:
             if len(self._sites) > _MOST_SITES:
                 self._sites.popitem(last=False)
         if not site.lock.acquire(timeout=max(deadline - time.monotonic(), 0)):
-            raise SourceError(TOO_SLOW)
+            raise Passing(TOO_SLOW)
         try:
             if time.monotonic() >= site.expires:
                 try:
                     site.rules = self._read(f"{origin}/robots.txt", deadline)
                 except SourceError as error:
-                    site.rules, site.failure = None, str(error)
+                    site.rules, site.failure = None, error.with_traceback(None)
                 site.expires = time.monotonic() + (_FAILURE_SECONDS if site.rules is None else DAY)
             if site.rules is None:
-                raise SourceError(site.failure)
+                raise type(site.failure)(*site.failure.args)
             return site.rules
         finally:
             site.lock.release()
@@ -68,7 +72,7 @@ class Robots:
         for _ in range(_MOST_REDIRECTS + 1):
             reply = self._get(Request(url), deadline)
             if reply.status == 429 or reply.status >= 500:
-                raise SourceError(f"could not say what robots may read (HTTP status {reply.status} for robots.txt).")
+                raise Passing(f"could not say what robots may read (HTTP status {reply.status} for robots.txt).")
             if not (target := reply.redirect_from(url)):
                 break
             url = target

@@ -10,7 +10,7 @@ from django.db import Error as DatabaseError
 
 from search.operations.faults import explain
 from search.sources import cache
-from search.sources.base import SourceError
+from search.sources.base import Passing, SourceError
 from search.sources.client import Client, Reply, Request
 from search.sources.pacing import Pace
 
@@ -20,7 +20,7 @@ _BUSY_REST_SECONDS = 30
 T = TypeVar("T")
 
 
-class Busy(SourceError):
+class Busy(Passing):
     """A passing refusal, which is worth one more try."""
 
 
@@ -46,8 +46,8 @@ class Service:
 
     def _call_once(self, request: Request, deadline: float, read: Callable[[Reply], T], method: Pace | None) -> T:
         subject = repr(request)
-        if self.cache_seconds and (body := cache.recall(subject)) is not None:
-            return read(Reply(200, {}, body, is_cached=True))
+        if self.cache_seconds and (cached := cache.recall(subject)):
+            return read(Reply(200, {}, bytes(cached.body), is_cached=True, is_from_open_web=cached.is_from_open_web))
         with (
             method.turn(deadline) if method else nullcontext(),
             self.pace.turn(deadline, lambda: self.client.check_reachable(request.url, deadline)),
@@ -58,7 +58,7 @@ class Service:
             # Still within the turn, so that a rest is in force before anyone else calls.
             result = read(reply)
         if self.cache_seconds:
-            cache.remember(subject, reply.body, self.cache_seconds)
+            cache.remember(subject, reply.body, self.cache_seconds, reply.is_from_open_web)
         return result
 
 
@@ -67,7 +67,7 @@ def database_failures_explained() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:
-        raise SourceError(f"could not be asked, because our own database failed. {explain(error) or error}") from error
+        raise Passing(f"could not be asked, because our own database failed. {explain(error) or error}") from error
 
 
 def require_success(reply: Reply, pace: Pace) -> None:
@@ -76,4 +76,5 @@ def require_success(reply: Reply, pace: Pace) -> None:
     if reply.status == 503:
         raise pace.rest(reply.retry_after(_BUSY_REST_SECONDS), "is overloaded or down")
     if reply.status != 200:
-        raise SourceError(f"answered with HTTP status {reply.status}.")
+        kind = Passing if reply.status >= 500 or reply.status == 408 else SourceError
+        raise kind(f"answered with HTTP status {reply.status}.")

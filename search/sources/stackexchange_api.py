@@ -14,7 +14,7 @@ from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
 from search.sources.pacing import Pace
 from search.sources.pages import html_page
-from search.sources.replies import UNREADABLE, integer_at, json_object, text_at, value_at
+from search.sources.replies import FROM_OPEN_WEB, UNREADABLE, integer_at, json_object, object_at, text_at, value_at
 from search.sources.service import MOST_REPLY_BYTES, Service, require_success
 
 API_ADDRESS = "https://api.stackexchange.com/2.3"
@@ -90,7 +90,7 @@ class StackExchangeApi:
                 method.rest(backoff, "asked for a pause")
             if integer_at(data, "quota_remaining") == 0:
                 pace.rest(DAY - time.time() % DAY, f"has had all the requests it allows in a day{advice}")
-        return data
+        return data | {"items": [object_at(item) | {FROM_OPEN_WEB: reply.is_from_open_web} for item in data["items"]]}
 
 
 def parse_threads(site: str, questions: Sequence[object], answers: Sequence[object]) -> dict[int, Hit]:
@@ -108,6 +108,7 @@ def parse_threads(site: str, questions: Sequence[object], answers: Sequence[obje
                     title, "".join(f"<section>{text_at(post, 'body')}</section>" for post in posts), _MATHJAX
                 ),
                 credit=_credit(site, posts),
+                is_from_open_web=all(value_at(post, FROM_OPEN_WEB) for post in posts),
             )
     return threads
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from search.sources import cache
 from search.sources.addresses import host_of, is_within
-from search.sources.base import Hit, SourceError
+from search.sources.base import Hit, Passing, SourceError
 from search.sources.client import TOO_SLOW
 from search.sources.stackexchange_api import StackExchangeApi, parse_threads
 
@@ -57,11 +57,11 @@ class ThreadReader:
 
     def _thread(self, site: str, question_id: int, deadline: float) -> Hit | None:
         if not self._reading.acquire(timeout=max(deadline - time.monotonic(), 0)):
-            raise SourceError(TOO_SLOW)
+            raise Passing(TOO_SLOW)
         try:
             if stored := cache.recall(_subject(site, question_id)):
-                url, title, page, credit = json.loads(stored)
-                return Hit(url, title, page.encode(), credit=credit)
+                url, title, page, credit = json.loads(bytes(stored.body))
+                return Hit(url, title, page.encode(), credit=credit, is_from_open_web=stored.is_from_open_web)
             return self._read_with_expected(site, question_id, deadline).get(question_id)
         finally:
             self._reading.release()
@@ -75,7 +75,7 @@ class ThreadReader:
         threads = parse_threads(site, questions, self._api.answers_to(site, questions, deadline))
         for thread_id, thread in threads.items():
             stored = json.dumps([thread.url, thread.title, (thread.body or b"").decode(), thread.credit])
-            cache.remember(_subject(site, thread_id), stored.encode(), cache.DAY)
+            cache.remember(_subject(site, thread_id), stored.encode(), cache.DAY, thread.is_from_open_web)
         return threads
 
 

@@ -9,7 +9,7 @@ from search.sources.base import Answer, Hit, Source
 from search.sources.client import Request
 from search.sources.language import Language, language_of
 from search.sources.pages import html_page
-from search.sources.replies import list_at, object_at, text_at, value_at
+from search.sources.replies import FROM_OPEN_WEB, list_at, object_at, text_at, value_at
 from search.sources.wikimedia import ActionApi, api_request, can_be_title, is_same_name
 
 _DEFINING_FORMULA = "P2534"
@@ -64,7 +64,7 @@ def parse_namesakes(data: dict[str, Any], term: str) -> list[str]:
 
 def parse_items(data: dict[str, Any]) -> list[dict[str, Any]]:
     return [
-        item | {"id": item_id}
+        item | {"id": item_id, FROM_OPEN_WEB: data.get(FROM_OPEN_WEB, False)}
         for item_id, item in object_at(data, "entities").items()
         if _ITEM_ID.fullmatch(item_id)
         and isinstance(item, dict)
@@ -79,7 +79,13 @@ def parse_item(item: dict[str, Any], term: str, site: str) -> Answer:
     aliases = [text_at(alias, "value") for language in languages for alias in list_at(item, "aliases", language)]
     label, description = next(filter(None, labels), term), next(filter(None, descriptions), "")
     formulas = _formulas(item)
-    hit = Hit(f"{site}/wiki/{item['id']}", label, _page(label, description, formulas), credit="Wikidata, CC0")
+    hit = Hit(
+        f"{site}/wiki/{item['id']}",
+        label,
+        _page(label, description, formulas),
+        credit="Wikidata, CC0",
+        is_from_open_web=item[FROM_OPEN_WEB],
+    )
     return Answer(
         hits=(hit,) if formulas else (),
         synonyms=tuple(name for name in dict.fromkeys(labels + aliases) if name and name.casefold() != term.casefold()),

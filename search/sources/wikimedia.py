@@ -7,7 +7,7 @@ from search.sources.base import SourceError
 from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
 from search.sources.pacing import Pace
-from search.sources.replies import UNREADABLE, json_object, text_at
+from search.sources.replies import FROM_OPEN_WEB, UNREADABLE, json_object, text_at
 from search.sources.service import Busy, Service, require_success
 
 
@@ -42,7 +42,7 @@ class ActionApi:
             raise SourceError(f"refused the request ({code[:80]}).")
         if not isinstance(data.get(expected), dict | list):
             raise SourceError(UNREADABLE)
-        return data
+        return data | {FROM_OPEN_WEB: reply.is_from_open_web}
 
 
 def api_request(site: str, **fields: str | int) -> Request:

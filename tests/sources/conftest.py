@@ -1,3 +1,4 @@
+import os
 import socket
 import time
 from contextlib import ExitStack
@@ -12,7 +13,9 @@ from tests.loopback import LoopbackServer
 
 @pytest.fixture(autouse=True)
 def names(monkeypatch):
-    """The only host names that resolve, so that no test can ask a real name server."""
+    """The only host names that resolve, so that no test can ask a real name server or proxy."""
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
     known = {}
     real = socket.getaddrinfo
 
@@ -61,3 +64,11 @@ def make_fetcher(settings, transactional_db):
 @pytest.fixture
 def fetcher(make_fetcher):
     return make_fetcher()
+
+
+@pytest.fixture
+def public(serve, monkeypatch):
+    """A server on loopback whose address passes for one of the open web."""
+    for module in ("client", "proxies"):
+        monkeypatch.setattr(f"search.sources.{module}.is_public", lambda address: str(address) == "127.0.0.9")
+    return serve("127.0.0.9")

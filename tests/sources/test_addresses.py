@@ -1,6 +1,4 @@
 import shutil
-import ssl
-import subprocess
 import threading
 from ipaddress import ip_address, ip_network
 
@@ -8,7 +6,7 @@ import pytest
 
 from search.sources.addresses import is_allowed, is_within
 from search.sources.fetcher import FetchError
-from tests.loopback import Response
+from tests.loopback import Response, certified
 
 
 @pytest.mark.parametrize("address", ["8.8.8.8", "2620:fe::fe", "::ffff:8.8.8.8", "64:ff9b::808:808"])
@@ -81,11 +79,7 @@ def test_a_name_server_that_hangs_is_given_up(make_fetcher, names):
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
 def test_https_needs_a_trusted_certificate_for_the_name(make_fetcher, serve, names, tmp_path, monkeypatch):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=notes.test -addext subjectAltName=DNS:notes.test"
-    subprocess.run(["openssl", *options.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
+    tls, certificate = certified(tmp_path, "notes.test")
     server = serve(tls=tls)
     server.routes["/page"] = Response("secure")
     names["notes.test"] = names["other.test"] = ["127.0.0.1"]
@@ -93,7 +87,10 @@ def test_https_needs_a_trusted_certificate_for_the_name(make_fetcher, serve, nam
 
     with pytest.raises(FetchError, match="secure connection"):
         make_fetcher().fetch(url)
-    monkeypatch.setattr("requests.adapters.DEFAULT_CA_BUNDLE_PATH", str(certificate))
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", certificate + ".gone")
+    with pytest.raises(FetchError, match="REQUESTS_CA_BUNDLE names a file that does not exist"):
+        make_fetcher().fetch(url)
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", certificate)
     assert make_fetcher().fetch(url).body == b"secure"
     with pytest.raises(FetchError, match="secure connection"):
         make_fetcher().fetch(url.replace("notes.test", "other.test"))

@@ -1,6 +1,7 @@
 import gzip
 import threading
 import time
+import zlib
 from itertools import chain, repeat
 
 import pytest
@@ -134,16 +135,70 @@ def test_only_web_addresses_are_fetched(fetcher, url):
 
 @pytest.mark.parametrize("url", [closed_port_url(), "http://unknown.test/"], ids=["closed port", "unknown name"])
 def test_a_host_that_is_not_there_is_named(fetcher, url):
-    with pytest.raises(FetchError, match="could not be reached"):
+    with pytest.raises(FetchError, match="could not be reached") as raised:
         fetcher.fetch(url)
+    assert raised.value.is_passing
 
 
-def test_proxies_in_the_environment_are_ignored(fetcher, server, serve, monkeypatch):
-    proxy = serve()
-    monkeypatch.setenv("http_proxy", proxy.url())
-    monkeypatch.setenv("no_proxy", "")
-    server.routes["/page"] = Response("direct")
-    assert (fetcher.fetch(server.url("/page")).body, proxy.paths) == (b"direct", [])
+PAGE = b"<!doctype html><html><body>" + b"".join(b"<p>%d</p>" % number for number in range(50_000)) + b"</body></html>"
+PACKED = gzip.compress(PAGE)
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        Response(PACKED[: len(PACKED) // 2], headers=GZIP),
+        Response([PACKED[: len(PACKED) // 2]], headers=GZIP),
+        Response(PACKED + PACKED[:99], headers=GZIP),
+        Response(zlib.compress(PAGE)[:999], headers={"Content-Encoding": "deflate"}),
+        Response([PAGE[:999]]),
+        Response([b"%PDF-1.4 1 0 obj"]),
+        Response(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nab\r\n", raw=True),
+        Response(b"HTTP/1.1 200 OK\r\nContent-Ty", raw=True),
+    ],
+)
+def test_a_body_that_stops_half_way_is_not_a_document(fetcher, server, response):
+    server.routes["/page"] = response
+    with pytest.raises(FetchError, match="broke off") as raised:
+        fetcher.fetch(server.url("/page"))
+    assert raised.value.is_passing
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        Response(PACKED, headers=GZIP),
+        Response(PACKED + b"\n", headers=GZIP),
+        Response(gzip.compress(PAGE[:99]) + gzip.compress(PAGE[99:]), headers=GZIP),
+        Response(zlib.compress(PAGE), headers={"Content-Encoding": "deflate"}),
+        Response([PAGE]),
+    ],
+)
+def test_a_whole_body_arrives_whole(fetcher, server, response):
+    server.routes["/old"], server.routes["/page"] = Response(status=301, headers=GZIP | {"Location": "/page"}), response
+    assert fetcher.fetch(server.url("/old")).body == PAGE
+
+
+@pytest.mark.parametrize(
+    ("path", "response", "is_passing"),
+    [
+        *(("/page", Response(status=status), status >= 429) for status in (403, 404, 429, 500, 503)),
+        ("/robots.txt", Response(status=502), True),
+        ("/robots.txt", Response("User-agent: *\nDisallow: /"), False),
+    ],
+)
+def test_a_failure_says_whether_it_is_passing(fetcher, server, path, response, is_passing):
+    server.routes[path] = response
+    for _ in range(2):
+        with pytest.raises(FetchError) as raised:
+            fetcher.fetch(server.url("/page"))
+        assert raised.value.is_passing == is_passing
+
+
+def test_each_robots_tag_keeps_a_line_of_its_own(fetcher, server):
+    tags = {"X-Robots-Tag": "otherbot: noindex", "x-robots-tag": "nofollow"}
+    server.routes["/page"] = Response("page", headers=tags)
+    assert fetcher.fetch(server.url("/page")).robots_tag == "otherbot: noindex\nnofollow"
 
 
 def test_a_site_that_says_too_many_requests_is_left_alone(fetcher, make_fetcher, server):

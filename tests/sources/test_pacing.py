@@ -74,7 +74,7 @@ def test_retry_after_is_read_as_seconds_or_a_date():
 
 
 def test_cached_replies_expire_and_are_dropped():
-    cache.remember("old", b"stale", -1)
+    cache.remember("old", b"stale", -1, is_from_open_web=True)
     assert cache.recall("old") is None
-    cache.remember("new", b"fresh", 60)
-    assert (cache.recall("new"), CachedReply.objects.count()) == (b"fresh", 1)
+    cache.remember("new", b"fresh", 60, is_from_open_web=True)
+    assert (bytes(cache.recall("new").body), CachedReply.objects.count()) == (b"fresh", 1)
