@@ -43,15 +43,17 @@ def main() -> None:
     order = sorted(formulas, key=shuffled)
 
     with scratch_library():
-        from search.library.formula_index import Scope
         from search.library.formula_search import rank_formulas
+        from search.library.models import Document
 
         ids: dict[str, list[str]] = {}
         for formula, key in zip(order, store([formulas[formula] for formula in order]), strict=True):
             ids.setdefault(key, []).append(formula)
         run = {}
         for topic, tex in ((topic, tex) for topic, tex, kind in rows if kind in kinds):
-            found = [formula for match in rank_formulas(tex, Scope(), DEPTH) for formula in ids[match.key]]
+            found = [
+                formula for match in rank_formulas(tex, Document.objects.all(), DEPTH) for formula in ids[match.key]
+            ]
             run[topic] = {formula: float(-rank) for rank, formula in enumerate(found[:DEPTH])}
 
     print(f"{len(formulas):,} formulas")

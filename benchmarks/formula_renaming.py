@@ -48,6 +48,7 @@ def main() -> None:
 
     with scratch_library():
         from search.library.formula_search import find_formulas
+        from search.library.models import Document
         from search.similarity.query import parse_query
 
         asked = chance.sample(list(zip(formulas, store(formulas), strict=True)), options.queries)
@@ -55,7 +56,7 @@ def main() -> None:
             first = top_three = 0
             for tex, key in asked:
                 query = parse_query(f"${retyped(tex, kept, chance)}$")
-                found = [match.key for match in find_formulas(query.tex or "", limit=3)]
+                found = [match.key for match in find_formulas(query.tex or "", Document.objects.all(), limit=3)]
                 first += key in found[:1]
                 top_three += key in found
             print(f"{name:13} first {first / len(asked):.3f}  top three {top_three / len(asked):.3f}")

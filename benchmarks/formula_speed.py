@@ -28,14 +28,14 @@ def main() -> None:
     os.environ.update(TERMULA_SOURCES="library", DJANGO_SETTINGS_MODULE="search.settings")
     django.setup()
     from search.library.formula_search import find_formulas
-    from search.library.models import DistinctFormula, Formula
+    from search.library.models import DistinctFormula, Document, Formula
 
     print(f"{Formula.objects.count():,} formulas, {DistinctFormula.objects.count():,} distinct")
     for name in ("first", "second"):
         times = []
         for tex in queries:
             start = time.process_time()
-            find_formulas(tex)
+            find_formulas(tex, Document.objects.all())
             times.append(1000 * (time.process_time() - start))
         slow = statistics.quantiles(times, n=20)[-1]
         print(f"{name:6} pass, ms of CPU: median {statistics.median(times):.0f}, 95th percentile {slow:.0f}")

@@ -3,7 +3,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from search.views import accounts, documents, evaluation, formulas, hints, labels, marking, results
+from search.views import accounts, documents, evaluation, formulas, hints, labels, marking, owner, results
 
 urlpatterns = [
     path("", results.page, name="search"),
@@ -43,7 +43,7 @@ urlpatterns = [
     path("", include("search.views.operations")),
     path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
-    path("welcome/<slug:token>", accounts.welcome, name="welcome"),
+    path("welcome/<slug:token>", owner.enter, name="welcome"),
     path("admin/login/", RedirectView.as_view(pattern_name="sign-in", query_string=True)),  # one form to guard
     path("admin/", admin.site.urls),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain"), name="robots"),

@@ -8,7 +8,7 @@ from operator import attrgetter
 from django.conf import settings
 from django.db.models import QuerySet
 
-from search.evaluation.models import Label
+from search.evaluation.models import Grade, Label
 from search.evaluation.places import key_at
 from search.language.terms import Term
 from search.library.lookup import load_hits
@@ -48,6 +48,14 @@ def own_labels(term: Term) -> list[Label]:
     return list(Label.objects.filter(term_key=term.key, is_sample=False).order_by("pk"))
 
 
+def corrections(keys: Iterable[str] | None = None) -> dict[str, str]:
+    """The newest corrected TeX of each formula, by its key. It holds under every term."""
+    corrected = Label.objects.exclude(corrected_tex="").order_by("labelled_at")
+    if keys is not None:
+        corrected = corrected.filter(formula_key__in=set(keys))
+    return dict(corrected.values_list("formula_key", "corrected_tex"))
+
+
 def by_key(labels: Iterable[Label]) -> dict[str, Label]:
     """A label goes by its formula's key, its correction's, and that of whatever is now read in its place.
 
@@ -58,7 +66,10 @@ def by_key(labels: Iterable[Label]) -> dict[str, Label]:
     for _, group in groupby(in_order, attrgetter("is_sample")):
         alike = list(group)
         known |= _read_anew(alike)
-        known |= {label.corrected_key: label for label in alike if label.corrected_key}
+        # A low grade may be the misreading's, and says nothing of the formula that it was corrected to.
+        known |= {
+            each.corrected_key: each for each in alike if each.corrected_key and each.grade in (None, Grade.RIGHT)
+        }
         known |= {label.formula_key: label for label in alike}
     return known
 

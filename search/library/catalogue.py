@@ -1,5 +1,6 @@
 """The library's documents as a list, for the staff's page and the API."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote
@@ -10,17 +11,20 @@ from django.urls import reverse
 from extraction.builder import clean_text
 from search.classification.filing import classify_missing
 from search.classification.models import KIND, SUBJECT
-from search.library.lookup import searchable_documents
+from search.library.access import Audience, listed_documents
 from search.library.models import Conversion, Document, Formula
 from search.sources.addresses import host_of
 
 _MOST_WORDS = 10
+_PATH = re.compile(r"/|\w:\\|\\\\")
 _CLASSIFYING_SECONDS = 2
 
 
-def find_documents(words: str = "", origin: str = "", *, in_addresses: bool) -> QuerySet[Document]:
+def find_documents(
+    words: str = "", origin: str = "", *, in_addresses: bool, audience: Audience = Audience.STAFF
+) -> QuerySet[Document]:
     """The latest first. Addresses hold the paths of local files, so only staff may search them."""
-    documents = searchable_documents().order_by("-read_at", "-pk")
+    documents = listed_documents(audience).order_by("-read_at", "-pk")
     for word in clean_text(words).split()[:_MOST_WORDS]:
         in_address = Q(url__icontains=quote(word, safe="/:#?&=%")) if in_addresses else Q()
         documents = documents.filter(Q(title__icontains=word) | in_address)
@@ -28,7 +32,7 @@ def find_documents(words: str = "", origin: str = "", *, in_addresses: bool) -> 
 
 
 def described(documents: Iterable[Document], *, with_paths: bool) -> list[dict[str, Any]]:
-    """Without `with_paths`, a local file's address is that of our page for it."""
+    """Without `with_paths`, a local file's address is that of our page for it, and no warning names a path."""
     documents = list(documents)
     originals = [document.original_id for document in documents]
     conversions = Conversion.objects.filter(original__in=originals)
@@ -55,7 +59,9 @@ def described(documents: Iterable[Document], *, with_paths: bool) -> list[dict[s
                     "kind": kind or None,
                     "pages": conversion["page_count"],
                     "formula_count": counts.get(conversion["pk"], 0),
-                    "warnings": conversion["warnings"],
+                    "warnings": [each for each in conversion["warnings"] if with_paths or not _PATH.search(each)],
+                    "public": document.is_public,
+                    "gone": document.is_gone,
                     "credit": document.credit,
                     "read_at": document.read_at.isoformat(),
                 }

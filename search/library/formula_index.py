@@ -1,12 +1,9 @@
 """Picks, by their terms, the few stored formulas that are worth comparing with a query."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from search.library import formula_postings
 from search.library.models import DistinctFormula, Document, Formula
@@ -23,33 +20,16 @@ _BATCH = 900
 _MOST_BATCHES = 12
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """The documents that a search may show: of these origins, or any, and of `only` one format, or any."""
-
-    origins: Sequence[str] | None = None
-    only: str | None = None
-
-    def shown_origins(self) -> list[str]:
-        asked = Document.Origin.values if self.origins is None else self.origins
-        return [origin for origin in asked if origin != Document.Origin.SAMPLE or settings.TERMULA.samples]
-
-    def admits(self, origin: str, format_name: str) -> bool:
-        return origin in self.shown_origins() and self.only in (None, format_name)
-
-    def states_the_key(self) -> Exists:
-        """Nested and negated so that the database starts from the key: from an origin, it would read every formula."""
-        hidden = set(Document.Origin.values) - set(self.shown_origins())
-        documents = Document.objects.filter(original__conversion=OuterRef("conversion")).exclude(origin__in=hidden)
-        if self.only:
-            documents = documents.filter(original__conversion__format=self.only)
-        return Exists(Formula.objects.filter(Exists(documents), key=OuterRef("key")))
+def is_stated(within: QuerySet[Document]) -> Exists:
+    """Nested, so that the database starts from the key: from the documents, it would read every formula."""
+    stating = within.filter(original__conversion=OuterRef("conversion"))
+    return Exists(Formula.objects.filter(Exists(stating), key=OuterRef("key")))
 
 
-def shortlist(probe: Probe, scope: Scope, count: int) -> list[tuple[str, str]]:
+def shortlist(probe: Probe, within: QuerySet[Document], count: int) -> list[tuple[str, str]]:
     """The key and normal form of at most `count` formulas, the most promising first."""
     ids, overlaps = _overlaps(probe)
-    stated = scope.states_the_key()
+    stated = is_stated(within)
     batch_size = min(_SIZED * count, _BATCH)
     rated: list[tuple[float, str, str]] = []
     for start in range(0, min(len(ids), _MOST_BATCHES * batch_size), batch_size):

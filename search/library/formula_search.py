@@ -1,32 +1,21 @@
 """Search by formula: the index proposes, the matcher decides, and documents are loaded for the winners alone."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
+from extraction.tex.normal import normal_form
 from extraction.tex.tokens import tokenize
 from extraction.tex.vocabulary import GREEK
 from search.language.terms import Term
-from search.library.formula_index import Scope, shortlist
+from search.library.formula_index import shortlist
 from search.library.lookup import search_library
-from search.library.models import DistinctFormula, Document, Formula
+from search.library.models import DistinctFormula, Document
 from search.library.statements import best_first, is_described_by, load_places, stating_documents
 from search.ranking.evidence import Candidate
 from search.similarity.matching import Kind, Pattern
-from search.similarity.names import Name, names_of
-
-__all__ = [
-    "FormulaMatch",
-    "Name",
-    "Related",
-    "count_documents",
-    "find_formulas",
-    "names_of",
-    "related",
-    "statements_of",
-]
 
 FEWEST_COMPARED = 80
 DOCUMENTS_A_MATCH = 3
@@ -62,57 +51,35 @@ class Related(NamedTuple):
     close: list[FormulaMatch]
 
 
-@dataclass(frozen=True, slots=True)
-class _Within(Scope):
-    """A scope that is narrowed further, to some documents."""
-
-    documents: QuerySet[Document] | None = None
-
-    def states_the_key(self) -> Exists:
-        if self.documents is None:
-            return Scope.states_the_key(self)
-        documents = self.documents.filter(original__conversion=OuterRef("conversion"))
-        return Exists(Formula.objects.filter(Exists(documents), key=OuterRef("key")))
-
-    def stating(self, keys: Sequence[str]) -> dict[str, list[int]]:
-        stating = stating_documents(keys, self)
-        if self.documents is None:
-            return stating
-        ids = {pk for each in stating.values() for pk in each}
-        admitted = set(self.documents.filter(pk__in=ids).values_list("pk", flat=True))
-        return {key: [pk for pk in each if pk in admitted] for key, each in stating.items()}
-
-
 def find_formulas(
-    tex: str,
-    *,
-    words: str = "",
-    limit: int = 10,
-    origins: Sequence[str] | None = None,
-    only: str | None = None,
-    within: QuerySet[Document] | None = None,
+    tex: str, within: QuerySet[Document], *, words: str = "", limit: int = 10, corrections: Mapping[str, str] = {}
 ) -> list[FormulaMatch]:
-    """Best first. A formula whose context holds the `words` moves up, though its score stays."""
-    scope, term = _Within(origins, only, within), Term(words)
-    ranked = rank_formulas(tex, scope, max(FEWEST_COMPARED, 2 * limit))
+    """Best first. A formula whose context holds the `words` moves up, though its score stays.
+
+    A formula whose key is in `corrections` is matched as that TeX.
+    """
+    term = Term(words)
+    ranked = rank_formulas(tex, within, max(FEWEST_COMPARED, 2 * limit))
+    if corrections:
+        ranked = _corrected(ranked, Pattern(tex), corrections, within)
     if not term.words:
-        return _with_places(ranked[:limit], scope)
+        return _with_places(ranked[:limit], within)
     worded = set(search_library(term, within))
     in_reach = [each for each in ranked if each.score + _WORDS_LIFT >= ranked[:limit][-1].score]
-    documents = scope.stating([each.key for each in in_reach])
+    documents = stating_documents([each.key for each in in_reach], within)
     hopeful = [each for each in in_reach[limit:] if not worded.isdisjoint(documents.get(each.key, ()))]
-    matches = _with_places([*in_reach[:limit], *hopeful[: 2 * limit]], scope, term, worded)
+    matches = _with_places([*in_reach[:limit], *hopeful[: 2 * limit]], within, term, worded)
     return sorted(matches, key=lambda match: -match.score - _WORDS_LIFT * is_described_by(match.places[0], term))[
         :limit
     ]
 
 
-def rank_formulas(tex: str, scope: Scope, compared: int = FEWEST_COMPARED) -> list[Scored]:
+def rank_formulas(tex: str, within: QuerySet[Document], compared: int = FEWEST_COMPARED) -> list[Scored]:
     """The matches among the `compared` most promising formulas. Loads no document."""
     pattern = Pattern(tex)
     scored: list[Scored] = []
     # The index cannot tell whether wildcards agree, so more of what it proposes for them is turned down.
-    proposed = shortlist(pattern.probe, scope, compared * (_MORE_FOR_WILDCARDS if pattern.has_wildcard else 1))
+    proposed = shortlist(pattern.probe, within, compared * (_MORE_FOR_WILDCARDS if pattern.has_wildcard else 1))
     characters_left = _CHARACTERS_COMPARED * len(proposed)
     for key, normal in proposed:
         if match := pattern.match(normal):
@@ -123,25 +90,37 @@ def rank_formulas(tex: str, scope: Scope, compared: int = FEWEST_COMPARED) -> li
     return sorted(scored, key=lambda each: (-each.score, each.key))
 
 
-def count_documents(key: str) -> int:
-    return len(stating_documents([key], Scope()).get(key, []))
+def _corrected(
+    ranked: list[Scored], pattern: Pattern, corrections: Mapping[str, str], within: QuerySet[Document]
+) -> list[Scored]:
+    normals = {key: normal_form(tex) for key, tex in corrections.items()}
+    matches = {key: match for key, normal in normals.items() if (match := pattern.match(normal))}
+    scored = [each for each in ranked if each.key not in corrections] + [
+        Scored(key, matches[key].kind, matches[key].score, normals[key])
+        for key in stating_documents(list(matches), within)
+    ]
+    return sorted(scored, key=lambda each: (-each.score, each.key))
 
 
-def statements_of(key: str, limit: int = DOCUMENTS_A_FORMULA) -> list[Candidate]:
+def count_documents(key: str, within: QuerySet[Document]) -> int:
+    return len(stating_documents([key], within).get(key, []))
+
+
+def statements_of(key: str, within: QuerySet[Document], limit: int = DOCUMENTS_A_FORMULA) -> list[Candidate]:
     """The best statement of a formula in each document that has it, best first, for `limit` documents at most."""
-    documents = stating_documents([key], Scope()).get(key, [])
+    documents = stating_documents([key], within).get(key, [])
     return best_first(load_places({key: documents[:limit]})[key])
 
 
-def related(key: str, limit: int = 5) -> Related:
+def related(key: str, within: QuerySet[Document], limit: int = 5) -> Related:
     """The formula in other notations, and formulas close to it."""
     normal = DistinctFormula.objects.filter(key=key).values_list("normal", flat=True).first()
     if not normal:
         return Related([], [])
-    others = [each for each in rank_formulas(normal, Scope()) if each.key != key and _is_akin(normal, each)]
+    others = [each for each in rank_formulas(normal, within) if each.key != key and _is_akin(normal, each)]
     notations = [each for each in others if each.kind in ("same", "renamed")]
     close = [each for each in others if each.kind in ("contains", "similar") and each.score >= _CLOSE]
-    return Related(_with_places(notations[:limit], _Within()), _with_places(close[:limit], _Within()))
+    return Related(_with_places(notations[:limit], within), _with_places(close[:limit], within))
 
 
 def _is_akin(normal: str, other: Scored) -> bool:
@@ -153,9 +132,9 @@ def _is_akin(normal: str, other: Scored) -> bool:
 
 
 def _with_places(
-    ranked: list[Scored], scope: _Within, term: Term | None = None, preferred: Collection[int] = ()
+    ranked: list[Scored], within: QuerySet[Document], term: Term | None = None, preferred: Collection[int] = ()
 ) -> list[FormulaMatch]:
-    documents = scope.stating([each.key for each in ranked])
+    documents = stating_documents([each.key for each in ranked], within)
     chosen = {
         key: sorted(ids, key=lambda pk: pk not in preferred)[:DOCUMENTS_A_MATCH] for key, ids in documents.items()
     }

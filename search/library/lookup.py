@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.conf import settings
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
 
 from search.language.terms import Term
 from search.library import index
+from search.library.access import Audience, visible_documents
 from search.library.conversions import ReadingName, load_readings
 from search.library.models import Conversion, Document, Picture
 from search.ranking.evidence import Hit
@@ -35,9 +35,7 @@ class Stored(NamedTuple):
 
 
 def searchable_documents() -> QuerySet[Document]:
-    return (
-        Document.objects.all() if settings.TERMULA.samples else Document.objects.exclude(origin=Document.Origin.SAMPLE)
-    )
+    return visible_documents(Audience.STAFF)
 
 
 def search_library(term: Term, within: QuerySet[Document] | None = None) -> list[int]:
@@ -95,9 +93,13 @@ def load_hits(documents: Sequence[int]) -> list[Hit]:
 
 
 def library_stamp() -> str:
-    """Changes whenever a document, a conversion or a picture does."""
+    """Changes whenever a document, a conversion or a picture does, or who may see it."""
     stamps = (
         Document.objects.aggregate(Count("pk"), Max("read_at")),
+        *(
+            Document.objects.filter(state).aggregate(Count("pk"), Sum("pk"), squares=Sum(F("pk") * F("pk")))
+            for state in (Q(is_public=True), Q(is_gone=True))
+        ),
         Conversion.objects.aggregate(Max("pk")),
         Conversion.objects.filter(is_filed=False).aggregate(Count("pk")),
         Picture.objects.aggregate(Max("pk")),

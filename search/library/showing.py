@@ -9,9 +9,10 @@ from django.urls import reverse
 from extraction import ExtractionError
 from extraction.document import Rectangle
 from extraction.rendering import RenderError, to_png, to_svg
+from search.library.access import Audience, visible_documents
 from search.library.conversions import original_bytes
 from search.library.copying import crop, marked_page
-from search.library.lookup import load_hits, searchable_documents
+from search.library.lookup import load_hits
 from search.library.models import Document, Picture
 from search.library.workers import worker_pool
 from search.ranking.evidence import Candidate, Hit
@@ -20,8 +21,8 @@ _PRINT_PIXELS_PER_EM = 64
 _MOST_PRINT_CHARACTERS = 1000
 
 
-def stored_hit(document_id: int) -> Hit:
-    for hit in load_hits(list(searchable_documents().filter(pk=document_id).values_list("pk", flat=True))):
+def stored_hit(document_id: int, audience: Audience = Audience.STAFF) -> Hit:
+    for hit in load_hits(list(visible_documents(audience).filter(pk=document_id).values_list("pk", flat=True))):
         return hit
     raise Http404("No such document.")
 
@@ -31,8 +32,8 @@ def image_address(route: str, candidate: Candidate) -> str:
     return reverse(route, args=(candidate.hit.document_id, candidate.index), query={"key": candidate.key})
 
 
-def stored_formula(document_id: int, index: int, key: str | None = None) -> Candidate:
-    hit = stored_hit(document_id)
+def stored_formula(document_id: int, index: int, key: str | None, audience: Audience) -> Candidate:
+    hit = stored_hit(document_id, audience)
     places = hit.reading.table.find([key]) if key else range(len(hit.reading.table))[index : index + 1]
     if not places:
         raise Http404("No such formula.")

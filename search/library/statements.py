@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Min, Q, QuerySet
 
 from search.language.folding import has_cjk
 from search.language.terms import Term
-from search.library.formula_index import Scope
 from search.library.lookup import load_hits
 from search.library.models import Document, Formula
 from search.ranking.evidence import Candidate
@@ -19,7 +18,7 @@ _INTRODUCES = re.compile(
 )
 
 
-def stating_documents(keys: Sequence[str], scope: Scope) -> dict[str, list[int]]:
+def stating_documents(keys: Sequence[str], within: QuerySet[Document]) -> dict[str, list[int]]:
     """For each key its documents, one for each content: those that number or display the formula first."""
     # Two queries: joined, the database may start from the documents, and so read every formula.
     rows = list(
@@ -32,15 +31,8 @@ def stating_documents(keys: Sequence[str], scope: Scope) -> dict[str, list[int]]
         )
         .values_list("key", "conversion", "displays", "numbers", "sureness")
     )
-    stating = Document.objects.filter(
-        original__conversion__in=Formula.objects.filter(key__in=keys).values("conversion")
-    )
-    fields = ("original__conversion", "pk", "origin", "original__conversion__format")
-    shown = {
-        conversion: pk
-        for conversion, pk, origin, format_name in sorted(stating.values_list(*fields), reverse=True)
-        if scope.admits(origin, format_name)
-    }
+    stating = within.filter(original__conversion__in=Formula.objects.filter(key__in=keys).values("conversion"))
+    shown = dict(sorted(stating.values_list("original__conversion", "pk"), reverse=True))
     documents: dict[str, list[int]] = {}
     for key, conversion, *_ in sorted(rows, key=lambda row: (not row[2], not row[3], -row[4], row[1])):
         if conversion in shown:

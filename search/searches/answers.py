@@ -1,7 +1,7 @@
 """The answer to a search as it stands now."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.conf import settings
@@ -11,7 +11,8 @@ from search.evaluation.history import fields_of
 from search.evaluation.labels import by_key, own_labels
 from search.evaluation.models import Grade
 from search.evaluation.overrides import amend, unlisted_documents
-from search.language.terms import Term
+from search.language.framing import without_closing
+from search.library.access import Audience, visible_documents
 from search.library.lookup import Stored, hits_of, stored
 from search.ranking.rankers import rank
 from search.searches.gathering import among, as_meant, listed_documents, query_of
@@ -19,7 +20,7 @@ from search.searches.listings import Listing, load_listings
 from search.searches.models import Search
 from search.searches.notices import Progress, progress_of, warnings_of
 from search.searches.options import Options
-from search.searches.results import result_data
+from search.searches.results import result_data, with_corrections
 from search.searches.starting import is_answered
 from search.training.store import active_models
 
@@ -68,24 +69,39 @@ class Answer:
 def answer(search: Search, options: Options) -> Answer:
     """Ranks again only if something that ranking depends on has changed."""
     answered, listings, models = is_answered(search), load_listings(search), active_models()
-    labels = own_labels(Term(search.term))
-    said = [fields_of(label) for label in labels]
     query, within = query_of(search, listings), options.documents()
+    labels_of = {term: own_labels(term) for term in (without_closing(query.term), query.term) if term}
+    labels = [label for some in labels_of.values() for label in some]
     documents = stored(listed_documents(search, listings, within))
     labelled = unlisted_documents((label for label in labels if label.grade == Grade.RIGHT), documents)
     unlisted = stored(among(labelled, within)) if labelled else []
+    said = [fields_of(label) for label in labels]
     key = cache_key(query, _as_ranked(documents, listings), unlisted, options, models.name, said)
     if (ranked := cache.get(key)) is None:
         hits = hits_of(documents)
-        query = as_meant(query, hits)
-        ranking = rank(options.ranker, query, hits, models)
-        shown = amend(ranking, hits + hits_of(unlisted), by_key(labels), options.top)
-        ranked = [[result_data(each, query.term, hits) for each in part] for part in shown]
+        meant = as_meant(query, hits)
+        known = by_key(labels_of[meant.term]) if meant != query else {}
+        known |= by_key(labels_of.get(query.term, ()))
+        shown = amend(rank(options.ranker, meant, hits, models), hits + hits_of(unlisted), known, options.top)
+        ranked = [[result_data(each, meant.term, hits) for each in part] for part in shown]
         cache.set(key, ranked)
     results, hidden = ranked
-    warnings = warnings_of(search, listings, answered)
+    warnings, progress = notices_for(options.audience, search, listings, answered)
     document_ids = [each.document for each in documents]
-    return Answer(options, results, hidden, document_ids, warnings, progress_of(listings), answered)
+    return Answer(options, with_corrections(results), hidden, document_ids, warnings, progress, answered)
+
+
+def notices_for(
+    audience: Audience, search: Search, listings: list[Listing], answered: bool
+) -> tuple[list[str], Progress]:
+    """Where the sources may list a private network, a visitor learns none of their addresses."""
+    warnings, progress = warnings_of(search, listings, answered), progress_of(listings)
+    if audience > Audience.VISITOR:
+        return warnings, progress
+    listed = [document for listing in listings for document in listing.document_ids]
+    if listed and len(among(listed, visible_documents(audience))) < len(listed):
+        warnings.append("Some of the pages found are private. Sign in to search them.")
+    return warnings, replace(progress, failures={}) if settings.TERMULA.allowed_networks else progress
 
 
 def _as_ranked(documents: list[Stored], listings: list[Listing]) -> list[Stored]:

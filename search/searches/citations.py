@@ -14,4 +14,7 @@ def citation(source: dict[str, Any], absolute: Callable[[str], str], today: date
 
 def place_in_source(source: dict[str, Any]) -> list[str]:
     equation = [f"equation ({source['number'].strip('()')})"] if source["number"] else []
-    return equation + ([f"p. {source['page']}"] if source["page"] else [])
+    # A sheet of the file is not the page that a reader of the book would turn to.
+    if printed := source.get("printed_page"):
+        return [*equation, f"p. {printed}"]
+    return equation + ([f"PDF page {source['page']}"] if source["page"] else [])

@@ -4,16 +4,17 @@ from typing import Any
 
 from django.core.cache import cache
 
+from search.evaluation.labels import corrections
 from search.evaluation.overrides import Shown
 from search.language.terms import Term
+from search.library.access import Audience, visible_documents
 from search.library.formula_search import FormulaMatch, find_formulas, statements_of
 from search.library.lookup import library_stamp
-from search.searches.answers import Answer, cache_key
+from search.searches.answers import Answer, cache_key, notices_for
 from search.searches.listings import load_listings
 from search.searches.models import Search
-from search.searches.notices import progress_of, warnings_of
 from search.searches.options import Options
-from search.searches.results import names_data, result_data, source_data
+from search.searches.results import names_data, result_data, source_data, with_corrections
 from search.searches.starting import is_answered
 from search.similarity.wildcards import preview_tex
 
@@ -23,16 +24,17 @@ _MATCHES_NAMED = 4
 def formula_answer(tex: str, search: Search, options: Options) -> Answer:
     """From the library, which by now holds what the search for the query's words has read."""
     answered, listings, term = is_answered(search), load_listings(search), Term(search.term)
-    key = cache_key("formula", tex, term.text, options, options.stamp(), library_stamp())
+    corrected = corrections()
+    key = cache_key("formula", tex, term.text, options, options.stamp(), library_stamp(), corrected)
     if (found := cache.get(key)) is None:
-        matches = find_formulas(tex, words=term.text, limit=options.top, within=options.documents())
+        matches = find_formulas(tex, options.documents(), words=term.text, limit=options.top, corrections=corrected)
         documents = list(dict.fromkeys(place.hit.document_id for match in matches for place in match.places))
-        found = [match_data(match, term) for match in matches], documents, _names(tex, matches)
+        found = [match_data(match, term) for match in matches], documents, _names(tex, matches, options.audience)
         cache.set(key, found)
     results, documents, names = found
-    warnings = warnings_of(search, listings, answered)
+    warnings, progress = notices_for(options.audience, search, listings, answered)
     formula = {"tex": tex, "words": term.text, "names": names}
-    return Answer(options, results, [], documents, warnings, progress_of(listings), answered, formula)
+    return Answer(options, with_corrections(results), [], documents, warnings, progress, answered, formula)
 
 
 def match_data(match: FormulaMatch, term: Term) -> dict[str, Any]:
@@ -46,7 +48,8 @@ def match_data(match: FormulaMatch, term: Term) -> dict[str, Any]:
     }
 
 
-def _names(tex: str, matches: list[FormulaMatch]) -> list[dict[str, Any]]:
+def _names(tex: str, matches: list[FormulaMatch], audience: Audience) -> list[dict[str, Any]]:
     """What the sources call the formula itself. With other letters it may be another law, as F = ma and V = IR are."""
+    within = visible_documents(audience)
     same = [match for match in matches if match.kind == "same" and preview_tex(tex) == tex]
-    return names_data([place for match in same[:_MATCHES_NAMED] for place in statements_of(match.key)])
+    return names_data([place for match in same[:_MATCHES_NAMED] for place in statements_of(match.key, within)])

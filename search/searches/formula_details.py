@@ -3,36 +3,56 @@
 from typing import Any
 
 from django.core.cache import cache
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from extraction.rendering import RenderError, can_render, to_mathml
-from search.evaluation.models import Label
+from search.evaluation.labels import corrections
 from search.language.folding import has_cjk
 from search.language.terms import Term
+from search.library.access import Audience, visible_documents
 from search.library.formula_search import count_documents, related, statements_of
-from search.library.lookup import library_stamp
+from search.library.lookup import library_stamp, load_hits
 from search.library.models import Document
 from search.library.showing import image_address
 from search.ranking.evidence import Candidate
 from search.searches.answers import cache_key
 from search.searches.formula_answers import match_data
-from search.searches.results import meanings_data, names_data, original_data, source_data
+from search.searches.results import meanings_data, names_data, original_data, source_data, with_corrections
 from search.searches.sentences import passage_parts, without_stop
 
 MOST_SOURCES = 30
 
 
-def formula_details(key: str, *, most_sources: int = MOST_SOURCES) -> dict[str, Any] | None:
-    """None if no document states it. Local addresses are in it: `for_visitors` takes them out."""
+def formula_details(
+    key: str, audience: Audience, *, most_sources: int = MOST_SOURCES, first: tuple[int, int] | None = None
+) -> dict[str, Any] | None:
+    """None if no document states it. `first` is the document and index of the statement to lead the sources.
+
+    Local addresses are in it: `for_visitors` takes them out.
+    """
     if not (key.isascii() and key.isalnum()):
         return None
-    correction = _correction(key)
-    name = cache_key("details", key, most_sources, correction, library_stamp())
-    return cache.get_or_set(name, lambda: _details(key, most_sources, correction))
+    correction, within = corrections([key]).get(key, ""), visible_documents(audience)
+    name = cache_key("details", key, audience, most_sources, first, correction, library_stamp())
+    details = cache.get_or_set(
+        name, lambda: _details(key, _places(key, within, most_sources, first), within, correction)
+    )
+    return details and details | {part: with_corrections(details[part]) for part in ("notations", "close")}
 
 
-def _details(key: str, most_sources: int, correction: str) -> dict[str, Any] | None:
-    places = [place for place in statements_of(key, most_sources) if place.hit.can_show(place.index)]
+def _places(key: str, within: QuerySet[Document], limit: int, first: tuple[int, int] | None) -> list[Candidate]:
+    places = statements_of(key, within, limit)
+    if first:
+        document, index = first
+        for hit in load_hits(list(within.filter(pk=document).values_list("pk", flat=True))):
+            if indices := hit.reading.table.find([key]):  # they shift when more of a document is read
+                chosen = Candidate(hit, min(indices, key=lambda each: abs(each - index)))
+                places = [chosen, *(place for place in places if place.hit.reading is not hit.reading)][:limit]
+    return [place for place in places if place.hit.can_show(place.index)]
+
+
+def _details(key: str, places: list[Candidate], within: QuerySet[Document], correction: str) -> dict[str, Any] | None:
     if not places:
         return None
     # One source that was read for certain vouches for the others, which share its normal form.
@@ -40,7 +60,7 @@ def _details(key: str, most_sources: int, correction: str) -> dict[str, Any] | N
     tex = correction or (leading.formula.tex and without_stop(leading.formula.tex))
     sure = bool(correction) or (tex is not None and leading.formula.is_sure)
     is_drawn = sure and can_render(tex or "")
-    others = related(key)
+    others = related(key, within)
     with_pages = Document.objects.filter(pk__in=[place.hit.document_id for place in places], may_show_pages=True)
     shown = set(with_pages.values_list("pk", flat=True))
     sources = [_statement_data(place, may_show_page=place.hit.document_id in shown) for place in places]
@@ -57,7 +77,7 @@ def _details(key: str, most_sources: int, correction: str) -> dict[str, Any] | N
         "png": reverse("formula-image", args=[key, "png"]) if is_drawn else None,
         "names": names,
         "meanings": _meanings(sources, in_japanese=bool(names) and has_cjk(names[0]["name"])),
-        "document_count": count_documents(key),
+        "document_count": count_documents(key, within),
         "sources": sources,
         "notations": [match_data(match, Term("")) for match in others.notations],
         "close": [match_data(match, Term("")) for match in others.close],
@@ -92,11 +112,6 @@ def _meanings(sources: list[dict[str, Any]], *, in_japanese: bool) -> list[dict[
 
     fullest = max(sources, key=merit)
     return [{**meaning, "title": fullest["title"]} for meaning in fullest["meanings"]]
-
-
-def _correction(key: str) -> str:
-    corrected = Label.objects.filter(formula_key=key).exclude(corrected_tex="").order_by("labelled_at")
-    return corrected.values_list("corrected_tex", flat=True).last() or ""
 
 
 def _mathml(tex: str) -> str | None:

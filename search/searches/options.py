@@ -1,4 +1,4 @@
-"""What a person may choose about a search, besides its query."""
+"""Who asks, and what they may choose about a search besides its query."""
 
 from dataclasses import dataclass, field
 from typing import Literal, get_args
@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from django.db.models import QuerySet
 
 from search.classification.filters import Filters
-from search.library.lookup import searchable_documents
+from search.library.access import Audience, visible_documents
 from search.library.models import Document
 from search.ranking.rankers import DEFAULT_RANKER, Ranker
 
@@ -26,12 +26,11 @@ class Options:
     top: int = 10
     scope: Scope | None = None
     filters: Filters = field(default_factory=Filters)
+    audience: Audience = Audience.VISITOR
 
-    def documents(self) -> QuerySet[Document] | None:
-        """Those that the search is limited to, if it is limited."""
-        if not (self.only or self.scope == "web" or self.filters):
-            return None
-        documents = self.filters.narrow(searchable_documents())
+    def documents(self) -> QuerySet[Document]:
+        """Those that the search is limited to."""
+        documents = self.filters.narrow(visible_documents(self.audience))
         if self.only:
             documents = documents.filter(original__conversion__format=self.only)
         return documents.filter(url__istartswith="http") if self.scope == "web" else documents

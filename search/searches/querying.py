@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 from search import jobs
 from search.language.terms import Term
+from search.library.access import Audience
 from search.searches.answers import Answer, answer
 from search.searches.formula_answers import formula_answer
 from search.searches.models import Search
@@ -47,7 +48,9 @@ def answer_to(question: Question, search: Search, options: Options) -> Answer:
     return answer(search, options) if question.tex is None else formula_answer(question.tex, search, options)
 
 
-def correction_for(question: Question, results: list[dict[str, Any]], *, doubtful: bool) -> str | None:
+def correction_for(
+    question: Question, results: list[dict[str, Any]], audience: Audience, *, doubtful: bool
+) -> str | None:
     """A web engine mends a spelling by itself, so there may be results though none names the term."""
     is_named = any(part.get("marked") for result in results for part in result["sentence"])
-    return correction(question.term) if not question.tex and (doubtful or not is_named) else None
+    return correction(question.term, audience) if not question.tex and (doubtful or not is_named) else None

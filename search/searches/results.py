@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from django.urls import reverse
 
+from search.evaluation.labels import corrections
 from search.evaluation.models import Grade, Label
 from search.evaluation.overrides import Shown
 from search.language.folding import has_cjk
@@ -13,6 +14,7 @@ from search.language.terms import Term
 from search.library.showing import image_address
 from search.meanings import symbol_meanings
 from search.ranking.evidence import Candidate, Hit
+from search.ranking.identity import formula_key
 from search.searches.sentences import sentence_parts, with_crops
 from search.similarity.names import names_of
 
@@ -54,6 +56,7 @@ def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]
         "png": image_address("measured-image", candidate),
         **original_data(candidate),
         "sure": formula.tex is not None and formula.is_sure,
+        "corrected": False,
         "sources": [source_data(source) for source in (candidate, *elsewhere)],
         "document_count": 1 + len(elsewhere),
     }
@@ -80,7 +83,22 @@ def with_label(result: dict[str, Any], label: Label | None) -> dict[str, Any]:
         "author": label.author,
         "labelled_at": label.labelled_at.isoformat(),
     }
-    return {**result, **({"tex": label.corrected_tex, "sure": True} if label.corrected_tex else {}), "label": summary}
+    return {**_corrected(result, label.corrected_tex), "label": summary}
+
+
+def with_corrections(results: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Also those made under other terms. A result that has become one of the others is left out."""
+    corrected = corrections(result["key"] for result in results)
+    distinct: dict[str, dict[str, Any]] = {}
+    for result in results:
+        if not result["corrected"]:
+            result = _corrected(result, corrected.get(result["key"], ""))
+        distinct.setdefault(formula_key(result["tex"]) if result["corrected"] else result["key"], result)
+    return list(distinct.values())
+
+
+def _corrected(result: dict[str, Any], tex: str) -> dict[str, Any]:
+    return result | {"tex": tex, "sure": True, "corrected": True} if tex else result
 
 
 def _note(label: Label) -> str:

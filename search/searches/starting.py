@@ -45,7 +45,8 @@ def begin_search(
     identity = {"term_key": term.key, "sources": ",".join(settings.TERMULA.sources)}
 
     def usable() -> Search | None:
-        search = Search.objects.filter(**identity, expires_at__gt=timezone.now()).order_by("pk").last()
+        current = Search.objects.filter(**identity, expires_at__gt=timezone.now())
+        search = (current.filter(is_thorough=True) if thorough else current).order_by("pk").last()
         if search is None or search.state != Search.State.FINISHED:
             return search if join_unfinished else None
         is_whole = len(load_listings(search)) == len(outside_sources(search))

@@ -9,7 +9,7 @@ from search.similarity import notation, wildcards
 from search.similarity.grammar import parse
 from search.similarity.resemblance import Resemblance, Views
 from search.similarity.terms import Probe, probe
-from search.similarity.tree import Node
+from search.similarity.tree import INDEX, POWER, PRODUCT, Node, Role
 from search.similarity.unifying import Unifier
 
 Kind = Literal["same", "renamed", "contains", "similar"]
@@ -18,12 +18,16 @@ LEAST_RESEMBLANCE = 0.25
 # A shorter query, such as x or x², is found in too many formulas once its letters may change.
 _SMALLEST_RENAMED_PART = 5
 _BELOW_RENAMED = 0.89
+_SAME_LETTERS = 0.978
 _CONTAINS_LIFT, _CONTAINS_RENAMED_LIFT = 0.2, 0.15
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """The same formula scores 0.99 to 1, a renamed one 0.9 to 0.98, and the other two kinds less."""
+    """The same formula scores 0.99 to 1, a renamed one 0.9 to 0.98, and the other two kinds less.
+
+    BA is only similar to AB, as they may be matrices; but it may as well be the law that was meant, and scores so.
+    """
 
     kind: Kind
     score: float
@@ -64,6 +68,8 @@ class Pattern:
         if is_equal:
             if query.has_wildcard:
                 return Match("same", 0.99 + 0.01 * alike)
+            if _matrix_products(formula) != _matrix_products(query) or self._confuses_products(normal):
+                return Match("similar", _SAME_LETTERS)
             return Match("same", 0.99) if views.labels == self._views.labels else Match("renamed", 0.98)
         if is_renamed:
             # The query's own letters tell most, as in a vector form; then that it is written in the same way.
@@ -74,6 +80,10 @@ class Pattern:
             return Match("contains", _BELOW_RENAMED * (lift + (1 - lift) * alike))
         return Match("similar", _BELOW_RENAMED * alike) if alike >= LEAST_RESEMBLANCE else None
 
+    def _confuses_products(self, normal: str) -> bool:
+        signs = [{r"\times", r"\cdot"} & set(tokenize(each)) for each in (normal, self._normal)]
+        return all(signs) and signs[0] != signs[1] and bool(_matrix_products(self._tree))
+
     def _containment(self, formula: Node) -> float:
         query = self._tree
         if formula.size <= query.size:
@@ -83,6 +93,19 @@ class Pattern:
         if query.size >= _SMALLEST_RENAMED_PART and Unifier(may_rename=True).is_within(query, formula):
             return _CONTAINS_RENAMED_LIFT
         return 0.0
+
+
+def _matrix_products(tree: Node) -> set[tuple[int, ...]]:
+    """The order of the factors that may be matrices or operators, in each product that has several."""
+    products = (node.children for node in tree.walk() if node.label == PRODUCT)
+    orders = (tuple(factor.lettered for factor in factors if _may_be_a_matrix(factor)) for factors in products)
+    return {order for order in orders if len(order) > 1}
+
+
+def _may_be_a_matrix(factor: Node) -> bool:
+    while factor.label in (POWER, INDEX):
+        factor = factor.children[0]
+    return factor.role is Role.LETTER and (factor.label[-1].isupper() or " " in factor.label)  # as "bold x" is
 
 
 def _without_letters(normal: str) -> list[str]:

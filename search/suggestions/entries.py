@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Exists, OuterRef
 
-from search.library.lookup import searchable_documents
+from search.library.access import Audience, visible_documents
 from search.library.models import Conversion
 from search.library.preparing import Prepared
 from search.suggestions.models import Entry
@@ -23,20 +22,19 @@ def file_phrases(conversion: Conversion, prepared: Prepared, **_: Any) -> None:
     )
 
 
-def starting_with(folded: str) -> list[str]:
+def starting_with(folded: str, audience: Audience) -> list[str]:
     """The phrases that go on like this from one of their words, once for each document."""
-    return _with_prefix("onward", folded)
+    return _with_prefix("onward", folded, audience)
 
 
-def ending_with(folded: str) -> list[str]:
+def ending_with(folded: str, audience: Audience) -> list[str]:
     """The phrases with a word that ends like this, once for each document."""
-    return _with_prefix("backward", folded[::-1])
+    return _with_prefix("backward", folded[::-1], audience)
 
 
-def _with_prefix(column: str, prefix: str) -> list[str]:
+def _with_prefix(column: str, prefix: str, audience: Audience) -> list[str]:
     start = prefix.encode()
     entries = Entry.objects.filter(**{f"{column}__range": (start, start + _PAST_ALL_UTF8)})
-    if not settings.TERMULA.samples:
-        entries = entries.filter(Exists(searchable_documents().filter(original__conversion=OuterRef("conversion"))))
+    entries = entries.filter(Exists(visible_documents(audience).filter(original__conversion=OuterRef("conversion"))))
     rows = entries.order_by(column).values_list("conversion", "phrase")[:MOST_ROWS]
     return [phrase for _, phrase in dict.fromkeys(rows)]

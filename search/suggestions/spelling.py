@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 
 from search.language.folding import has_cjk
 from search.language.terms import Term
+from search.library.access import Audience, visible_documents
 from search.library.lookup import search_library
 from search.suggestions.entries import ending_with, starting_with
 from search.suggestions.phrases import plain
@@ -19,37 +20,41 @@ _FORGIVEN, _FORGIVEN_IN_JAPANESE = (5, 8, 16), (3, 8, 16)
 _JAPANESE_PIECE = re.compile("[ぁ-ん]+|[ァ-ヺー]+|[^ぁ-んァ-ヺー]+")
 
 
-def correction(term: Term) -> str | None:
+def correction(term: Term, audience: Audience) -> str | None:
     """Failing a whole phrase, each word that no document has is mended alone."""
     words = term.text.split()
     if not 0 < len(words) <= _MOST_WORDS:
         return None
-    mended = _nearest(term.text)
+    mended = _nearest(term.text, audience)
     if mended is None and len(words) > 1:
-        mended = " ".join(word if search_library(Term(word)) else _nearest(word) or word for word in words)
+        within = visible_documents(audience)
+        mended = " ".join(
+            word if search_library(Term(word), within) else _nearest(word, audience) or word for word in words
+        )
     return mended if mended and Term(mended).key != term.key else None
 
 
-def _nearest(typed: str) -> str | None:
+def _nearest(typed: str, audience: Audience) -> str | None:
     folded = plain(typed)
     solid = folded.replace(" ", "")
     slips = sum(len(solid) >= length for length in (_FORGIVEN_IN_JAPANESE if has_cjk(solid) else _FORGIVEN))
     if not slips:
         return None
     uses: Counter[str] = Counter()
-    for phrase, documents in _candidates(folded).items():
+    for phrase, documents in _candidates(folded, audience).items():
         uses.update(dict.fromkeys(_stretches(phrase), documents))
     distances = {each: OSA.distance(solid, plain(each).replace(" ", ""), score_cutoff=slips) for each in uses}
     near = [each for each in uses if distances[each] <= slips]
     return min(near, key=lambda each: (distances[each], -uses[each], each), default=None)
 
 
-def _candidates(folded: str) -> Counter[str]:
+def _candidates(folded: str, audience: Audience) -> Counter[str]:
     """One slip leaves either the start or the end of a word as it should be."""
     found: Counter[str] = Counter()
     for word in sorted(set(folded.split()), key=lambda word: (-len(word), word))[:2]:
         half = max((len(word) - 1) // 2, 1 if has_cjk(word) else 2)
-        found |= Counter(starting_with(word[: min(half, _FIRST_LETTERS)])) | Counter(ending_with(word[-half:]))
+        found |= Counter(starting_with(word[: min(half, _FIRST_LETTERS)], audience))
+        found |= Counter(ending_with(word[-half:], audience))
     return found
 
 

@@ -5,25 +5,31 @@ from typing import Any, TypeVar
 from django.http import HttpRequest, QueryDict
 
 from search.classification.filters import read_filters
+from search.library.access import Audience
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.searches.options import MOST_RESULTS, ONLY_CHOICES, SCOPES, Options
 from search.searches.querying import start
 from search.searches.results import for_visitors
 from search.searches.starting import QueryError
+from search.views.owner import audience
 
 __all__ = ["parse_options", "start", "visible_to"]
 
 Choice = TypeVar("Choice", bound=str)
 
 
-def parse_options(parameters: QueryDict) -> Options:
+def options_of(request: HttpRequest) -> Options:
+    return parse_options(request.GET, audience(request))
+
+
+def parse_options(parameters: QueryDict, audience: Audience = Audience.STAFF) -> Options:
     top = parameters.get("top") or "10"
     if not (top.isdecimal() and len(top) < 10 and 1 <= int(top) <= MOST_RESULTS):
         raise QueryError(f"“top” must be a number from 1 to {MOST_RESULTS}.")
     ranker = _choice(parameters, "ranker", RANKERS) or DEFAULT_RANKER
     only, scope = _choice(parameters, "only", ONLY_CHOICES), _choice(parameters, "scope", SCOPES)
     try:
-        return Options(ranker, only, int(top), scope, read_filters(parameters))
+        return Options(ranker, only, int(top), scope, read_filters(parameters), audience)
     except ValueError as error:
         raise QueryError(str(error)) from None
 

@@ -13,6 +13,7 @@ from extraction import Formula
 from search.library import showing
 from search.ranking.evidence import Hit
 from search.searches.results import FORMULAS_A_PAGE
+from search.views.owner import audience
 
 _briefly_cached = cache_control(private=True, max_age=300)
 
@@ -20,7 +21,7 @@ _briefly_cached = cache_control(private=True, max_age=300)
 @require_safe
 def document(request: HttpRequest, document_id: int) -> HttpResponse:
     """A local PDF as it is, and any other local document as we read it. A web document stays on its own site."""
-    hit = showing.stored_hit(document_id)
+    hit = showing.stored_hit(document_id, audience(request))
     if hit.is_on_the_web:
         return redirect(hit.url)
     if hit.reading.document.format == "pdf":
@@ -33,21 +34,21 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
 @require_safe
 @_briefly_cached
 def measured_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
-    formula = showing.stored_formula(document_id, index, request.GET.get("key"))
+    formula = showing.stored_formula(document_id, index, request.GET.get("key"), audience(request))
     return HttpResponse(showing.measured_png(formula), content_type="image/png")
 
 
 @require_safe
 @_briefly_cached
 def original_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
-    formula = showing.stored_formula(document_id, index, request.GET.get("key"))
+    formula = showing.stored_formula(document_id, index, request.GET.get("key"), audience(request))
     return HttpResponse(showing.original_png(formula), content_type="image/png")
 
 
 @require_safe
 @_briefly_cached
 def page_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
-    formula = showing.stored_formula(document_id, index, request.GET.get("key"))
+    formula = showing.stored_formula(document_id, index, request.GET.get("key"), audience(request))
     return HttpResponse(showing.page_png(formula), content_type="image/png")
 
 

@@ -12,15 +12,17 @@ from search.library.showing import printable_png
 from search.searches.citations import citation
 from search.searches.formula_details import MOST_SOURCES, formula_details
 from search.views.asking import visible_to
+from search.views.owner import audience
 
 _MOST_SOURCES_EVER = 2000
 
 
 @require_safe
 def page(request: HttpRequest, key: str) -> HttpResponse:
-    asked = request.GET.get("sources", "")
-    count = min(max(int(asked), 1), _MOST_SOURCES_EVER) if asked.isdecimal() and len(asked) < 10 else MOST_SOURCES
-    [formula] = visible_to(request, [_details(key, count)])
+    count = min(_number(request, "sources") or MOST_SOURCES, _MOST_SOURCES_EVER)
+    clicked = (document, _number(request, "index")) if (document := _number(request, "document")) else None
+    details = formula_details(key, audience(request), most_sources=count, first=clicked)
+    [formula] = visible_to(request, [_found(details)])
     today = timezone.localdate()
     sources = [
         {**source, "citation": citation(source, request.build_absolute_uri, today)} for source in formula["sources"]
@@ -31,7 +33,7 @@ def page(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def image(request: HttpRequest, key: str, extension: str) -> HttpResponse:
-    formula = _details(key)
+    formula = _found(formula_details(key, audience(request)))
     if extension not in ("svg", "png") or not formula[extension]:
         raise Http404("There is no such image of this formula.")
     headers = {"Content-Disposition": f'attachment; filename="formula-{key[:8]}.{extension}"'}
@@ -40,7 +42,12 @@ def image(request: HttpRequest, key: str, extension: str) -> HttpResponse:
     return HttpResponse(printable_png(formula["tex"]), content_type="image/png", headers=headers)
 
 
-def _details(key: str, most_sources: int = MOST_SOURCES) -> dict[str, Any]:
-    if details := formula_details(key, most_sources=most_sources):
-        return details
-    raise Http404("No document states this formula.")
+def _found(details: dict[str, Any] | None) -> dict[str, Any]:
+    if details is None:
+        raise Http404("No document states this formula.")
+    return details
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    given = request.GET.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 10 else 0

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.models import AnonymousUser, User
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
 
-from search.accounts.tokens import holder_of
 from search.accounts.visitors import seconds_to_wait, visitor_of
 from search.views.access import to_sign_in
+from search.views.owner import asker, audience
 from search.views.refusals import is_for_api, refusal
 
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -35,7 +34,7 @@ class Allowances(MiddlewareMixin):
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
         kind, most = _allowance(request)
-        if not (seconds := seconds_to_wait(visitor_of(request), kind, most)) or _asker(request).is_staff:
+        if not (seconds := seconds_to_wait(visitor_of(request), kind, most)) or asker(request).is_staff:
             return None
         message = f"This site allows each visitor {most:,} {kind} a minute. Try again in {seconds} s."
         response = refusal(request, 429, "Too many requests", message)
@@ -45,7 +44,7 @@ class Allowances(MiddlewareMixin):
 
 class PrivateSite(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
-        if not settings.TERMULA.private or _route(request) in _OPEN_ON_A_PRIVATE_SITE or _asker(request).is_active:
+        if not settings.TERMULA.private or _route(request) in _OPEN_ON_A_PRIVATE_SITE or audience(request):
             return None
         if not is_for_api(request):
             return to_sign_in(request)
@@ -54,7 +53,8 @@ class PrivateSite(MiddlewareMixin):
         return response
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        if settings.TERMULA.private:
+        has_credentials = settings.SESSION_COOKIE_NAME in request.COOKIES or "Authorization" in request.headers
+        if settings.TERMULA.private or has_credentials:  # no shared cache may keep what was shown to a member
             patch_cache_control(response, private=True)
         return response
 
@@ -71,8 +71,3 @@ def _allowance(request: HttpRequest) -> tuple[str, int]:
 
 def _route(request: HttpRequest) -> str:
     return request.resolver_match.view_name if request.resolver_match else ""
-
-
-def _asker(request: HttpRequest) -> User | AnonymousUser:
-    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    return (holder_of(secret.strip()) if scheme.lower() == "bearer" else None) or request.user

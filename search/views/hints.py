@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from search.searches.querying import QueryError
 from search.searches.questions import TexError, read_question
 from search.suggestions.completing import completions
+from search.views.owner import audience
 
 
 @require_safe
@@ -17,7 +18,9 @@ def hints(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {}
     try:
         question = read_question(request.GET.get("q", ""))
-        context = {"question": question} if question.tex else {"terms": completions(question.term.text)}
+        context = (
+            {"question": question} if question.tex else {"terms": completions(question.term.text, audience(request))}
+        )
     except TexError as error:
         context = {"error": error}
     except QueryError:
@@ -30,7 +33,9 @@ def hints(request: HttpRequest) -> HttpResponse:
 def suggestions(request: HttpRequest) -> JsonResponse:
     """In the form of OpenSearch Suggestions 1.1."""
     query = request.GET.get("q", "")
-    return JsonResponse([query, completions(query)], safe=False, content_type="application/x-suggestions+json")
+    return JsonResponse(
+        [query, completions(query, audience(request))], safe=False, content_type="application/x-suggestions+json"
+    )
 
 
 @require_safe

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from search.classification.filing import any_missing, classify_missing
 from search.config import GENERAL_WEB_SOURCES
+from search.library.access import Audience, visible_documents
 from search.ranking.rankers import RANKERS
 from search.searches.exports import FORMATS, Export
 from search.searches.listings import outside_sources
@@ -20,9 +21,10 @@ from search.searches.models import Search
 from search.searches.options import MOST_RESULTS, Options
 from search.searches.querying import QueryError, answer_to, correction_for, respond, search_for, start
 from search.searches.questions import Question, read_question
-from search.searches.starting import parse_term, wait_for_answer
-from search.views.asking import parse_options, visible_to
+from search.searches.starting import wait_for_answer
+from search.views.asking import options_of, visible_to
 from search.views.marking import labelling_context, with_controls
+from search.views.owner import audience
 
 EXAMPLES = ("kinetic energy", "Bayes’ theorem", "Schrödinger equation", "正定値行列", "$PV = nRT$")
 # A search that ends this soon is shown whole, rather than as a flash of progress.
@@ -39,11 +41,12 @@ def page(request: HttpRequest) -> HttpResponse:
         "examples": EXAMPLES,
         "has_general_web": any(source in GENERAL_WEB_SOURCES for source in settings.TERMULA.sources),
         "library_only": settings.TERMULA.sources == ("library",),
+        "has_private": not audience(request) and visible_documents(Audience.MEMBER).filter(is_public=False).exists(),
     }
     if query is None:
         return render(request, "search/home.html", context)
     try:
-        options = context["options"] = parse_options(request.GET)
+        options = context["options"] = options_of(request)
         question = read_question(query)
     except QueryError as error:
         return render(request, "search/home.html", {**context, "error": error}, status=400 if query.strip() else 200)
@@ -58,12 +61,12 @@ def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
 
     With `Prefer: wait`, it first waits a little for the search to end or, if it has, for subjects and kinds.
     """
-    search = get_object_or_404(Search, pk=search_id)
-    query = request.GET.get("q", search.term)
+    query = request.GET.get("q", "")
     try:
-        question, options = read_question(query), parse_options(request.GET)
+        question, options = read_question(query), options_of(request)
     except QueryError as error:
         return _refusal(error)
+    search = _search_of(question, search_id)
     if request.headers.get("Prefer") == "wait":
         if search.state == Search.State.FINISHED:
             classify_missing(answer_to(question, search, options).document_ids, _CLASSIFYING_SECONDS)
@@ -74,7 +77,11 @@ def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
 
 @require_POST
 def refresh(request: HttpRequest, search_id: int) -> HttpResponse:
-    start(parse_term(get_object_or_404(Search, pk=search_id).term), refresh=True)
+    try:
+        question = read_question(request.GET.get("q", ""))
+    except QueryError as error:
+        return _refusal(error)
+    start(question.term, refresh=True, thorough=_search_of(question, search_id).is_thorough)
     return redirect(f"{reverse('search')}?{request.GET.urlencode()}")
 
 
@@ -84,13 +91,18 @@ def export(request: HttpRequest, extension: str) -> HttpResponse:
         raise Http404("A search exports as .md or .tex.")
     query, (write, content_type) = request.GET.get("q", ""), FORMATS[extension]
     try:
-        results = respond(query, parse_options(request.GET))["results"]
+        found = respond(query, options_of(request))
     except QueryError as error:
         return _refusal(error)
-    text = write(Export(query, results, request.build_absolute_uri, timezone.localdate()))
+    text = write(Export(query, found, request.build_absolute_uri, timezone.localdate()))
     name = f"{slugify(query, allow_unicode=True)[:_LONGEST_FILE_NAME] or 'formulas'}.{extension}"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(text, content_type=f"{content_type}; charset=utf-8", headers=headers)
+
+
+def _search_of(question: Question, search_id: int) -> Search:
+    """Ids can be guessed, so a search opens only to someone who knows its term."""
+    return get_object_or_404(Search, pk=search_id, term_key=question.term.key)
 
 
 def _refusal(error: QueryError) -> HttpResponse:
@@ -113,7 +125,9 @@ def _answer_context(request: HttpRequest, question: Question, search: Search, op
         "lacks_filters": is_finished and search.pk and any_missing(found.document_ids),
         "can_refresh": bool(outside_sources(search)),
         "more": min(options.top + 20, MOST_RESULTS) if may_have_more else None,
-        "correction": correction_for(question, found.results, doubtful=found.doubtful) if found.answered else None,
+        "correction": correction_for(question, found.results, options.audience, doubtful=found.doubtful)
+        if found.answered
+        else None,
     }
     if question.tex or not request.user.is_staff:  # a label belongs to a term
         return context

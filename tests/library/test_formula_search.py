@@ -2,12 +2,13 @@ import pytest
 from django.db import connection
 
 from search.library import formula_index, formula_postings
-from search.library.formula_index import Scope
-from search.library.formula_search import Name, find_formulas, names_of, related, statements_of
+from search.library.access import Audience, visible_documents
+from search.library.formula_search import find_formulas, related, statements_of
 from search.library.intake import remove
 from search.library.models import DistinctFormula, Document
 from search.ranking.identity import formula_key
 from search.similarity.matching import Pattern
+from search.similarity.names import Name, names_of
 from tests.small_web import html
 
 
@@ -15,8 +16,12 @@ def displays(*formulas):
     return html("".join(rf"<p>Next, \[{tex}\]</p>" for tex in formulas))
 
 
-def found(tex, **options):
-    return [(match.kind, match.places[0].formula.tex) for match in find_formulas(tex, **options)]
+def every():
+    return visible_documents(Audience.VISITOR)
+
+
+def found(tex, within=None, **options):
+    return [(match.kind, match.places[0].formula.tex) for match in find_formulas(tex, within or every(), **options)]
 
 
 def test_the_formula_comes_first_then_other_letters_then_the_rest(add_page):
@@ -50,47 +55,47 @@ def test_a_formula_is_found_though_all_its_terms_are_common(add_page, monkeypatc
 def test_a_named_display_is_the_best_place(add_page):
     passing = add_page(html(r"<p>As \(V=IR\), it heats up.</p>"), "a.html")
     named = add_page(html(r"<p>See \(V=IR\).</p><p>The <b>voltage drop</b> is given by \[V=IR\]</p>"), "b.html")
-    [match] = find_formulas("V=IR")
+    [match] = find_formulas("V=IR", every())
     assert [(place.hit.document_id, place.formula.display) for place in match.places] == [
         (named.pk, True),
         (passing.pk, False),
     ]
     assert match.document_count == 2
-    assert names_of(statements_of(match.key)) == [Name("voltage drop", 1)]
+    assert names_of(statements_of(match.key, every())) == [Name("voltage drop", 1)]
 
 
 def test_words_choose_among_formulas_and_among_places(add_page):
     add_page(displays("F=ma", "V=IR"), "bare.html")
     circuits = add_page(html(r"<p>Across resistors, \(V=IR\).</p>"), "circuits.html")
-    [match] = find_formulas("F=ma", words="resistor", limit=1)
+    [match] = find_formulas("F=ma", every(), words="resistor", limit=1)
     assert (match.key, match.places[0].hit.document_id) == (formula_key("V=IR"), circuits.pk)
 
 
-def test_a_search_keeps_to_its_origins_and_format(add_page, configure):
+def test_a_search_keeps_to_its_documents(add_page, configure):
     add_page("Here $$F=ma$$", "notes.md")
     sample = add_page(displays("V=IR"))
     Document.objects.filter(pk=sample.pk).update(origin="sample")
     configure(samples=True)
-    assert found("F=ma", only="html") == found("F=ma", origins=["sample"]) == [("renamed", "V=IR")]
+    assert found("F=ma", every().filter(original__conversion__format="html")) == [("renamed", "V=IR")]
     configure(samples=False)
     assert found("F=ma") == [("same", "F=ma")]
-    assert statements_of(formula_key("V=IR")) == []
+    assert statements_of(formula_key("V=IR"), every()) == []
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by statistics, which no empty table has")
-@pytest.mark.parametrize("scope", [Scope(), Scope(["own"], "pdf")])
-def test_a_scope_is_checked_by_key_without_reading_other_formulas(db, scope):
-    plan = DistinctFormula.objects.filter(scope.states_the_key(), pk__in=[1, 2]).explain()
+@pytest.mark.parametrize("narrowing", [{}, {"original__conversion__format": "pdf"}])
+def test_documents_are_checked_by_key_without_reading_other_formulas(db, narrowing):
+    plan = DistinctFormula.objects.filter(formula_index.is_stated(every().filter(**narrowing)), pk__in=[1, 2]).explain()
     assert "library_formula_key" in plan
     assert "library_document_origin_" not in plan
 
 
 def test_related_formulas_are_other_notations_and_close_ones(add_page):
     add_page(displays("a^2+b^2=c^2", "z^2=x^2+y^2", "a^2+b^2=1", r"\int f"))
-    notations, close = related(formula_key("a^2+b^2=c^2"))
+    notations, close = related(formula_key("a^2+b^2=c^2"), every())
     assert [match.key for match in notations] == [formula_key("z^2=x^2+y^2")]
     assert [match.key for match in close] == [formula_key("a^2+b^2=1")]
-    assert related("unknown") == ([], [])
+    assert related("unknown", every()) == ([], [])
 
 
 def test_a_formula_leaves_the_index_with_its_last_document(add_page):

@@ -18,13 +18,13 @@ VISITORS_MAY_READ = re.compile(
 ONLY_REDIRECTS = {"/api/", "/admin/login/"}
 
 
-def addresses(patterns, prefix="/"):
+def addresses(patterns, prefix="/", fill=True):
     for each in patterns:
         route = prefix + str(each.pattern)
         if not isinstance(each, URLPattern):
-            yield from addresses(each.url_patterns, route)
+            yield from addresses(each.url_patterns, route, fill)
         elif not re.search(r"[\^(]", route):  # the API's and the admin's answers to unknown addresses
-            yield re.sub("<[^>]+>", "1", route)
+            yield re.sub("<[^>]+>", "1", route) if fill else route
 
 
 @pytest.fixture

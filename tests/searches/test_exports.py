@@ -39,7 +39,9 @@ def exported(extension, text="Notes", tex="x=1"):
         "page": 2,
         "credit": text,
     }
-    return FORMATS[extension][0](Export(text, [result], str, date(2025, 1, 1)))
+    return FORMATS[extension][0](
+        Export(text, {"results": [result], "doubtful": False, "warnings": [f"Mind {text}."]}, str, date(2025, 1, 1))
+    )
 
 
 def tags(markdown):

@@ -8,6 +8,7 @@ from django.core.management import call_command
 from pypdfium2 import PdfDocument
 
 from search.language.terms import Term
+from search.library.access import Audience
 from search.library.formula_search import find_formulas
 from search.library.lookup import search_library
 from search.library.models import Conversion, Document
@@ -45,7 +46,10 @@ def searched(term, **options):
 
 
 def ranking(search):
-    return [(result["tex"], result["page"], result["score"]) for result in answer(search, Options()).results]
+    return [
+        (result["tex"], result["page"], result["score"])
+        for result in answer(search, Options(audience=Audience.STAFF)).results
+    ]
 
 
 @pytest.mark.parametrize(("term", "pages"), [("kinetic energy", [1, 4, 5]), ("正定値行列", [1, 11, 12])])
@@ -71,7 +75,7 @@ def test_another_term_adds_its_pages_without_a_download(published):
 
 
 def test_an_image_that_was_shown_stays_the_same_when_its_formula_moves(published, client):
-    best = answer(searched("Pythagorean theorem"), Options()).results[0]
+    best = answer(searched("Pythagorean theorem"), Options(audience=Audience.STAFF)).results[0]
     crop = client.get(best["original_image"]).content
     finish_reading()
     assert client.get(best["original_image"]).content == crop
@@ -86,9 +90,9 @@ def test_all_is_read_when_asked_for_or_when_the_term_cannot_be_seen(published, t
 def test_formulas_are_filed_after_the_answer(web):
     web.publish("/mechanics", KINETIC)
     searched("kinetic energy")
-    assert find_formulas("F=-kx_0") == []
+    assert find_formulas("F=-kx_0", Document.objects.all()) == []
     finish_reading()
-    assert [match.kind for match in find_formulas("F=-kx_0")] == ["same"]
+    assert [match.kind for match in find_formulas("F=-kx_0", Document.objects.all())] == ["same"]
 
 
 def test_a_command_leaves_nothing_unfinished(published):

@@ -10,6 +10,7 @@ from django.utils import timezone
 from PIL import Image
 
 from search.language.terms import Term
+from search.library.access import Audience
 from search.library.samples import FOLDER
 from search.searches.answers import answer
 from search.searches.models import Search, StoredListing
@@ -116,13 +117,13 @@ def test_a_late_document_is_read_after_the_answer_and_joins_it(web, workers, con
     web.publish("/late", lambda _: release.wait(30) and Response(KINETIC))
     started = start(Term("kinetic energy"))
     wait_for_answer(started)
-    assert "still being read" in answer(started, Options()).warnings[0]
+    assert "still being read" in answer(started, Options(audience=Audience.STAFF)).warnings[0]
 
     release.set()
     while started.state != Search.State.FINISHED:
         threading.Event().wait(0.05)
         started.refresh_from_db()
-    assert answer(started, Options()).results[0]["tex"] == FORMULA
+    assert answer(started, Options(audience=Audience.STAFF)).results[0]["tex"] == FORMULA
 
 
 def test_a_formula_image_is_a_candidate_shown_from_our_own_copy(web, client):
@@ -142,5 +143,5 @@ def test_a_list_from_brave_is_shown_but_never_stored(web, configure):
     configure(sources=("brave",), brave_key="key")
     started, _ = begin_search(Term("kinetic energy"))
     run_search(started, [Brave("key", settings.TERMULA.contact, web.engine.url("/brave"))])
-    assert answer(started, Options()).results[0]["tex"] == FORMULA
+    assert answer(started, Options(audience=Audience.STAFF)).results[0]["tex"] == FORMULA
     assert not StoredListing.objects.exists()

@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from search.language.terms import Term
 from search.library import intake
+from search.library.access import Audience
 from search.library.converting import reread
 from search.library.models import Document
 from search.library.steps import Tasks
@@ -65,7 +66,7 @@ def test_a_heading_with_no_formula_under_it_is_not_offered():
     ],
 )
 def test_completions_match_as_people_type(library, typed, offered):
-    assert [Term(each).key for each in completions(typed)] == [Term(each).key for each in offered]
+    assert [Term(each).key for each in completions(typed, Audience.STAFF)] == [Term(each).key for each in offered]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ def test_completions_match_as_people_type(library, typed, offered):
     ],
 )
 def test_a_slip_is_mended_and_a_right_term_is_left(library, typed, meant):
-    assert correction(Term(typed)) == meant
+    assert correction(Term(typed), Audience.STAFF) == meant
 
 
 def test_phrases_go_with_their_conversion(add_page):
@@ -92,7 +93,7 @@ def test_phrases_go_with_their_conversion(add_page):
     tasks.finish()
     assert Entry.objects.count() == 2
     add_page(sections("Kinetic theory"))
-    assert completions("kin") == ["Kinetic theory"]
+    assert completions("kin", Audience.STAFF) == ["Kinetic theory"]
     intake.remove([document.pk])
     assert not Entry.objects.exists()
 
@@ -100,9 +101,9 @@ def test_phrases_go_with_their_conversion(add_page):
 def test_samples_that_are_switched_off_suggest_nothing(library, configure):
     Document.objects.filter(url__endswith="a.html").update(origin=Document.Origin.SAMPLE)
     configure(samples=True)
-    assert completions("eigen") == ["Eigenvalues"]
+    assert completions("eigen", Audience.STAFF) == ["Eigenvalues"]
     configure(samples=False)
-    assert completions("eigen") == []
+    assert completions("eigen", Audience.STAFF) == []
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL scans any table this small")
@@ -110,7 +111,7 @@ def test_samples_that_are_switched_off_suggest_nothing(library, configure):
 def test_a_look_up_scans_no_table(library, look_up):
     asked = []
     with connection.execute_wrapper(lambda run, *query: asked.append(query[:2]) or run(*query)):
-        look_up("energy")
+        look_up("energy", Audience.VISITOR)
     [(statement, parameters)] = asked
     plan = str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {statement}", parameters).fetchall())
     assert "USING INDEX suggestions_entry" in plan and "SCAN" not in plan

@@ -79,11 +79,12 @@ def test_a_token_adds_and_removes_and_a_stored_search_follows(client, holder, he
     [added] = upload(KINETIC.encode(), 201)["outcomes"]
     assert upload(KINETIC.encode(), 200)["outcomes"][0]["status"] == "unchanged"
     assert upload(b"", 422)["error"] == "a.html: The file is empty."
-    [key, *_] = (result["key"] for result in held(client.get("/api/search?q=kinetic+energy"))["results"])
-    held(client.get(f"/api/formulas/{key}"))
-    assert holder.delete(f"/api/documents/{added['document']}").status_code == 204
-    assert held(client.get("/api/search?q=kinetic+energy"))["results"] == []
+    [key, *_] = (result["key"] for result in held(holder.get("/api/search?q=kinetic+energy"))["results"])
+    held(holder.get(f"/api/formulas/{key}"))
     held(client.get(f"/api/formulas/{key}"), 404)
+    assert holder.delete(f"/api/documents/{added['document']}").status_code == 204
+    assert held(holder.get("/api/search?q=kinetic+energy"))["results"] == []
+    held(holder.get(f"/api/formulas/{key}"), 404)
     held(holder.delete(f"/api/documents/{added['document']}"), 404)
 
 

@@ -32,7 +32,7 @@ def test_from_a_few_letters_to_a_formulas_page_by_keys_alone(live_server, page):
     expect(page.get_by_role("status")).to_have_text("Copied")
     assert clipboard(page).replace(" ", "") == r"K=\frac{1}{2}mv^2"
     page.keyboard.press("Enter")
-    page.wait_for_url(live_server.url + KINETIC_PAGE)
+    page.wait_for_url(f"{live_server.url}{KINETIC_PAGE}?*")
 
 
 def test_a_suggestion_can_be_clicked(live_server, page):
@@ -62,7 +62,7 @@ def test_mathml_and_a_citation_are_copied_also_on_a_site_without_https(live_serv
     page.evaluate("Object.defineProperty(navigator, 'clipboard', {value: undefined, configurable: true})")
     page.get_by_role("button", name="Copy citation").click()
     page.evaluate("delete navigator.clipboard")
-    assert clipboard(page).startswith("“Energy and motion”, equation (1), p. 1.")
+    assert clipboard(page).startswith("“Energy and motion”, equation (1), PDF page 1.")
 
 
 def test_the_formula_page_needs_no_javascript(live_server, browser):

@@ -8,7 +8,8 @@ from tests.small_web import KINETIC, html
 OTHER = html(r"<p>The kinetic energy of a spinning body is \[ K = \frac{1}{2} I \omega^2 \]</p>", "Rotation")
 
 
-def test_typing_a_term_shows_formulas_as_documents_arrive(web, workers, live_server, page):
+def test_typing_a_term_shows_formulas_as_documents_arrive(web, workers, live_server, page, sign_in):
+    sign_in(page.context)
     release = threading.Event()
     web.publish("/quick", KINETIC)
     web.publish("/slow", lambda _: release.wait(30) and Response(OTHER))
@@ -38,9 +39,10 @@ def test_japanese_in_a_formula_shows_as_japanese_and_fits_a_phone(transactional_
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_results_arrive_without_javascript(web, workers, live_server, browser):
+def test_results_arrive_without_javascript(web, workers, live_server, browser, sign_in):
     web.publish("/mechanics", KINETIC, delay=1)
     with browser.new_context(java_script_enabled=False) as context:
+        sign_in(context)
         page = context.new_page()
         page.goto(f"{live_server.url}/?q=kinetic+energy")
         expect(page.locator(".result").first).to_contain_text("Mechanics")

@@ -12,6 +12,7 @@ from search.classification.filing import classify_missing
 from search.classification.filters import read_filters
 from search.classification.shipped import KINDS, SUBJECTS
 from search.language.terms import Term
+from search.library.access import Audience
 from search.library.finishing import finish, unfinished
 from search.library.workers import worker_pool
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
@@ -61,7 +62,7 @@ class Command(TermulaCommand):
         prepare_samples()
         if filters.subject or filters.kind:  # unlike a page, a command can wait for the whole library
             classify_missing()
-        options = Options(given["ranker"], given["only"], given["top"], given["scope"], filters)
+        options = Options(given["ranker"], given["only"], given["top"], given["scope"], filters, Audience.STAFF)
         failures = 0
         for query in queries:
             try:
@@ -112,7 +113,9 @@ def _read_the_rest() -> None:
 
 def _for_people(found: dict[str, Any]) -> str:
     lines = [found["query"] if found["results"] else f"{found['query']}: no formula found"]
-    if mended := correction_for(read_question(found["query"]), found["results"], doubtful=found["doubtful"]):
+    if mended := correction_for(
+        read_question(found["query"]), found["results"], Audience.STAFF, doubtful=found["doubtful"]
+    ):
         lines.append(f"Did you mean “{mended}”?")
     elif not found["results"]:
         lines.append("Try a part of it, or add its name." if found["formula"] else "Try the name that a textbook uses.")

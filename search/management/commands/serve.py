@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.urls import reverse
 
-from search.accounts.first_admin import invite
+from search.accounts.first_admin import has_admin, invite
 from search.library.steps import in_thread
 from search.management.base import TermulaCommand, stop_on_signals
 from search.operations.advice import doubts
@@ -47,10 +47,17 @@ class Command(TermulaCommand):
             keep_tidy()
         with nullcontext() if no_workers else job_workers():
             self.say(f"Termula is at http://{name}:{port}/ (Ctrl-C stops it). Data folder: {settings.TERMULA.home}")
-            if token := invite():
+            if token := invite(to_sign_in=_is_personal(host)):
                 link = (_behind_https() or f"http://{name}:{port}") + reverse("welcome", args=[token])
-                self.say(f"To label, evaluate and train, create the first admin. This link works once: {link}")
+                purpose = "search your private documents" if has_admin() else "create the first admin"
+                self.say(f"Sign in, and {purpose}. This link works once: {link}")
             server.run()
+
+
+def _is_personal(host: str) -> bool:
+    """The output of a shared site goes to logs, where a link into its admin's account must not."""
+    config = settings.TERMULA
+    return host in ("localhost", "127.0.0.1", "::1") and not (config.allowed_hosts or config.proxies or config.https)
 
 
 def _behind_https() -> str:

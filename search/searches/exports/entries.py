@@ -9,6 +9,7 @@ from urllib.parse import quote
 from search.searches.citations import place_in_source
 from search.searches.sentences import Part
 
+DOUBTFUL = "No likely formula was found. These are the nearest, and are probably not what you want."
 UNSURE = "This formula could not be read for certain. See it in its source."
 
 
@@ -26,17 +27,24 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Export:
+    """`answer` is the JSON object of a search."""
+
     query: str
-    results: list[dict[str, Any]]
+    answer: dict[str, Any]
     absolute: Callable[[str], str]
     today: date
 
     @property
     def byline(self) -> str:
-        return f"Found with Termula on {self.today.isoformat()}." + ("" if self.results else " There was no result.")
+        nothing = "" if self.answer["results"] else " There was no result."
+        return f"Found with Termula on {self.today.isoformat()}.{nothing}"
+
+    @property
+    def cautions(self) -> list[str]:
+        return [DOUBTFUL] * (self.answer["doubtful"] and bool(self.answer["results"])) + list(self.answer["warnings"])
 
     def entries(self) -> Iterator[Entry]:
-        for result in self.results:
+        for result in self.answer["results"]:
             yield Entry(
                 title=result["title"],
                 sentence=result["sentence"],

@@ -1,6 +1,7 @@
 """A whole document for LuaLaTeX, which reads the Unicode in titles and formulas."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from search.language.folding import has_cjk
@@ -31,6 +32,13 @@ _NEEDS = {
 }
 # unicode-math refuses x_\mathcal{S}, where plain LaTeX does without the outer braces.
 _BARE_SCRIPT = re.compile(r"(?<!\\)([_^])\s*(\\(?:math[a-z]+|boldsymbol)\{[^{}]*\})")
+# The text font has none of these, and TeX drops a missing glyph without a word.
+_ONLY_IN_MATH = re.compile(
+    "[\u0386-\u03f5\u2032-\u2034\u2102-\u2115\u2118-\u211d\u2124\u2127-\u214a"
+    "\u2190-\u22ff\u27c0-\u27ff\u2a00-\u2aff\U0001d400-\U0001d7ff]"
+)
+_SCRIPTS = re.compile("([¹²³\u2070-\u207f]+)|[\u2080-\u209c]+")
+_CYRILLIC = re.compile("[\u0400-\u045f]")  # the Japanese font has it
 _ESCAPES = str.maketrans(
     {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {character: "\\" + character for character in "{}$&#_%"}
@@ -39,10 +47,12 @@ _ESCAPES = str.maketrans(
 
 def as_latex(export: Export) -> str:
     blocks = [rf"\section*{{{_text(export.query.strip())}}}", export.byline]
+    blocks += (rf"\textbf{{{_text(caution)}}}" for caution in export.cautions)
     for number, entry in enumerate(export.entries(), 1):
         blocks += (rf"\subsection*{{{number}. {_text(entry.title)}}}", *_blocks(entry))
     body = "\n\n".join(filter(None, blocks))
-    needs = [line for use, line in _NEEDS.items() if re.search(use, body)] + [r"\usepackage{luatexja}"] * has_cjk(body)
+    needs = [line for use, line in _NEEDS.items() if re.search(use, body)]
+    needs += [r"\usepackage{luatexja}"] * bool(has_cjk(body) or _CYRILLIC.search(body))
     return "\n".join((_OPENING, *needs, r"\begin{document}", "", body, "", r"\end{document}", ""))
 
 
@@ -61,4 +71,15 @@ def _formula(tex: str, *, display: bool = False) -> str:
 
 
 def _text(text: str) -> str:
-    return on_one_line(text).translate(_ESCAPES)
+    escaped = on_one_line(text).translate(_ESCAPES)
+    raised = _SCRIPTS.sub(_as_script, escaped)
+    return _ONLY_IN_MATH.sub(lambda sign: rf"\({_unaccented(sign[0])}\)", raised)
+
+
+def _unaccented(sign: str) -> str:
+    return unicodedata.normalize("NFD", sign)[0] if sign.isalpha() else sign
+
+
+def _as_script(run: re.Match[str]) -> str:
+    command = "textsuperscript" if run[1] else "textsubscript"
+    return rf"\{command}{{{unicodedata.normalize('NFKC', run[0])}}}"

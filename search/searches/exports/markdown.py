@@ -13,6 +13,7 @@ _MARKUP_IN_TEX = re.compile(r"<(?! )|\](?=\()|`(?=`)")
 
 def as_markdown(export: Export) -> str:
     blocks = [f"# {_text(export.query.strip())}", export.byline]
+    blocks += (f"> **{_text(caution)}**" for caution in export.cautions)
     for number, entry in enumerate(export.entries(), 1):
         blocks += (f"## {number}. {_text(entry.title)}", *_blocks(entry))
     return "\n\n".join(filter(None, blocks)) + "\n"

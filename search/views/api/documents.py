@@ -6,16 +6,19 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from search.classification.filters import read_filters
+from search.library.access import listed_documents
 from search.library.adding import add
 from search.library.catalogue import described, find_documents
-from search.library.lookup import load_hits, searchable_documents
+from search.library.lookup import load_hits
 from search.library.models import Document
 from search.library.outcomes import as_json
 from search.library.removing import SAMPLES_STAY, remove
 from search.library.targets import Item, uploaded_item, web_item
 from search.views.api.protocol import Refusal
+from search.views.owner import audience
 
 PAGE_SIZE, LARGEST_PAGE_SIZE = 50, 200
+FORMULAS_A_REPLY = 1000
 _LAST_PAGE = 10**8
 _NO_DOCUMENT = "The library has no document with this id."
 
@@ -29,19 +32,31 @@ def listing(request: HttpRequest) -> JsonResponse:
         filters = read_filters(request.GET)
     except ValueError as error:
         raise Refusal(400, str(error)) from None
-    pages = Paginator(filters.narrow(find_documents(request.GET.get("q", ""), origin, in_addresses=is_staff)), size)
+    pages = Paginator(
+        filters.narrow(
+            find_documents(request.GET.get("q", ""), origin, in_addresses=is_staff, audience=audience(request))
+        ),
+        size,
+    )
     documents = described(pages.page(number), with_paths=is_staff) if number <= pages.num_pages else []
     return JsonResponse({"count": pages.count, "page": number, "pages": pages.num_pages, "documents": documents})
 
 
 def one(request: HttpRequest, document_id: int) -> JsonResponse:
-    descriptions = described([_document(document_id)], with_paths=request.user.is_staff)
+    number = _number(request, "page", 1, _LAST_PAGE)
+    size = _number(request, "page_size", FORMULAS_A_REPLY, FORMULAS_A_REPLY)
+    descriptions = described([_document(request, document_id)], with_paths=request.user.is_staff)
     for description, hit in zip(descriptions, load_hits([document_id]), strict=False):
-        read = zip(hit.reading.keys, hit.reading.document.as_json()["formulas"], strict=True)
-        formulas = [{"index": index, "key": key, **formula} for index, (key, formula) in enumerate(read)]
+        pages = Paginator(range(len(hit.reading.table)), size)
+        document, table = hit.reading.document, hit.reading.table
+        formulas = [
+            {"index": index, "key": table.key(index), **document.formula_as_json(table[index])}
+            for index in (pages.page(number) if number <= pages.num_pages else ())
+        ]
         for formula in formulas:
             del formula["image_url"]  # in a local document it may be a path
-        return JsonResponse({**description, "formulas": formulas})
+        following = f"{request.path}?page={number + 1}&page_size={size}" if number < pages.num_pages else None
+        return JsonResponse({**description, "formulas": formulas, "next": following})
     raise Refusal(404, _NO_DOCUMENT)
 
 
@@ -55,14 +70,14 @@ def create(request: HttpRequest) -> JsonResponse:
 
 
 def delete(request: HttpRequest, document_id: int) -> HttpResponse:
-    if _document(document_id).origin == Document.Origin.SAMPLE:
+    if _document(request, document_id).origin == Document.Origin.SAMPLE:
         raise Refusal(409, SAMPLES_STAY)
     remove([document_id])
     return HttpResponse(status=204)
 
 
-def _document(document_id: int) -> Document:
-    if document := searchable_documents().filter(pk=document_id).first():
+def _document(request: HttpRequest, document_id: int) -> Document:
+    if document := listed_documents(audience(request)).filter(pk=document_id).first():
         return document
     raise Refusal(404, _NO_DOCUMENT)
 

@@ -8,7 +8,7 @@ from search.classification.shipped import KINDS, SUBJECTS
 from search.library.models import Document
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.searches.options import MOST_RESULTS, ONLY_CHOICES, SCOPES
-from search.views.api.documents import LARGEST_PAGE_SIZE, PAGE_SIZE
+from search.views.api.documents import FORMULAS_A_REPLY, LARGEST_PAGE_SIZE, PAGE_SIZE
 from search.views.api.shapes import SCHEMAS, Schema, array, named, record, typed
 
 _TOKEN: list[Schema] = [{"token": []}]
@@ -17,7 +17,7 @@ _NO_DOCUMENT = "There is no such document."
 
 
 def describe(request: HttpRequest) -> JsonResponse:
-    about = "Type a term, get its formula. Reading needs no token. Later releases may add fields to any object."
+    about = "Type a term, get its formula. Public documents need no token. Later releases may add fields to any object."
     return JsonResponse(
         {
             "openapi": "3.1.0",
@@ -89,10 +89,15 @@ def _add_documents() -> Schema:
 
 def _one_document() -> Schema:
     reading = {200: _reply("The document.", "DocumentWithFormulas"), 404: _reply(_NO_DOCUMENT)}
+    size = typed("integer", minimum=1, maximum=FORMULAS_A_REPLY, default=FORMULAS_A_REPLY)
+    paging = [
+        _parameter("page", typed("integer", minimum=1, default=1), "Of formulas."),
+        _parameter("page_size", size, ""),
+    ]
     removing = {204: {"description": "It is gone."}, 404: _reply(_NO_DOCUMENT), 409: _reply("It is a sample.")}
     return {
         "parameters": [_parameter("id", typed("integer"), "The document's id.", place="path", required=True)],
-        "get": _operation("getDocument", "A document, with its formulas", reading),
+        "get": _operation("getDocument", "A document, with its formulas", reading, parameters=paging),
         "delete": _operation("removeDocument", "Remove a document from every result", removing, security=_TOKEN),
     }
 

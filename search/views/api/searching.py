@@ -5,19 +5,20 @@ from django.http import HttpRequest, JsonResponse
 from search.searches.formula_details import formula_details
 from search.searches.querying import QueryError, respond
 from search.views.api.protocol import Refusal
-from search.views.asking import parse_options, visible_to
+from search.views.asking import options_of, visible_to
+from search.views.owner import audience
 
 
 def search(request: HttpRequest) -> JsonResponse:
     query = request.GET.get("q", "")
     try:
-        found = respond(query, parse_options(request.GET))
+        found = respond(query, options_of(request))
     except QueryError as error:
         raise Refusal(400, str(error), query=query, results=[], warnings=[]) from None
     return JsonResponse({**found, "results": visible_to(request, found["results"])})
 
 
 def formula(request: HttpRequest, key: str) -> JsonResponse:
-    if (details := formula_details(key)) is None:
+    if (details := formula_details(key, audience(request))) is None:
         raise Refusal(404, "No document in the library states a formula with this key.")
     return JsonResponse(visible_to(request, [details])[0])

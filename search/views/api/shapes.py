@@ -61,6 +61,8 @@ _DOCUMENT = _ABOUT_A_DOCUMENT | {
     "pages": typed("integer null"),
     "formula_count": _COUNT,
     "warnings": array(_TEXT),
+    "public": typed("boolean", "Whether visitors see it."),
+    "gone": typed("boolean", "Its file is no longer in its folder, so it is not searched."),
     "read_at": typed("string", format="date-time"),
 }
 _LABEL = {
@@ -81,6 +83,7 @@ _RESULT = {
     "display": _DISPLAY,
     "key": _KEY,
     "sure": _SURE,
+    "corrected": typed("boolean", "Whether staff have corrected the TeX."),
     "confidence": typed("number", "The reader's, from 0 to 1."),
     "before": typed("string", "The text before the formula."),
     "sentence": _PARTS,
@@ -141,7 +144,10 @@ SCHEMAS: dict[str, Schema] = {
         {**_AS_READ, "index": _COUNT, "key": _KEY, "page": _PAGE, "bbox": _BBOX, "confidence": typed("number")}
         | {"before": _TEXT, "after": _TEXT, "box": typed("string null", "Such as theorem or definition.")}
     ),
-    "DocumentWithFormulas": record(_DOCUMENT | {"formulas": array(named("DocumentFormula"))}),
+    "DocumentWithFormulas": record(
+        _DOCUMENT
+        | {"formulas": array(named("DocumentFormula")), "next": typed("string null", "The next page of them.")}
+    ),
     "Documents": record({"count": _COUNT, "page": _COUNT, "pages": _COUNT, "documents": array(named("Document"))}),
     "Collection": record(
         {"id": _COUNT, "name": _TEXT, "members": _COUNT, "examples": _COUNT}
