@@ -14,6 +14,7 @@ from extraction.html.javascript import values_of
 from extraction.html.pieces import REBUILT, Found, Piece, Skipped
 from extraction.html.rendered.katex import read_katex
 from extraction.html.rendered.mathjax import read_mathjax
+from extraction.tex.mediawiki import from_mediawiki
 
 _TEX_ATTRIBUTES = (
     "data-tex", "data-latex", "data-original-tex", "data-formula", "data-math", "data-expr", "data-equation",
@@ -46,7 +47,13 @@ def read_formula(node: LexborNode, tag: str, attributes: Attributes, classes: fr
         return Skipped(str(error))
     if isinstance(found, Found) and is_marked_display(attributes):
         found.display = True
+    if isinstance(found, Found) and found.tex and found.is_authored and _is_mediawikis(attributes, classes):
+        found.tex = from_mediawiki(found.tex)
     return found
+
+
+def _is_mediawikis(attributes: Attributes, classes: frozenset[str]) -> bool:
+    return "mwe-math-element" in classes or "data-mw" in attributes
 
 
 def is_marked_display(attributes: Attributes) -> bool:

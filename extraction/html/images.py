@@ -7,6 +7,7 @@ from urllib.parse import unquote, unquote_plus
 
 from extraction.html.finishing import whole_span
 from extraction.html.pieces import DOUBTFUL, INFERRED, Found
+from extraction.tex.mediawiki import from_mediawiki
 
 Attributes = Mapping[str, str | None]
 
@@ -62,7 +63,7 @@ def read_image(attributes: Attributes, *, in_math: bool, is_link: bool, lead: st
     path = "" if address.startswith("data:") else address.partition("?")[0]
     name = "/".join(path.split("/")[-2:])
     if tex := source or _address_tex(address) or _alt_tex(alt, name, is_marked):
-        return Found(tex, display)
+        return Found(from_mediawiki(tex) if "mwe-math" in classes else tex, display)
     width, height = _pixels(attributes, "width"), _pixels(attributes, "height")
     if not address or (height and not _ICON_SIZE < height < _TALLEST_FORMULA):
         return None

@@ -17,6 +17,7 @@ from search.operations.faults import explain_to_operator
 from search.operations.pulses import WORKER, living
 from search.searches.listings import load_listings
 from search.searches.models import Search
+from search.sources import cache
 from search.sources.base import Source, SourceError
 from search.sources.registry import configured_sources
 
@@ -118,7 +119,8 @@ def _sources_when_last_asked() -> tuple[State, str]:
 def _source_when_asked(source: Source) -> Finding:
     started = time.monotonic()
     try:
-        answer = next(source.ask(_TRIAL_TERM, started + _TRIAL_SECONDS), None)
+        with cache.bypassed():
+            answer = next(source.ask(_TRIAL_TERM, started + _TRIAL_SECONDS), None)
     except SourceError as error:
         return Finding(source.name, "failing", f"{source.label} {error}")
     hits = len(answer.hits) if answer else 0

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.conf import settings
+from django.core.cache import caches
 from django.db.models import F, Q, QuerySet, Sum
 from django.db.models.functions import Length
 from django.utils import timezone
@@ -13,11 +14,13 @@ from search.evaluation.models import Label
 from search.library import intake
 from search.library.models import Document
 from search.library.writing import writing
+from search.searches.listings import load_listings
 from search.searches.models import Search, StoredListing
 
 WEB_DOCUMENT_KEPT = timedelta(days=180)
 _SEARCH_KEPT = timedelta(hours=1)  # past its expiry, for a page that is still open
 _A_TRANSACTION = 20
+_SECONDS_BETWEEN_DROPS = 60
 # Measured on the corpus: the text is stored once more in its index, and a formula in three tables and theirs.
 _BYTES_A_CHARACTER, _BYTES_A_TABLE_BYTE = 3, 14
 _ROOM = (
@@ -27,10 +30,17 @@ _ROOM = (
 )
 
 
-def drop_expired() -> None:
+def drop_expired_after(search: Search) -> None:
+    """Commands need this, as only a server tidies by the clock. The search's own documents are yet to be shown."""
+    if caches["transient"].add("expired-lately", True, _SECONDS_BETWEEN_DROPS):
+        drop_expired(spared=[each for listing in load_listings(search) for each in listing.document_ids])
+
+
+def drop_expired(spared: Iterable[int] = ()) -> None:
     labelled_terms = Label.objects.values("term_key")  # evaluation and training rest on their searches
     Search.objects.filter(expires_at__lt=timezone.now() - _SEARCH_KEPT).exclude(term_key__in=labelled_terms).delete()
-    doomed = _old_or_too_many(spared=_listed(StoredListing.objects.filter(search__term_key__in=labelled_terms)))
+    labelled = _listed(StoredListing.objects.filter(search__term_key__in=labelled_terms))
+    doomed = _old_or_too_many(labelled.union(spared))
     for start in range(0, len(doomed), _A_TRANSACTION):
         with writing():
             batch = _droppable().filter(pk__in=doomed[start : start + _A_TRANSACTION])

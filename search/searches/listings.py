@@ -58,5 +58,14 @@ def load_listings(search: Search, *, storable_only: bool = False) -> list[Listin
     return [Listing(**content) for content in contents if content]
 
 
+def note_fault(search: Search, words: str | None) -> None:
+    """Why its job stopped. That is kept in memory, as the cause may be that nothing can be stored."""
+    caches["transient"].set(_cache_key(search, "fault"), words, TRANSIENT_LIFETIME.total_seconds())
+
+
+def fault_of(search: Search) -> str | None:
+    return caches["transient"].get(_cache_key(search, "fault")) if outside_sources(search) else None
+
+
 def _cache_key(search: Search, source: str) -> str:
     return f"listing:{search.pk}:{search.created_at.timestamp()}:{source}"

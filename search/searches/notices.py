@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from search.searches.listings import Listing
+from search.searches.listings import Listing, fault_of, outside_sources
 from search.searches.models import Search
 
 
@@ -38,7 +38,10 @@ def warnings_of(search: Search, listings: Sequence[Listing], answered: bool) -> 
         warnings += (f"{listing.label} {listing.error.rstrip('.')}." for listing in failed)
     if progress.failures:
         warnings.append(f"{len(progress.failures)} of {progress.listed} documents could not be read.")
-    if search.is_lost:
+    has_begun = search.state != Search.State.QUEUED
+    lacks_a_list = answered and has_begun and len(listings) < len(outside_sources(search))
+    if (fault := fault_of(search)) or search.is_lost or lacks_a_list:
+        warnings += [fault] if fault else []
         warnings.append("This search was interrupted, so the results may be incomplete. Search again to resume it.")
     elif answered and search.state != Search.State.FINISHED:
         warnings += (f"{listing.label} did not answer in time." for listing in listings if not listing.closed)

@@ -3,11 +3,13 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
+from django.db import Error as DatabaseError
 from django.utils import timezone
 
 from extraction import ExtractionError
@@ -16,16 +18,21 @@ from search.library import converting, intake, pictures
 from search.library.lookup import load_hits
 from search.library.models import Document
 from search.library.steps import Steps, Tasks, in_thread, wait
+from search.operations.faults import explain
 from search.ranking.evidence import Query
+from search.searches.expiring import drop_expired_after
 from search.searches.gathering import query_of
-from search.searches.listings import TRANSIENT_LIFETIME, Listing, save_listing
+from search.searches.listings import TRANSIENT_LIFETIME, Listing, note_fault, save_listing
 from search.searches.models import Search
 from search.sources.base import Answer, FetchError, Hit, Source, SourceError, Unreachable
 
 LIFETIME = timedelta(days=7)
 # A search that lacks a source is shown to whoever is waiting, and then tried again.
 INCOMPLETE_LIFETIME = timedelta(seconds=30)
+# It lacks a few documents that a later try may bring.
+NEARLY_COMPLETE_LIFETIME = timedelta(hours=1)
 LATE_DOWNLOAD_SECONDS = 90
+SLOW_SOURCE_SECONDS = 5
 LEASE = timedelta(seconds=15)
 _SAVE_INTERVAL_SECONDS = 0.2
 _TOO_LATE = "It did not arrive in time."
@@ -42,9 +49,17 @@ def run_search(
 ) -> None:
     """Downloads may go on for `late_seconds` past the deadline. Whatever has been downloaded is read to the end."""
     queued = Search.objects.filter(pk=search.pk, state=Search.State.QUEUED)
-    if queued.update(state=Search.State.RUNNING, expires_at=timezone.now() + LEASE):
-        _Run(search, sources, late_seconds, on_progress).run()
+    try:
+        if queued.update(state=Search.State.RUNNING, expires_at=timezone.now() + LEASE):
+            _Run(search, sources, late_seconds, on_progress).run()
+    except BaseException as error:
+        note_fault(search, explain(error))
+        # Unfinished and expired, it counts as lost: what it has stored must not pass for the whole answer.
+        with suppress(DatabaseError):
+            Search.objects.filter(pk=search.pk).update(expires_at=timezone.now())
+        raise
     search.refresh_from_db()
+    drop_expired_after(search)
 
 
 class _Run:
@@ -57,37 +72,39 @@ class _Run:
     ) -> None:
         self._search, self._on_progress = search, on_progress
         self._deadline = time.monotonic() + settings.TERMULA.deadline_seconds
+        self._late_seconds = late_seconds
         self._last_download = self._deadline + late_seconds
         self._sources = sources
         self._listings = [Listing(source.name, source.label) for source in sources]
         self._documents: dict[str, int] = {}
         self._failures: dict[str, str] = {}
         self._started: set[str] = set()
+        self._may_succeed_later = False
+        self._slow: dict[str, float] = {}  # until when the answer waits for each download from a slow source
         self._tasks = Tasks()
         self._saved: dict[str, Listing] = {}
         self._renewed_at = timezone.now()
 
     def run(self) -> None:
-        lifetime = timedelta(0)
-        try:
-            for source, listing in zip(self._sources, self._listings, strict=True):
-                self._tasks.start(self._ask(source, listing))
-            self._work_until(self._deadline)
-            if self._tasks:
-                self._set(state=Search.State.ANSWERED)
-                self._work_until(float("inf"))
-            lifetime = self._lifetime()
-        finally:
-            self._set(state=Search.State.FINISHED, expires_at=timezone.now() + lifetime)
+        for source, listing in zip(self._sources, self._listings, strict=True):
+            self._tasks.start(self._ask(source, listing))
+        self._work_until(self._deadline, self._only_slow_are_left)
+        if self._tasks:
+            self._set(state=Search.State.ANSWERED)
+            self._work_until(float("inf"))
+        self._set(state=Search.State.FINISHED, expires_at=timezone.now() + self._lifetime())
 
-    def _work_until(self, end: float) -> None:
+    def _work_until(self, end: float, is_enough: Callable[[], bool] = lambda: False) -> None:
         while True:
             next_save = min(time.monotonic() + _SAVE_INTERVAL_SECONDS, end)
             while self._tasks and time.monotonic() < next_save:
                 self._tasks.step(next_save)
             self._save()
-            if not self._tasks or time.monotonic() >= end:
+            if not self._tasks or time.monotonic() >= end or is_enough():
                 return
+
+    def _only_slow_are_left(self) -> bool:
+        return len(self._tasks) <= sum(until < time.monotonic() for until in self._slow.values())
 
     def _ask(self, source: Source, listing: Listing) -> Steps[None]:
         def answers() -> Iterator[Answer]:
@@ -101,9 +118,9 @@ class _Run:
             listing.error, listing.unreachable = str(error), isinstance(error, Unreachable)
         except TimeoutError:
             listing.error = "did not answer in time"
-        except Exception:
+        except Exception as error:
             logger.exception("The source %s failed", source.name)
-            listing.error = "failed in an unexpected way"
+            listing.error = f"failed in an unexpected way. {explain(error) or ''}".strip()
         listing.closed = True
 
     def _take(self, answer: Answer, source: Source, listing: Listing) -> None:
@@ -129,19 +146,27 @@ class _Run:
     def _read(self, hit: Hit, source: Source, partly_read: intake.Fresh | None) -> Steps[None]:
         title = hit.title if source.terms.may_store_lists else ""
         entry = intake.Entry(hit.url, Document.Origin.WEB, title, hit.credit, source.terms.may_show_pages)
+        until = self._last_download
+        if source.is_slow and not partly_read:
+            self._slow[hit.url] = time.monotonic() + SLOW_SOURCE_SECONDS
+            until = min(until, self._slow[hit.url] + self._late_seconds)
         try:
             if partly_read:
                 yield from converting.extend(partly_read.sha256, self._query())
                 document = partly_read.document
             else:
-                document = (yield from intake.download(entry, hit, self._last_download, self._query)).pk
+                document = (yield from intake.download(entry, hit, until, self._query)).pk
         except (FetchError, ExtractionError) as error:
             self._failures[hit.url] = str(error)
+            self._may_succeed_later |= isinstance(error, FetchError) and error.is_passing
         except TimeoutError:
             self._failures[hit.url] = _TOO_LATE
+            self._may_succeed_later = True
         else:
             self._documents[hit.url] = document
             self._copy_pictures([document])
+        finally:
+            self._slow.pop(hit.url, None)
 
     def _copy_pictures(self, documents: list[int]) -> None:
         for document in pictures.with_images(documents):
@@ -162,10 +187,20 @@ class _Run:
         self._on_progress(self._listings)
 
     def _lifetime(self) -> timedelta:
-        nothing_read = self._failures and not self._documents
-        if nothing_read or _TOO_LATE in self._failures.values() or any(listing.error for listing in self._listings):
+        prompt = [listing for source, listing in zip(self._sources, self._listings, strict=True) if not source.is_slow]
+        if (
+            any(listing.error or listing.warnings for listing in self._listings)
+            or any(map(_lacks_documents, prompt))
+            or len(self._failures) > len(self._documents)
+        ):
             return INCOMPLETE_LIFETIME
-        return LIFETIME if all(source.terms.may_store_lists for source in self._sources) else TRANSIENT_LIFETIME / 2
+        if not all(source.terms.may_store_lists for source in self._sources):
+            return TRANSIENT_LIFETIME / 2
+        return NEARLY_COMPLETE_LIFETIME if self._may_succeed_later else LIFETIME
 
     def _set(self, **fields: object) -> None:
         Search.objects.filter(pk=self._search.pk).update(**fields)
+
+
+def _lacks_documents(listing: Listing) -> bool:
+    return len(listing.failures) > len(listing.documents) or _TOO_LATE in listing.failures.values()

@@ -14,10 +14,11 @@ from search.sources.pacing import Pace
 from search.sources.replies import UNREADABLE
 from search.sources.service import Service, require_success
 
-# arXiv sets this host aside for programs and states its pace; robots.txt there only keeps search engines off a copy.
+# arXiv sets this host aside for programs, and states its pace.
 PAPERS_ADDRESS = "https://export.arxiv.org"
 PAPERS_PACE = Pace("arxiv papers", most_calls=4, window=1)
-MOST_PAPERS = 5
+# As many as arxiv.org's Crawl-delay of 15 s lets through in the time that a download may take.
+MOST_PAPERS = 3
 
 _API_PACE = Pace("arxiv", gap=3, one_at_a_time=True)
 _ATOM = "{http://www.w3.org/2005/Atom}"
@@ -30,6 +31,7 @@ class Arxiv(Source):
     name = "arxiv"
     label = "arXiv"
     terms = Terms(may_show_pages=False)
+    is_slow = True
 
     def __init__(self, contact: str = "", address: str = PAPERS_ADDRESS) -> None:
         self._address = address
@@ -87,6 +89,11 @@ def downloads_for(url: str, address: str) -> tuple[str, ...]:
 
 def is_paper_path(url: str) -> bool:
     return _paper_in(url) is not None
+
+
+def on_main_site(url: str) -> str | None:
+    """For a paper that the host for programs forbids."""
+    return url.replace("//export.", "//", 1) if host_of(url) == "export.arxiv.org" and is_paper_path(url) else None
 
 
 def stop_if_blocked(reply: Reply) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from search.sources.base import Answer, Hit, Source, SourceError, Terms
 from search.sources.client import Client, Reply, Request
 from search.sources.language import language_of
+from search.sources.operators import without_logic
 from search.sources.pacing import Pace
 from search.sources.paging import top_hits
 from search.sources.replies import UNREADABLE, json_object, list_at, marked_phrases, plain_text, text_at, value_at
@@ -29,8 +30,8 @@ class Brave(Source):
         self._service = Service(Client(contact), _PACE)
 
     def ask(self, term: str, deadline: float) -> Iterator[Answer]:
-        if term.strip():
-            yield from top_hits(self._pages(term, deadline))
+        if words := without_logic(term):
+            yield from top_hits(self._pages(words, deadline))
 
     def _pages(self, term: str, deadline: float) -> Iterator[Answer]:
         for page in range(_PAGES):

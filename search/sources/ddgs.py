@@ -11,8 +11,10 @@ from search.sources.background import call_within
 from search.sources.base import Answer, Hit, Passing, Source, SourceError, Unreachable
 from search.sources.client import TOO_SLOW
 from search.sources.language import language_of
+from search.sources.operators import without_logic
 from search.sources.pacing import Pace
 from search.sources.paging import MOST_HITS, top_hits
+from search.sources.proxies import certificates, proxy_for
 from search.sources.replies import UNREADABLE, text_at
 from search.sources.service import database_failures_explained
 
@@ -26,8 +28,8 @@ class Ddgs(Source):
     label = "ddgs"
 
     def ask(self, term: str, deadline: float) -> Iterator[Answer]:
-        if term.strip():
-            yield from top_hits(_page(term, page, deadline) for page in count(1))
+        if words := without_logic(term):
+            yield from top_hits(_page(words, page, deadline) for page in count(1))
 
 
 def parse(rows: object) -> Answer:
@@ -64,8 +66,9 @@ def _search(term: str, page: int, seconds: float) -> object:
             "is not installed: run pip install '.[ddgs]' in a checkout, or take it out of TERMULA_SOURCES."
         ) from None
     region = "jp-ja" if language_of(term) == "ja" else "us-en"
+    proxy, verify = proxy_for("https://duckduckgo.com/"), certificates()
     try:
-        engines = DDGS(timeout=max(1, min(math.ceil(seconds), _SECONDS_A_CALL)))
+        engines = DDGS(proxy=proxy, timeout=max(1, min(math.ceil(seconds), _SECONDS_A_CALL)), verify=verify)
         return engines.text(term, region=region, max_results=MOST_HITS, page=page, backend=_BACKENDS)
     except Exception as error:  # ddgs tells its failures apart only by their wording
         if "No results found" in str(error):

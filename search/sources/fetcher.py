@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 
 from search.config import Config
 from search.sources.addresses import host_of, is_allowed, is_within, origin_of
-from search.sources.arxiv import PAPERS_ADDRESS, PAPERS_PACE, downloads_for, is_paper_path, stop_if_blocked
+from search.sources.arxiv import PAPERS_ADDRESS, PAPERS_PACE, downloads_for, on_main_site, stop_if_blocked
 from search.sources.base import Fetched, FetchError, Hit, Passing, SourceError
 from search.sources.client import Client, Reply, Request, normal_url
 from search.sources.hosts import HostQueues, HostSlots
 from search.sources.pacing import Pace
-from search.sources.robots import MOST_ROBOTS_BYTES, Robots
+from search.sources.robots import MOST_ROBOTS_BYTES, Forbidden, Robots
 from search.sources.service import database_failures_explained, require_success
 from search.sources.stackexchange_api import API_ADDRESS, StackExchangeApi
 from search.sources.stackexchange_links import ThreadReader, is_stackexchange
+from search.sources.wikimedia import stop_if_refused
 
 __all__ = ["FetchError", "Fetched", "Fetcher", "Limits"]
 
@@ -120,11 +121,18 @@ class Fetcher:
     def _visit(self, url: str, deadline: float) -> Fetched | Moved:
         if is_stackexchange(url):
             return _handed_over(self._threads.read(url, deadline))
-        pace = self._pace_for(url, deadline)
+        try:
+            pace = self._pace_for(url, deadline)
+        except Forbidden:
+            if not (elsewhere := on_main_site(url)):
+                raise
+            return Moved(elsewhere, is_from_open_web=True)
         with self._slots.slot(host_of(url), deadline), pace.turn(deadline):
             reply = self._client.get(Request(url), deadline, int(self._limits.megabytes * _MEGABYTE))
         if self._is_arxiv(url):
             stop_if_blocked(reply)
+        if is_within(host_of(url), "wikipedia.org"):
+            stop_if_refused(reply, pace)
         if target := reply.redirect_from(url):
             return Moved(target, reply.is_from_open_web)
         if reply.status in (404, 410):
@@ -145,15 +153,22 @@ class Fetcher:
         )
 
     def _pace_for(self, url: str, deadline: float) -> Pace:
-        """Raises SourceError if the site does not allow the address to be fetched at all."""
-        if origin_of(url) == self._arxiv and is_paper_path(url):
-            return PAPERS_PACE
+        """Raises Forbidden if the site does not allow the address to be fetched at all."""
         # A turn in the last moments would leave no time to download.
-        return Pace(origin_of(url), gap=self._robots.crawl_delay(url, deadline), patience=self._limits.seconds * 2 / 3)
+        patience = self._limits.seconds * 2 / 3
+        if self._is_arxiv(url):
+            PAPERS_PACE.require_awake()
+        delay = self._robots.crawl_delay(url, deadline)
+        if self._is_arxiv(url):
+            return replace(PAPERS_PACE, gap=delay, patience=patience)
+        return Pace(origin_of(url), gap=delay, patience=patience)
 
     def _get(self, request: Request, deadline: float, most_bytes: int) -> Reply:
         with self._slots.slot(host_of(request.url), deadline):
-            return self._client.get(request, deadline, most_bytes)
+            reply = self._client.get(request, deadline, most_bytes)
+        if self._is_arxiv(request.url):
+            stop_if_blocked(reply)
+        return reply
 
 
 def _handed_over(hit: Hit) -> Fetched:

@@ -61,6 +61,13 @@ class Pace:
         shorter_rest.update(resting_until=until, rest_reason=reason)
         return _resting(reason, seconds)
 
+    @briefly_connected()
+    def require_awake(self) -> None:
+        """Raise at once during a long rest, for a request that takes no turn."""
+        state = PaceState.objects.filter(name=self.name).first()
+        if state and (rest := state.resting_until - time.time()) > self.longest_rest:
+            raise _resting(state.rest_reason, rest)
+
     def _await_turn(self, deadline: float, check_reachable: Callable[[], None]) -> tuple[PaceState, PaceState]:
         # Nobody books a turn ahead, so a caller that gives up or dies delays no one.
         check_at = time.monotonic() + _SECONDS_BEFORE_CHECK

@@ -8,6 +8,7 @@ from typing import Any
 from search.sources.base import Answer, Hit, Source, SourceError
 from search.sources.client import Client, Reply, Request
 from search.sources.language import language_of
+from search.sources.operators import without_logic
 from search.sources.pacing import Pace
 from search.sources.paging import top_hits
 from search.sources.replies import UNREADABLE, json_object, list_at, text_at
@@ -26,7 +27,7 @@ class Searxng(Source):
         self._service = Service(Client(contact), Pace(self.name))
 
     def ask(self, term: str, deadline: float) -> Iterator[Answer]:
-        if words := " ".join(_COMMAND_SIGNS.sub("", term).split()):
+        if words := without_logic(_COMMAND_SIGNS.sub("", term)):
             requests = (build_request(self._address, words, page) for page in count(1))
             yield from top_hits(self._service.call(request, deadline, self._read) for request in requests)
 

@@ -1,23 +1,28 @@
 """One call to a search service's API: cached, paced, and with its failures put into words."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from django.db import Error as DatabaseError
 
 from search.operations.faults import explain
 from search.sources import cache
 from search.sources.base import Passing, SourceError
-from search.sources.client import Client, Reply, Request
+from search.sources.client import TOO_SLOW, Client, Reply, Request
 from search.sources.pacing import Pace
 
 MOST_REPLY_BYTES = 8 * 1024 * 1024
 _BUSY_REST_SECONDS = 30
 
 T = TypeVar("T")
+
+_requests: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
+_requests_lock = threading.Lock()
 
 
 class Busy(Passing):
@@ -38,7 +43,7 @@ class Service:
 
         `method` is a further pace, for a service that limits each kind of call on its own.
         """
-        with database_failures_explained():
+        with database_failures_explained(), _alone(request, deadline):
             try:
                 return self._call_once(request, deadline, read, method)
             except Busy:
@@ -60,6 +65,19 @@ class Service:
         if self.cache_seconds:
             cache.remember(subject, reply.body, self.cache_seconds, reply.is_from_open_web)
         return result
+
+
+@contextmanager
+def _alone(request: Request, deadline: float) -> Iterator[None]:
+    """Of two threads with the same request, the second waits and finds the reply in the cache."""
+    with _requests_lock:
+        lock = _requests.setdefault(repr(request), threading.Lock())
+    if not lock.acquire(timeout=max(deadline - time.monotonic(), 0)):
+        raise Passing(TOO_SLOW)
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextmanager

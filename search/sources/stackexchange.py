@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from search.sources.base import Answer, Source, SourceError, Unreachable
 from search.sources.language import language_of
+from search.sources.operators import plain_words
 from search.sources.stackexchange_api import API_ADDRESS, StackExchangeApi, parse_threads
 
 SITES = ("math.stackexchange.com", "stats.stackexchange.com", "physics.stackexchange.com")
@@ -19,12 +20,12 @@ class StackExchange(Source):
         self._api = StackExchangeApi(key, contact, address)
 
     def ask(self, term: str, deadline: float) -> Iterator[Answer]:
-        if language_of(term) != "en" or not term.strip():
+        if language_of(term) != "en" or not (words := plain_words(term).lower()):
             return
         failures = []
         for site in SITES:
             try:
-                yield from self._ask_site(site, " ".join(term.lower().split()), deadline)
+                yield from self._ask_site(site, words, deadline)
             except Unreachable:
                 raise
             except SourceError as error:

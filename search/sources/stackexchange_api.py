@@ -1,6 +1,7 @@
 """Stack Exchange's API, the only way in that its robots.txt leaves: questions with their answers, as documents."""
 
 import logging
+import math
 import re
 import time
 import zlib
@@ -12,6 +13,7 @@ from search.sources.addresses import host_of
 from search.sources.base import Hit, SourceError
 from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
+from search.sources.credits import author
 from search.sources.pacing import Pace
 from search.sources.pages import html_page
 from search.sources.replies import FROM_OPEN_WEB, UNREADABLE, integer_at, json_object, object_at, text_at, value_at
@@ -67,7 +69,9 @@ class StackExchangeApi:
         return Request(f"{self._address}/{path}", fields, secrets={"key": self._key} if self._key else {})
 
     def _call(self, request: Request, deadline: float) -> dict[str, Any]:
-        method = Pace(f"stackexchange {re.sub('/[0-9;]+', '/ids', request.url.removeprefix(self._address))}")
+        path = re.sub("/[0-9;]+", "/ids", request.url.removeprefix(self._address))
+        # A backoff is usually ten seconds, and is sat out if the deadline allows.
+        method = Pace(f"stackexchange {path}", longest_rest=math.inf)
         return self._service.call(request, deadline, lambda reply: self._read(reply, method), method)
 
     def _read(self, reply: Reply, method: Pace) -> dict[str, Any]:
@@ -114,7 +118,7 @@ def parse_threads(site: str, questions: Sequence[object], answers: Sequence[obje
 
 
 def _author(post: object) -> str:
-    return unescape(text_at(post, "owner", "display_name"))
+    return author(unescape(text_at(post, "owner", "display_name")), text_at(post, "owner", "link"))
 
 
 def _credit(site: str, posts: Sequence[object]) -> str:

@@ -1,64 +1,89 @@
 """Wikidata: a term's defining formula and its other names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from html import escape
 from typing import Any
 
-from search.sources.base import Answer, Hit, Source
+from extraction.tex.mediawiki import from_mediawiki
+from search.sources.articles import article_about, search_wikipedia
+from search.sources.base import Answer, Hit, Passing, Source
 from search.sources.client import Request
-from search.sources.language import Language, language_of
+from search.sources.language import language_of
 from search.sources.pages import html_page
 from search.sources.replies import FROM_OPEN_WEB, list_at, object_at, text_at, value_at
-from search.sources.wikimedia import ActionApi, api_request, can_be_title, is_same_name
+from search.sources.wikimedia import ADDRESS, ActionApi, api_request, can_be_title, is_same_name
 
 _DEFINING_FORMULA = "P2534"
+_IN_DEFINING_FORMULA = "P7235"
+_SYMBOL_REPRESENTS = "P9758"
 _INSTANCE_OF = "P31"
 _DISAMBIGUATION_PAGE = "Q4167410"
 _ITEM_ID = re.compile(r"Q[0-9]+")
 _MOST_NAMESAKES = 5
-_LANGUAGES = ("en", "ja")
+_MOST_IDS = 50
+# A name that is the same in many languages is stored once, under mul.
+_LANGUAGES = ("mul", "en", "ja")
 
 
 class Wikidata(Source):
     name = "wikidata"
     label = "Wikidata"
 
-    def __init__(self, contact: str = "", address: str = "https://www.wikidata.org") -> None:
+    def __init__(self, contact: str = "", address: str = ADDRESS) -> None:
         self._address = address
+        self._site = address.format(site="www.wikidata")
         self._api = ActionApi(contact)
 
     def ask(self, term: str, deadline: float) -> Iterator[Answer]:
-        term = " ".join(term.split())
-        if not can_be_title(term):
-            return
-        language = language_of(term)
-        # normalize follows Wikipedia's redirects.
-        items = self._items(deadline, sites=f"{language}wiki", titles=term, normalize=1)
-        for item in items or self._namesakes_with_formulas(term, language, deadline):
-            yield parse_item(item, term, self._address)
+        if can_be_title(term := " ".join(term.split())):
+            for item in self._items_about(term, deadline):
+                yield parse_item(item, term, self._site, self._meanings(item, term, deadline))
 
-    def _items(self, deadline: float, **selection: str | int) -> list[dict[str, Any]]:
-        return parse_items(self._api.call(items_request(self._address, **selection), deadline, "entities"))
+    def _items_about(self, term: str, deadline: float) -> list[dict[str, Any]]:
+        """Wikidata's own look-up by title would follow a redirect to a section, and so to a wider subject."""
+        wikipedia = self._address.format(site=f"{language_of(term)}.wikipedia")
+        found = search_wikipedia(self._api, wikipedia, term, deadline)
+        article = article_about(self._api, wikipedia, term, found, deadline)
+        if _ITEM_ID.fullmatch(item_id := text_at(article.page, "pageprops", "wikibase_item")):
+            return self._items([item_id], deadline)
+        found = self._api.call(search_request(self._site, term), deadline, "search")
+        ids = parse_namesakes(found, term, by_label_only=article.is_section)
+        # Asking for a formula rules out the films and albums of the same name.
+        return [item for item in self._items(ids, deadline) if _formulas(item)] if ids else []
 
-    def _namesakes_with_formulas(self, term: str, language: Language, deadline: float) -> list[dict[str, Any]]:
-        """For a term that titles no article. Asking for a formula rules out the films and albums of the same name."""
-        found = self._api.call(search_request(self._address, term, language), deadline, "search")
-        ids = parse_namesakes(found, term)
-        return [item for item in self._items(deadline, ids="|".join(ids)) if _formulas(item)] if ids else []
+    def _items(self, ids: list[str], deadline: float) -> list[dict[str, Any]]:
+        request = items_request(self._site, ids, "labels|descriptions|aliases|claims")
+        return parse_items(self._api.call(request, deadline, "entities"))
+
+    def _meanings(self, item: dict[str, Any], term: str, deadline: float) -> dict[str, str]:
+        """What each symbol stands for. The formula is of use without that."""
+        if _formulas(item) and (symbols := _symbols(item)):
+            with suppress(Passing):
+                request = items_request(self._site, sorted(set(symbols.values()))[:_MOST_IDS], "labels")
+                entities = object_at(self._api.call(request, deadline, "entities", is_extra=True), "entities")
+                labels = {symbol: _texts(entities.get(each), "labels", term) for symbol, each in symbols.items()}
+                return {symbol: names[0] for symbol, names in labels.items() if names}
+        return {}
 
 
-def items_request(site: str, **selection: str | int) -> Request:
-    props = "labels|descriptions|aliases|claims"
-    return api_request(site, action="wbgetentities", props=props, languages="|".join(_LANGUAGES), **selection)
+def items_request(site: str, ids: list[str], props: str) -> Request:
+    return api_request(site, action="wbgetentities", ids="|".join(ids), props=props, languages="|".join(_LANGUAGES))
 
 
-def search_request(site: str, term: str, language: Language) -> Request:
-    return api_request(site, action="wbsearchentities", search=term, language=language, type="item", limit=10)
+def search_request(site: str, term: str) -> Request:
+    return api_request(site, action="wbsearchentities", search=term, language=language_of(term), type="item", limit=10)
 
 
-def parse_namesakes(data: dict[str, Any], term: str) -> list[str]:
-    matches = (match for match in list_at(data, "search") if is_same_name(text_at(match, "match", "text"), term))
+def parse_namesakes(data: dict[str, Any], term: str, *, by_label_only: bool) -> list[str]:
+    """An item's aliases often name the sections of its article, which have other formulas."""
+    matches = (
+        match
+        for match in list_at(data, "search")
+        if is_same_name(text_at(match, "match", "text"), term)
+        and (not by_label_only or text_at(match, "match", "type") == "label")
+    )
     return [text_at(match, "id") for match in matches if _ITEM_ID.fullmatch(text_at(match, "id"))][:_MOST_NAMESAKES]
 
 
@@ -72,20 +97,15 @@ def parse_items(data: dict[str, Any]) -> list[dict[str, Any]]:
     ]
 
 
-def parse_item(item: dict[str, Any], term: str, site: str) -> Answer:
+def parse_item(item: dict[str, Any], term: str, site: str, meanings: Mapping[str, str]) -> Answer:
+    labels, descriptions = _texts(item, "labels", term), _texts(item, "descriptions", term)
     languages = (language_of(term), *_LANGUAGES)
-    labels = [text_at(item, "labels", language, "value") for language in languages]
-    descriptions = [text_at(item, "descriptions", language, "value") for language in languages]
     aliases = [text_at(alias, "value") for language in languages for alias in list_at(item, "aliases", language)]
-    label, description = next(filter(None, labels), term), next(filter(None, descriptions), "")
-    formulas = _formulas(item)
-    hit = Hit(
-        f"{site}/wiki/{item['id']}",
-        label,
-        _page(label, description, formulas),
-        credit="Wikidata, CC0",
-        is_from_open_web=item[FROM_OPEN_WEB],
-    )
+    label, formulas = next(iter(labels), term), _formulas(item)
+    sentence = escape(": ".join([label, *descriptions[:1]]))
+    legend = _legend(meanings, language_of(term) == "ja")
+    page = html_page(label, "".join(f"<p>{sentence}</p>{_script(tex, '; mode=display')}{legend}" for tex in formulas))
+    hit = Hit(f"{site}/wiki/{item['id']}", label, page, credit="Wikidata, CC0", is_from_open_web=item[FROM_OPEN_WEB])
     return Answer(
         hits=(hit,) if formulas else (),
         synonyms=tuple(name for name in dict.fromkeys(labels + aliases) if name and name.casefold() != term.casefold()),
@@ -93,20 +113,42 @@ def parse_item(item: dict[str, Any], term: str, site: str) -> Answer:
     )
 
 
-def _values(item: dict[str, Any], property_id: str) -> list[object]:
+def _texts(item: object, kind: str, term: str) -> list[str]:
+    """Those in the term's language come first."""
+    return [text for language in (language_of(term), *_LANGUAGES) if (text := text_at(item, kind, language, "value"))]
+
+
+def _claims(item: dict[str, Any], property_id: str) -> list[object]:
     claims = [claim for claim in list_at(item, "claims", property_id) if text_at(claim, "rank") != "deprecated"]
-    claims.sort(key=lambda claim: text_at(claim, "rank") != "preferred")
-    return [value_at(claim, "mainsnak", "datavalue", "value") for claim in claims]
+    return sorted(claims, key=lambda claim: text_at(claim, "rank") != "preferred")
+
+
+def _values(item: dict[str, Any], property_id: str) -> list[object]:
+    return [value_at(claim, "mainsnak", "datavalue", "value") for claim in _claims(item, property_id)]
 
 
 def _formulas(item: dict[str, Any]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(text_at, _values(item, _DEFINING_FORMULA)))))
+    return tuple(dict.fromkeys(map(from_mediawiki, filter(None, map(text_at, _values(item, _DEFINING_FORMULA))))))
 
 
-def _page(label: str, description: str, formulas: tuple[str, ...]) -> bytes:
-    sentence = escape(f"{label}: {description}" if description else label)
+def _symbols(item: dict[str, Any]) -> dict[str, str]:
+    """The item that each symbol represents. One that stands for two things, in two formulas, is left out."""
+    represented: dict[str, set[str]] = {}
+    for claim in _claims(item, _IN_DEFINING_FORMULA):
+        symbol = from_mediawiki(text_at(claim, "mainsnak", "datavalue", "value"))
+        for qualifier in list_at(claim, "qualifiers", _SYMBOL_REPRESENTS):
+            if symbol and _ITEM_ID.fullmatch(item_id := text_at(qualifier, "datavalue", "value", "id")):
+                represented.setdefault(symbol, set()).add(item_id)
+    return {symbol: min(ids) for symbol, ids in represented.items() if len(ids) == 1}
+
+
+def _legend(meanings: Mapping[str, str], is_japanese: bool) -> str:
+    clauses = [f"{_script(symbol)} {'は' if is_japanese else 'is '}{escape(name)}" for symbol, name in meanings.items()]
+    if not clauses:
+        return ""
+    return f"<p>ここで {'、'.join(clauses)}である。</p>" if is_japanese else f"<p>where {', '.join(clauses)}.</p>"
+
+
+def _script(tex: str, mode: str = "") -> str:
     # A script's text cannot be escaped, but a space after "<" changes nothing in TeX and keeps it from being a tag.
-    scripts = (re.sub("<(?=[/!])", "< ", tex) for tex in formulas)
-    return html_page(
-        label, "".join(f'<p>{sentence}</p><script type="math/tex; mode=display">{tex}</script>' for tex in scripts)
-    )
+    return f'<script type="math/tex{mode}">{re.sub("<(?=[/!])", "< ", tex)}</script>'

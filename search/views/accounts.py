@@ -3,6 +3,7 @@
 import unicodedata
 from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, views
@@ -16,6 +17,8 @@ from django.views.decorators.http import require_http_methods
 
 from search.accounts import first_admin, throttling
 from search.accounts.visitors import visitor_of
+from search.config import CONTACT_FORMS, contact_in
+from search.sources.contact import store_contact
 from search.views.refusals import refusal
 
 
@@ -41,15 +44,30 @@ class SignIn(views.LoginView):
         return self.form_valid(form)
 
 
+class ContactForm(forms.Form):
+    contact = forms.CharField(required=False, max_length=200, help_text="Sent to the sites that Termula asks.")
+
+    def clean_contact(self) -> str:
+        contact = contact_in(typed := self.cleaned_data["contact"])
+        if typed and not contact:
+            raise forms.ValidationError(f"Give {CONTACT_FORMS}.")
+        return contact
+
+
 @never_cache
 @sensitive_post_parameters()
 @require_http_methods(["GET", "HEAD", "POST"])
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     if first_admin.is_invited(token):
-        form: UserCreationForm[User] = UserCreationForm(request.POST if request.method == "POST" else None)
-        if not form.is_valid():
-            return render(request, "accounts/welcome.html", {"form": form})
+        data = request.POST if request.method == "POST" else None
+        form: UserCreationForm[User] = UserCreationForm(data)
+        site = ContactForm(data)
+        if not (form.is_valid() and site.is_valid()):
+            context = {"form": form, "site": None if settings.TERMULA.contact else site}
+            return render(request, "accounts/welcome.html", context)
         if first_admin.accept(token, user := form.save(commit=False)):
+            if contact := site.cleaned_data["contact"]:
+                store_contact(contact)
             login(request, user)
             messages.success(request, f"Welcome, {user.username}. You can now label the results of any search.")
             return redirect("search")

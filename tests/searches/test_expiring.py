@@ -1,7 +1,11 @@
+import io
+import json
 from datetime import timedelta
 
 import pytest
 from django.conf import settings
+from django.core.cache import caches
+from django.core.management import call_command
 from django.utils import timezone
 
 from search.classification.models import Verdict
@@ -87,3 +91,13 @@ def test_an_example_of_a_collection_stays(pages, configure, add_page):
     configure(web_store_bytes=0)
     drop_expired()
     assert kept() == others | set(pages[:2])
+
+
+def test_a_command_keeps_the_store_small_with_no_server_and_shows_its_own_documents(pages, web, configure):
+    configure(web_store_bytes=1)
+    caches["transient"].clear()  # as in a new process
+    web.site.routes.clear()
+    new = web.publish("/new", KINETIC)
+    call_command("search", "kinetic energy", "--refresh", "--json", stdout=(output := io.StringIO()))
+    assert kept() == {new}
+    assert json.loads(output.getvalue())["results"][0]["url"] == new

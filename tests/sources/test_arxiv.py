@@ -79,14 +79,28 @@ def test_a_paper_found_elsewhere_keeps_arxivs_terms(fetcher, server, serve):
     server.routes["/pdf/2401.00001"] = Response(b"%PDF")
     fetched = fetcher.fetch(resolver.url("/doi"))
     assert (fetched.body, fetched.may_show_pages) == (b"%PDF", False)
-    assert server.paths == ["/html/2401.00001", "/pdf/2401.00001"]
+    assert server.paths == ["/robots.txt", "/html/2401.00001", "/pdf/2401.00001"]
 
 
 def test_papers_come_in_bursts_of_four(fetcher, server):
     server.routes["*"] = Response(b"%PDF")
     for future in [fetcher.submit(Hit(f"https://arxiv.org/pdf/2401.0000{number}")) for number in range(5)]:
         future.result(10)
-    assert server.requests[4].received_at - server.requests[0].received_at > 0.5
+    assert server.requests[5].received_at - server.requests[1].received_at > 0.5
+
+
+def test_a_paper_that_robots_txt_forbids_comes_from_the_main_site_at_its_pace(make_fetcher, server, names):
+    names["export.arxiv.org"] = names["arxiv.org"] = ["127.0.0.1"]
+    rules = {"export": "Disallow: /", "arxiv": "Crawl-delay: 15\nAllow: /pdf"}
+    server.routes["/robots.txt"] = lambda request: Response(
+        f"User-agent: *\n{rules[request.headers['Host'].partition('.')[0]]}"
+    )
+    server.routes["*"] = Response(b"%PDF")
+    fetcher = make_fetcher(addresses={"arxiv": server.url().replace("127.0.0.1", "export.arxiv.org")})
+    assert not fetcher.fetch("https://arxiv.org/pdf/2401.00001").may_show_pages
+    with pytest.raises(FetchError, match="no further request"):
+        fetcher.fetch("https://arxiv.org/pdf/2401.00002")
+    assert [request.headers["Host"].partition(":")[0] for request in server.requests[2:]] == ["arxiv.org"]
 
 
 def test_after_a_403_nothing_more_is_asked(ask, source, fetcher, server):

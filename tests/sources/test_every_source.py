@@ -8,7 +8,7 @@ from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.sources import brave, ddgs, searxng, stackexchange_api, wikidata, wikipedia
+from search.sources import articles, brave, ddgs, searxng, stackexchange_api, wikidata, wikipedia
 from search.sources.arxiv import Arxiv
 from search.sources.base import SourceError, Terms, Unreachable
 from search.sources.models import CachedReply
@@ -78,6 +78,13 @@ def test_too_many_requests_rest_the_service_for_every_process(ask, build, server
     assert f"({CONTACT}) requests/" in request.headers["User-Agent"]
 
 
+def test_a_word_of_logic_stays_a_word(ask, build, server):
+    with suppress(SourceError):
+        ask(build(server.url()), "NOT gate")
+    query = server.requests[0].query
+    assert "not gate" in (query.get("srsearch") or query.get("q") or query["search_query"])
+
+
 def test_an_empty_term_asks_nothing(ask, build, server):
     assert (ask(build(server.url()), "  "), server.paths) == ([], [])
 
@@ -118,11 +125,14 @@ def test_parsers_survive_any_shape_and_give_storable_text(shape):
         searxng.parse({"results": [shape], "unresponsive_engines": shape}),
         brave.parse({"web": {"results": [shape]}}),
         wikipedia.parse_results([shape], "site"),
-        *(wikidata.parse_item(item, "term", "site") for item in wikidata.parse_items({"entities": {"Q1": shape}})),
+        *(wikidata.parse_item(item, "term", "site", {}) for item in wikidata.parse_items({"entities": {"Q1": shape}})),
     ]
     with suppress(SourceError):
         answers.append(ddgs.parse(shape))
     hits = [hit for answer in answers for hit in answer.hits]
     hits += stackexchange_api.parse_threads("site", [shape], [shape]).values()
-    texts = [*wikipedia.parse_names({"query": {"pages": {"1": shape}}}), *(hit.url + hit.title for hit in hits)]
+    texts = [
+        *wikipedia.parse_names(articles.parse_article({"query": {"pages": {"1": shape}}}).page),
+        *(hit.url + hit.title for hit in hits),
+    ]
     assert all(b"\x00" not in text.encode() for text in texts)

@@ -119,7 +119,7 @@ def ddgs_pages(monkeypatch):
     pages = {}
 
     class FakeDDGS:
-        def __init__(self, timeout):
+        def __init__(self, proxy, timeout, verify):
             pass
 
         def text(self, query, *, page, region, max_results, backend):

@@ -7,8 +7,10 @@ import time
 import pytest
 
 from search.sources.base import Hit, SourceError
+from search.sources.credits import author
 from search.sources.fetcher import FetchError
 from search.sources.stackexchange import StackExchange
+from search.templatetags.credits import with_author_links
 from tests.loopback import Response
 
 DELETED = 404
@@ -20,7 +22,7 @@ def question(number, site="math"):
         "title": "Is &lt;v&gt; Newton&#39;s?",
         "link": f"https://{site}.stackexchange.com/questions/{number}/slug",
         "body": f"<p>Question {number}: $v &lt; c$</p>",
-        "owner": {"display_name": "asker&#39;s name"},
+        "owner": {"display_name": "asker&#39;s name", "link": "https://math.stackexchange.com/users/3/a"},
         "content_license": "CC BY-SA 4.0",
     }
 
@@ -52,7 +54,10 @@ def test_a_hit_is_a_question_with_its_answers_and_their_credit(ask, source):
     math, physics = ask(source)
     hit = math.hits[1]
     assert (hit.url, hit.title) == ("https://math.stackexchange.com/questions/2/slug", "Is <v> Newton's?")
-    assert hit.credit == "asker's name, helper on math.stackexchange.com, CC BY-SA 4.0"
+    assert with_author_links(hit.credit) == (
+        '<a href="https://math.stackexchange.com/users/3/a" rel="noreferrer">asker&#x27;s name</a>, '
+        "helper on math.stackexchange.com, CC BY-SA 4.0"
+    )
     parts = [b"<h1>Is &lt;v&gt;", b"Question 2: $v &lt; c$", b"Answer 2", b"Answer 1"]
     assert sorted(parts, key=hit.body.index) == parts
     assert physics.hits[0].url.startswith("https://physics.")
@@ -70,6 +75,20 @@ def test_gzip_is_read_with_or_without_its_header(ask, source, server, headers):
     server.routes["*"] = Response(body, headers=headers)
     assert [len(answer.hits) for answer in ask(source)] == [1, 1, 1]
     assert server.paths == ["/search/advanced"] * 3
+
+
+def test_an_authors_name_and_link_stay_text():
+    credit = ", ".join((author("<b>Ada</b> <https://a.test>", "javascript:x"), author("Bo", 'https://b.test/"x')))
+    linked = '<a href="https://b.test/&quot;x" rel="noreferrer">Bo</a>'
+    assert with_author_links(credit) == f"b Ada /b https://a.test, {linked}"
+
+
+def test_a_backoff_that_ends_in_time_is_sat_out(ask, source, server):
+    backoffs = iter([{"backoff": 2}, {}, {}])
+    server.routes["/search/advanced"] = lambda request: api(request, **next(backoffs))
+    assert len(ask(source)) == 2
+    first, second, _ = (request.received_at for request in server.requests if request.path == "/search/advanced")
+    assert second - first >= 2
 
 
 def test_backoff_stops_that_method_alone(db, source, server):

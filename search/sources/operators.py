@@ -1,0 +1,17 @@
+"""A term as words that no search engine takes for commands."""
+
+import re
+
+_BOOLEANS = re.compile(r"\b(?:AND|OR|NOT)\b")
+_SIGNS = re.compile(r"(?<![^\s(])[-+!]+(?=[^\s+!-])|&&|\|\|")
+# Wildcards, fuzziness, phrases, tags and keywords such as intitle:.
+_SYNTAX = re.compile(r'(?<!\S)[-!]+|[*?~"“”:\\\[\]]')
+
+
+def without_logic(term: str) -> str:
+    """For a general engine: "NOT gate" must not exclude gates, but filetype:pdf is of use."""
+    return " ".join(_BOOLEANS.sub(lambda word: word[0].lower(), _SIGNS.sub(" ", term)).split())
+
+
+def plain_words(term: str) -> str:
+    return without_logic(_SYNTAX.sub(" ", term))
