@@ -12,7 +12,7 @@ from search.classification.models import SUBJECT
 from search.classification.shipped import SUBJECTS
 from search.collecting.models import Collection
 from search.crawling.models import Page
-from search.library.lookup import searchable_documents
+from search.library.access import Audience, visible_documents
 from search.library.models import Document
 
 _THRESHOLDS = (0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9)
@@ -88,7 +88,8 @@ def _crawl_label(collection: Collection) -> _Label | None:
     if not (label := _of_most(collection, (label for label, _ in labels))):
         return None
     labelled, holders = (
-        searchable_documents().filter(pk__in=some.values("document")) for some in (pages, pages.filter(label=label))
+        visible_documents(Audience.STAFF).filter(pk__in=some.values("document"))
+        for some in (pages, pages.filter(label=label))
     )
     return _Label(f"the crawl label “{label}”", labelled, holders)
 
@@ -98,7 +99,7 @@ def _subject(collection: Collection) -> _Label | None:
     if not (subject := _of_most(collection, collection.examples.values_list(SUBJECT, flat=True))):
         return None
     classify_missing(seconds=_CLASSIFYING_SECONDS)
-    documents = searchable_documents().alias(subject=SUBJECT)
+    documents = visible_documents(Audience.STAFF).alias(subject=SUBJECT)
     name = f"the subject “{SUBJECTS.get(subject, subject)}”, which is itself a model’s guess unless corrected"
     return _Label(name, documents.filter(subject__in=SUBJECTS), documents.filter(subject=subject))
 

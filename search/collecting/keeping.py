@@ -6,6 +6,7 @@ from typing import Any
 from unicodedata import normalize
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.builder import clean_text
@@ -15,6 +16,7 @@ from search.collecting.learning import learn
 from search.collecting.models import Collection, Feature, Profile
 from search.collecting.sampling import Sample
 from search.collecting.scoring import catch_up, score
+from search.library.access import Audience
 from search.library.models import Document
 from search.operations.locks import lock
 
@@ -28,8 +30,16 @@ def key_of(name: str) -> str:
     return normalize("NFKC", clean_text(name)).casefold().encode(errors="replace").decode()
 
 
-def find(name: str) -> Collection | None:
-    return Collection.objects.filter(key=key_of(name)).select_related("profile").first()
+def visible_collections(audience: Audience) -> QuerySet[Collection]:
+    """A collection's name and choice of members tell what its examples are about, so it is as private as they are."""
+    if audience > Audience.VISITOR:
+        return Collection.objects.all()
+    examples = Collection.examples.through.objects.values("collection")
+    return Collection.objects.filter(pk__in=examples).exclude(pk__in=examples.filter(document__is_public=False))
+
+
+def find(name: str, audience: Audience = Audience.STAFF) -> Collection | None:
+    return visible_collections(audience).filter(key=key_of(name)).select_related("profile").first()
 
 
 def cautions(collection: Collection) -> list[str]:
@@ -39,13 +49,13 @@ def cautions(collection: Collection) -> list[str]:
     return found
 
 
-def summaries() -> list[dict[str, Any]]:
+def summaries(audience: Audience) -> list[dict[str, Any]]:
     catch_up()
-    return [summary(collection) for collection in Collection.objects.all()]
+    return [summary(collection, audience) for collection in visible_collections(audience)]
 
 
-def summary(collection: Collection) -> dict[str, Any]:
-    counts = {"members": collection.members().count(), "examples": collection.examples.count()}
+def summary(collection: Collection, audience: Audience) -> dict[str, Any]:
+    counts = {"members": collection.members(audience=audience).count(), "examples": collection.examples.count()}
     return {"id": collection.pk, "name": collection.name, "threshold": collection.threshold, **counts}
 
 
@@ -69,32 +79,36 @@ def read_threshold(text: str) -> float:
 
 
 def collect(name: str, example_ids: Iterable[int]) -> Collection:
-    """Learn a collection from exactly these examples. One of the same name keeps its threshold and edited words."""
+    """Learn a collection from exactly these examples. One of the same name keeps its threshold and typed words."""
     name = checked_name(name)
     examples = dict(Document.objects.filter(pk__in=set(example_ids)).values_list("pk", "original"))
     if not 0 < len(examples) <= MOST_EXAMPLES:
         raise CollectionError(f"A collection needs from 1 to {MOST_EXAMPLES:,} example documents.")
     sample = Sample(list(set(examples.values())))
     bayes = learn(sample.examples, sample.others)
-    spellings = sample.spellings(list(bayes.weights))
-    learned = [Feature(text=text, tokens=token, weight=bayes.weights[token]) for token, text in spellings.items()]
-    edited = earlier.profile.features.filter(is_edited=True) if (earlier := find(name)) else ()
-    features = {feature.identity: feature for feature in (*learned, *edited)}
+    features = {
+        token: Feature(text=text, tokens=token, weight=bayes.weights[token], learned_weight=bayes.weights[token])
+        for token, text in sample.spellings(list(bayes.weights)).items()
+    }
+    for typed in earlier.profile.features.filter(is_edited=True) if (earlier := find(name)) else ():
+        typed.learned_weight = features[typed.identity].weight if typed.identity in features else 0
+        features[typed.identity] = typed
     return _replace_profile(name, bayes.bias, list(features.values()), list(examples))
 
 
 def edit_words(collection: Collection, text: str) -> Collection:
-    """`text` is the whole list. A word with no weight counts as much as the strongest that is there."""
-    earlier = {feature.identity: feature for feature in collection.profile.features.all()}
-    strongest = max((feature.weight for feature in earlier.values() if not feature.is_edited), default=1)
-    features = {feature.identity: feature for feature in wordlist.read(text, max(strongest, 1))}
-    for identity, feature in features.items():
-        was = earlier.get(identity)
-        feature.is_edited = was is None or was.is_edited or was.weight != feature.weight
-    gone = [was for identity, was in earlier.items() if identity not in features and was.tokens]
-    struck = [Feature(text=was.text, tokens=was.tokens, weight=0, is_edited=True) for was in gone]
+    """`text` is the whole list. A word with no weight counts as much as the strongest that was learned."""
+    learned = {feature.identity: feature for feature in collection.profile.features.exclude(learned_weight=0)}
+    strongest = max([1, *(feature.learned_weight for feature in learned.values())])
+    features = wordlist.read(text, strongest)
+    for feature in features:
+        was = learned.pop(feature.identity, None)
+        feature.learned_weight = was.learned_weight if was else 0
+        feature.is_edited = was is None or feature.weight != was.learned_weight
+    for left_out in learned.values():
+        left_out.weight, left_out.is_edited = 0, False
     examples = list(collection.examples.values_list("pk", flat=True))
-    return _replace_profile(collection.name, collection.profile.bias, [*features.values(), *struck], examples)
+    return _replace_profile(collection.name, collection.profile.learned_bias, [*features, *learned.values()], examples)
 
 
 def set_threshold(collection: Collection, threshold: float) -> None:
@@ -110,8 +124,15 @@ def delete(collection: Collection) -> None:
         _drop(current.profile_id)
 
 
-def _replace_profile(name: str, bias: float, features: Sequence[Feature], examples: list[int]) -> Collection:
-    profile = Profile.objects.create(bias=bias)
+def _bias(learned_bias: float, features: Sequence[Feature]) -> float:
+    """The learned bias offsets the learned words, and shrinks with them, or no document could pass a short list."""
+    signs = [feature for feature in features if feature.learned_weight > 0]
+    kept = sum(min(max(feature.weight, 0), feature.learned_weight) for feature in signs)
+    return round(learned_bias * kept / sum(feature.learned_weight for feature in signs), 2) if signs else 0
+
+
+def _replace_profile(name: str, learned_bias: float, features: Sequence[Feature], examples: list[int]) -> Collection:
+    profile = Profile.objects.create(bias=_bias(learned_bias, features), learned_bias=learned_bias)
     try:
         for feature in features:
             feature.pk, feature.profile = None, profile

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 from django.db.models import F, Q, QuerySet
 
-from search.library.lookup import searchable_documents
+from search.library.access import Audience, visible_documents
 from search.library.models import Conversion, Document
 
 DEFAULT_THRESHOLD = 0.5
@@ -26,18 +26,18 @@ class Collection(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def members(self, threshold: float | None = None) -> QuerySet[Any]:
+    def members(self, threshold: float | None = None, audience: Audience = Audience.STAFF) -> QuerySet[Any]:
         """Each has a `probability`."""
-        documents = searchable_documents().filter(
+        documents = visible_documents(audience).filter(
             original__conversion__scores__profile=self.profile_id,
             original__conversion__scores__probability__gte=self.threshold if threshold is None else threshold,
         )
         return documents.annotate(probability=F("original__conversion__scores__probability"))
 
-    def ranked_members(self) -> QuerySet[Any]:
+    def ranked_members(self, audience: Audience) -> QuerySet[Any]:
         """The likeliest first, and then the examples, which are known already."""
         is_example = Q(original__conversion__scores__unaided__isnull=False)
-        members: QuerySet[Any] = self.members().alias(is_example=is_example)
+        members: QuerySet[Any] = self.members(audience=audience).alias(is_example=is_example)
         return members.order_by("is_example", "-probability", "url")
 
 
@@ -49,6 +49,7 @@ class Profile(models.Model):
     """
 
     bias = models.FloatField()
+    learned_bias = models.FloatField(default=0)
     scored_to = models.BigIntegerField(default=0)
     warning = models.TextField(blank=True)
     touched_at = models.DateTimeField(auto_now=True)
@@ -60,13 +61,15 @@ class Profile(models.Model):
 class Feature(models.Model):
     """A word or phrase with the index's `tokens` for it, or a regular expression, which has none.
 
-    What an admin has edited outlasts learning again. A word that they took out stays, with a weight of zero.
+    What an admin has typed outlasts learning again, a weight of zero too. A learned word that they only left out has
+    a weight of zero and is not edited.
     """
 
     profile = models.ForeignKey(Profile, on_delete=models.CASCADE, related_name="features")
     text = models.TextField()
     tokens = models.TextField(blank=True)
     weight = models.FloatField()
+    learned_weight = models.FloatField(default=0)
     is_edited = models.BooleanField(default=False)
 
     def __str__(self) -> str:

@@ -12,7 +12,7 @@ from search.classification.words import index_words
 from search.collecting.wordlist import tokens_of
 from search.language.folding import has_cjk
 from search.language.terms import WORD
-from search.library.lookup import searchable_documents
+from search.library.access import Audience, visible_documents
 from search.library.models import Conversion
 
 _MOST_DOCUMENTS = 5000
@@ -29,7 +29,7 @@ class Sample:
         self._words: dict[str, list[str]] = {}
         self._uses = Counter[str]()
         self.examples = list(self._read(sorted(originals)))
-        drawn = searchable_documents().order_by("original").values_list("original", flat=True).distinct()
+        drawn = visible_documents(Audience.STAFF).order_by("original").values_list("original", flat=True).distinct()
         self.others = list(self._read(list(drawn.exclude(original__in=originals)[:_MOST_DOCUMENTS])))
 
     def spellings(self, tokens: Sequence[str]) -> dict[str, str]:

@@ -13,13 +13,14 @@ from search.language.indexing import index_tokens
 _MOST_FEATURES, _MOST_PATTERNS, _LONGEST_LINE, _HEAVIEST = 1000, 10, 200, 1000
 _SEPARATOR = r"[\s,;:=|]"
 _LINE = re.compile(rf"(?P<text>.*?)(?:{_SEPARATOR}+(?P<weight>[-+−]?(?:\d+[.,]?\d*|\.\d+)))?{_SEPARATOR}*")
+_NEXT_WORD = re.compile(r'[,;、，] ?(?=["“]?[^\W\d])')
 _HEADER = re.compile(rf'"?(?:word|feature|term)s?"?{_SEPARATOR}+"?weights?"?', re.IGNORECASE)
 
 
 def written(features: Iterable[Feature]) -> str:
     """The strongest sign of membership first."""
     ordered = sorted(features, key=lambda feature: (-feature.weight, feature.text))
-    return "".join(f"{feature} {feature.weight:g}\n" for feature in ordered if feature.weight)
+    return "".join(f"{feature} {feature.weight:g}\n" for feature in ordered if feature.weight or feature.is_edited)
 
 
 def read(text: str, usual_weight: float) -> list[Feature]:
@@ -27,8 +28,9 @@ def read(text: str, usual_weight: float) -> list[Feature]:
     features: dict[str, Feature] = {}
     for number, line in enumerate(map(clean_text, text.splitlines()), 1):
         try:
-            if feature := _feature(line, usual_weight):
-                features[feature.identity] = feature
+            for entry in _entries(line):
+                if feature := _feature(entry, usual_weight):
+                    features[feature.identity] = feature
         except CollectionError as error:
             raise CollectionError(f"Line {number}: {error}") from None
     if not any(feature.weight > 0 for feature in features.values()):
@@ -48,11 +50,20 @@ def tokens_of(phrase: str) -> str:
     return " ".join(tokens)
 
 
+def _entries(line: str) -> list[str]:
+    """People also list words with commas, which as one phrase would be in no document."""
+    if line.startswith('{"'):
+        raise CollectionError("It is JSON. Give a word and its weight a line, as `--words` prints without `--json`.")
+    if _HEADER.fullmatch(line):
+        return []
+    return [line] if line.lstrip('"“”').startswith("/") else _NEXT_WORD.split(line)
+
+
 def _feature(line: str, usual_weight: float) -> Feature | None:
     if len(line) > _LONGEST_LINE:
         raise CollectionError(f"It is longer than {_LONGEST_LINE} characters.")
     parts = _LINE.fullmatch(line)
-    if not parts or not (parts["text"] or parts["weight"]) or _HEADER.fullmatch(line):
+    if not parts or not (parts["text"] or parts["weight"]):
         return None
     weight = round(float(parts["weight"].replace(",", ".").replace("−", "-")), 2) if parts["weight"] else usual_weight
     if abs(weight) > _HEAVIEST:

@@ -9,7 +9,8 @@ from django.urls import reverse
 
 from search.classification.filters import facet_counts
 from search.classification.shipped import KINDS, SUBJECTS
-from search.collecting.models import Collection
+from search.collecting.keeping import visible_collections
+from search.library.access import audience_of
 from search.searches.answers import Answer
 
 register = template.Library()
@@ -62,6 +63,6 @@ def kind_name(key: str | None) -> str:
     return KINDS.get(key or "", "No kind")
 
 
-@register.simple_tag
-def collection_names() -> list[str]:
-    return list(Collection.objects.values_list("name", flat=True))
+@register.simple_tag(takes_context=True)
+def collection_names(context: Context) -> list[str]:
+    return list(visible_collections(audience_of(context["request"].user)).values_list("name", flat=True))

@@ -1,4 +1,4 @@
-"""Collections: anyone browses them, and staff make and tune them."""
+"""Collections: anyone browses those that they may see, and staff make and tune them."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -13,6 +13,7 @@ from search.collecting.errors import CollectionError
 from search.collecting.figures import figures
 from search.collecting.models import Collection
 from search.collecting.scoring import catch_up
+from search.library.access import audience_of
 from search.library.catalogue import described
 from search.views.access import staff_only
 
@@ -21,7 +22,8 @@ _MEMBERS_A_PAGE = 50
 
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
-    return render(request, "classification/collections.html", {"collections": keeping.summaries()})
+    collections = keeping.summaries(audience_of(request.user))
+    return render(request, "classification/collections.html", {"collections": collections})
 
 
 @require_safe
@@ -33,13 +35,13 @@ def one(request: HttpRequest, collection_id: int) -> HttpResponse:
 @require_POST
 def collect(request: HttpRequest) -> HttpResponse:
     """From the library's page, whose ticks go to a new collection or add to an old one's examples."""
-    name, ticked = request.POST.get("name", ""), _ticked(request)
+    name, ticked = request.POST.get("name", ""), _ticked(request, "examples")
     try:
         if not ticked:
             raise CollectionError("Tick at least one example.")
         earlier = keeping.find(keeping.checked_name(name))
         kept = earlier.examples.values_list("pk", flat=True) if earlier else ()
-        return _learned(request, keeping.collect(name, [*kept, *ticked]))
+        return _learned(request, keeping.collect(name, [*kept, *ticked]), "library")
     except CollectionError as error:
         messages.warning(request, str(error))
         return redirect(reverse("library", query=request.GET))
@@ -49,8 +51,10 @@ def collect(request: HttpRequest) -> HttpResponse:
 @require_POST
 def change_examples(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection = get_object_or_404(Collection, pk=collection_id)
+    examples = {*collection.examples.values_list("pk", flat=True), *_ticked(request, "examples")}
     try:
-        return _learned(request, keeping.collect(collection.name, _ticked(request)))
+        learned = keeping.collect(collection.name, examples.difference(_ticked(request, "dropped")))
+        return _learned(request, learned, f"collection-{collection.pk}")
     except CollectionError as error:
         messages.warning(request, str(error))
         return redirect("collection", collection.pk)
@@ -90,9 +94,10 @@ def delete(request: HttpRequest, collection_id: int) -> HttpResponse:
 
 def _page(request: HttpRequest, collection_id: int, typed_words: str = "", error: str = "") -> HttpResponse:
     catch_up()
-    collection = get_object_or_404(Collection.objects.select_related("profile"), pk=collection_id)
+    audience = audience_of(request.user)
+    collection = get_object_or_404(keeping.visible_collections(audience).select_related("profile"), pk=collection_id)
     examples = collection.examples.order_by("title").only("title").in_bulk()
-    page = Paginator(collection.ranked_members(), _MEMBERS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(collection.ranked_members(audience), _MEMBERS_A_PAGE).get_page(request.GET.get("page"))
     probabilities = {member.pk: member.probability for member in page}
     rows = [
         row | {"probability": probabilities[row["id"]], "is_example": row["id"] in examples}
@@ -106,13 +111,14 @@ def _page(request: HttpRequest, collection_id: int, typed_words: str = "", error
     return render(request, "classification/collection.html", context, status=400 if error else 200)
 
 
-def _ticked(request: HttpRequest) -> list[int]:
-    return [int(each) for each in request.POST.getlist("examples") if each.isdecimal() and len(each) < 19]
+def _ticked(request: HttpRequest, field: str) -> list[int]:
+    return [int(each) for each in " ".join(request.POST.getlist(field)).split() if each.isdecimal() and len(each) < 19]
 
 
-def _learned(request: HttpRequest, collection: Collection) -> HttpResponse:
+def _learned(request: HttpRequest, collection: Collection, ticks: str) -> HttpResponse:
+    """`ticks` names the form whose ticks the browser may now forget."""
     count = collection.examples.count()
-    messages.success(request, f"Learned “{collection.name}” from {count} example{pluralize(count)}.")
+    messages.success(request, f"Learned “{collection.name}” from {count} example{pluralize(count)}.", extra_tags=ticks)
     return redirect("collection", collection.pk)
 
 

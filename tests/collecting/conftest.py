@@ -19,7 +19,7 @@ WORDS = {
 
 @pytest.fixture
 def shelf(db, tmp_path):
-    """Eight notes a class in the library, as CLASS-N.md. Returns a function that adds one more."""
+    """Eight public notes a class in the library, as CLASS-N.md. Returns a function that adds one more."""
     draw = random.Random(0)
 
     def save(name, text):
@@ -31,9 +31,11 @@ def shelf(db, tmp_path):
             chosen = ("、" if label == "japanese" else " ").join(draw.sample(words.split(), 6))
             save(f"{label}-{number}", f"We study {chosen}.\n\nThe entropy is\n\n$$S_{{{label[0]}}} = k \\log W$$\n")
     assert all(outcome.status == "added" for outcome in add(expand([str(tmp_path)])))
+    Document.objects.update(is_public=True)
 
     def add_one(name, text):
         [outcome] = add(expand([str(save(name, text))]))
+        Document.objects.filter(pk=outcome.document).update(is_public=True)
         return outcome.document
 
     return add_one

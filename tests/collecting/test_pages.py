@@ -41,6 +41,30 @@ def test_an_admin_picks_examples_tunes_the_collection_and_searches_it(
     expect(page.locator(".results > .result")).to_have_count(4)
 
 
+def test_ticks_outlast_next_and_correct_until_they_are_learned_from(
+    transactional_db, shelf, staff_client, page, live_server
+):
+    page.context.add_cookies([{"name": "sessionid", "value": staff_client.session.session_key, "url": live_server.url}])
+    page.goto(f"{live_server.url}/library/")
+    boxes = page.get_by_label("Example: ")
+    boxes.nth(0).check()
+    boxes.nth(1).check()
+    page.locator(".filed summary").first.click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Correct").click()
+    expect(boxes.nth(0)).to_be_checked()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Next").click()
+    boxes.nth(0).check()
+    expect(page.get_by_text("3 ticked on all pages")).to_be_visible()
+    page.get_by_label("Name of the collection").fill("Three")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Collect", exact=True).click()
+    expect(page.get_by_text("like 3 examples")).to_be_visible()
+    page.goto(f"{live_server.url}/library/")
+    expect(boxes.nth(0)).not_to_be_checked()
+
+
 def test_visitors_browse_without_seeing_paths_and_change_nothing(algebra, client, tmp_path):
     assert "8 documents" in client.get("/collections/").text
     page = client.get(f"/collections/{algebra.pk}/").text

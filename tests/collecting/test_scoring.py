@@ -83,7 +83,7 @@ def test_documents_join_and_leave_as_the_library_changes(algebra, shelf, monkeyp
 
 
 def test_edits_outlast_learning_again(algebra):
-    keeping.edit_words(algebra, "ring 7\nphoton\n/co.et/ 2")
+    keeping.edit_words(algebra, "ring 7\nphoton\n/co.et/ 2\nkernel 0")
     weights = {str(each): each.weight for each in keeping.collect("ALGEBRA ", ids("algebra")).profile.features.all()}
     assert (weights["ring"], weights["/co.et/"], weights["kernel"]) == (7, 2, 0)
     assert weights["photon"] >= 1

@@ -30,6 +30,7 @@ def test_a_list_reads_the_same_however_it_was_saved(text):
         ("/a/i", "between two slashes"),
         ("/a*/", "even an empty text"),
         ("/((a){99}){99}/", "more than 255 times"),
+        ('{"word": "ring", "weight": 2}', "It is JSON"),
         ("群", "The index has no word"),
         ("+++ 2", "The index has no word"),
         ("fields medal 2014", "quotes"),

@@ -11,6 +11,7 @@ from search.collecting.errors import CollectionError
 from search.collecting.figures import figures
 from search.collecting.models import DEFAULT_THRESHOLD, Collection
 from search.collecting.scoring import catch_up
+from search.library.access import Audience
 from search.library.adding import add, expand
 from search.management.base import TermulaCommand, printable, progress_bar
 
@@ -31,7 +32,7 @@ class Command(TermulaCommand):
             metavar="FILE",
             help="files, folders, mail archives or addresses, which are added to the library; about 40 work best",
         )
-        source.add_argument("--relearn", action="store_true", help="learn again, now that the library has grown")
+        source.add_argument("--relearn", action="store_true", help="learn the words again; those that you typed stay")
         source.add_argument("--delete", action="store_true", help="delete the collection, and none of its documents")
         parser.add_argument(
             "--threshold",
@@ -97,7 +98,7 @@ class Command(TermulaCommand):
         return documents
 
     def _list(self, json: bool) -> None:
-        summaries = keeping.summaries()
+        summaries = keeping.summaries(Audience.STAFF)
         if not summaries:
             self.warn("There is no collection yet. Make one with: termula collect NAME --examples FILE...")
         for summary in summaries:
@@ -107,7 +108,7 @@ class Command(TermulaCommand):
                 self.say(printable(_in_words(summary)))
 
     def _words(self, collection: Collection, json: bool) -> None:
-        features = collection.profile.features.exclude(weight=0).order_by("-weight", "text")
+        features = collection.profile.features.exclude(weight=0, is_edited=False).order_by("-weight", "text")
         if json:
             for feature in features:
                 self.say_json({"word": str(feature), "weight": feature.weight, "edited": feature.is_edited})
@@ -115,8 +116,8 @@ class Command(TermulaCommand):
             self.say(wordlist.written(features))
 
     def _members(self, collection: Collection, json: bool) -> None:
-        examples, members = set(collection.examples.values_list("pk", flat=True)), collection.ranked_members()
-        summary = _in_words(keeping.summary(collection))
+        examples, members = set(collection.examples.values_list("pk", flat=True)), collection.ranked_members(Audience.STAFF)
+        summary = _in_words(keeping.summary(collection, Audience.STAFF))
         if json:
             for pk, url, title, probability in members.values_list("pk", "url", "title", "probability").iterator():
                 line = {"url": url, "probability": probability, "title": title, "document": pk}

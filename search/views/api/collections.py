@@ -3,7 +3,8 @@
 from django.http import HttpRequest, JsonResponse
 
 from search.collecting.keeping import summaries
+from search.library.access import audience_of
 
 
 def listing(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"collections": summaries()})
+    return JsonResponse({"collections": summaries(audience_of(request.user))})
