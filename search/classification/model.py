@@ -1,9 +1,12 @@
 """A trained classifier: a folder of JSON and arrays, applied with NumPy alone."""
 
 import json
+import os
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -14,6 +17,7 @@ from search.classification.errors import ClassifierError
 from search.classification.features import BLOCKS, Features
 from search.classification.predictors import Boosted, Forest, Linear, Predictor
 from search.classification.vectors import Columns, Vectoriser
+from search.operations.files import replacing
 
 # Raise this when features change their meaning: an older model is then refused, and not misapplied.
 FORMAT = 1
@@ -65,9 +69,16 @@ def save(model: Model, folder: Path) -> None:
             {"block": each.block, "weight": each.weight, "names": each.names} for each in model.vectoriser.columns
         ],
     }
+    packed = BytesIO()
+    np.savez_compressed(packed, **arrays)
+    description["arrays_sha256"] = sha256(packed.getvalue()).hexdigest()
     folder.mkdir(parents=True, exist_ok=True)
-    np.savez_compressed(folder / "arrays.npz", **arrays)
-    (folder / "model.json").write_text(json.dumps(description, separators=(",", ":")) + "\n", "ascii")
+    # Both are safely on the disk before either takes its place. The folder may hold other files, so it stays.
+    with replacing(folder / "model.json") as description_draft, replacing(folder / "arrays.npz") as arrays_draft:
+        arrays_draft.write_bytes(packed.getvalue())
+        with description_draft.open("w", encoding="ascii") as stream:
+            print(json.dumps(description, separators=(",", ":")), file=stream, flush=True)
+            os.fsync(stream.fileno())
 
 
 def load(folder: Path) -> Model:
@@ -75,7 +86,10 @@ def load(folder: Path) -> Model:
         description = json.loads((folder / "model.json").read_bytes())
         if description["format"] != FORMAT:
             raise ClassifierError(f"The model in {folder} is from another version of Termula. Train it again.")
-        with (folder / "arrays.npz").open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        packed = (folder / "arrays.npz").read_bytes()
+        if description.get("arrays_sha256") not in (None, sha256(packed).hexdigest()):
+            raise ValueError("its two files do not agree")
+        with np.load(BytesIO(packed), allow_pickle=False) as arrays:
             return _checked(_model(description, dict(arrays)))
     except (FileNotFoundError, NotADirectoryError):
         raise ClassifierError(f"{folder} holds no model. `termula classifier train --out` makes one.") from None

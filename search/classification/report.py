@@ -10,6 +10,7 @@ from search.classification.examples import Example
 from search.classification.experiments import ComparisonResult, DividerResult, Trial
 from search.classification.figures import Figures, figures
 from search.classification.methods import Method
+from search.operations.files import replacing
 
 _THESES_TEST_SHARE = 0.25
 _PAGES_TEST_SHARE = 0.3
@@ -108,4 +109,5 @@ def _plot(results: Sequence[DividerResult], path: Path) -> None:
             axes.annotate(str(divider or "no cut"), (count, accuracy), (0, -14), textcoords="offset points", size=8)
     axes.legend()
     path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path, dpi=120)
+    with replacing(path) as draft:
+        figure.savefig(draft, dpi=120)
