@@ -36,7 +36,9 @@ def read(text: str, usual_weight: float) -> list[Feature]:
     if not any(feature.weight > 0 for feature in features.values()):
         raise CollectionError("At least one word needs a weight above zero.")
     if len(features) > _MOST_FEATURES or sum(not feature.tokens for feature in features.values()) > _MOST_PATTERNS:
-        raise CollectionError(f"A list has up to {_MOST_FEATURES} lines, {_MOST_PATTERNS} of them regular expressions.")
+        raise CollectionError(
+            f"A list has up to {_MOST_FEATURES} entries, {_MOST_PATTERNS} of them regular expressions."
+        )
     return list(features.values())
 
 

@@ -12,12 +12,14 @@ from protego import Protego
 
 from extraction import ExtractionError
 from extraction.formats import detect_format
+from search.crawling.directives import read_directives
 from search.crawling.fetching import OffSite, SiteFetcher, SiteUnavailable
 from search.crawling.following import steps
 from search.crawling.frontier import Frontier
-from search.crawling.links import PageLinks, page_links, read_sitemap
+from search.crawling.links import PageLinks, page_links
 from search.crawling.models import Page
 from search.crawling.site import may_be_document, site_of, tidy_url
+from search.crawling.sitemaps import read_sitemap
 from search.library.adding import READ_AHEAD, store
 from search.library.outcomes import Outcome
 from search.library.steps import Steps, Tasks
@@ -27,6 +29,7 @@ from search.operations.pulses import beating
 from search.sources.base import Fetched, FetchError
 
 _POLL_SECONDS = 0.3
+_SUSPECT_FAILURES = 5  # in a row, as behind a ban or a network's sign-in page
 
 
 def crawl(frontier: Frontier, may_go_on: Callable[[], bool] = lambda: True) -> Iterator[Outcome]:
@@ -43,6 +46,7 @@ class _Crawler:
         self._frontier, self._plan, self._fetcher, self._pulse = frontier, frontier.plan, fetcher, pulse
         self._tasks = Tasks()
         self._outcomes = deque[Outcome]()
+        self._failures_in_a_row = 0
         self._usual_sitemap = urljoin(self._plan.start, "/sitemap.xml")
 
     def run(self, may_go_on: Callable[[], bool]) -> Iterator[Outcome]:
@@ -84,53 +88,89 @@ class _Crawler:
 
     def _visit(self, page: Page) -> None:
         try:
-            fetched = self._fetcher.fetch(page.url)
+            fetched = self._fetch(page.url)
             if page.is_sitemap:
                 self._take_sitemap(page, fetched)
                 return
             url = tidy_url(fetched.url)
             if url and url != page.url and self._is_on_site(url):
+                if not self._plan.covers(url):
+                    raise OffSite(f"It leads out of the folder: {url}")
                 if not (target := self._frontier.move(page, url, self._pulse)):
                     return
                 page = target
             self._take(page, fetched)
         except (FetchError, ExtractionError) as error:
-            if page.url == self._usual_sitemap:  # it was only a guess
-                self._frontier.settle(page, Page.State.PASSED)
-            elif isinstance(error, OffSite) and page.url != self._plan.start:
+            if isinstance(error, OffSite) and page.url not in (self._plan.start, self._usual_sitemap):
                 self._skip(page, str(error))
             else:
-                self._frontier.settle(page, Page.State.FAILED, error=str(error))
-                self._outcomes.append(Outcome(page.url, "failed", error=str(error)))
+                self._fail(page, str(error), isinstance(error, FetchError) and error.is_passing)
+
+    def _fetch(self, url: str) -> Fetched:
+        """A failure counts against the address only while the site is up. Raises FetchError or SiteUnavailable."""
+        try:
+            fetched = self._fetcher.fetch(url)
+        except FetchError as error:
+            self._failures_in_a_row += 1
+            if not error.is_passing and self._failures_in_a_row % _SUSPECT_FAILURES:
+                raise
+            if not any(self._answers(other) for other in self._frontier.known_good()):
+                raise SiteUnavailable(str(error)) from None
+            if not error.is_passing:
+                raise
+            fetched = self._fetcher.fetch(url)
+        self._failures_in_a_row = 0
+        return fetched
+
+    def _answers(self, url: str) -> bool:
+        with suppress(FetchError):
+            self._fetcher.fetch(url)
+            return True
+        return False
 
     def _take_sitemap(self, page: Page, fetched: Fetched) -> None:
         sitemap = worker_pool().submit(read_sitemap, fetched.body, fetched.url).result()
-        urls = [url for url in sitemap.urls if self._is_on_site(url) and (sitemap.is_index or may_be_document(url))]
-        self._frontier.enqueue(urls, 1, is_sitemap=sitemap.is_index)
-        self._frontier.settle(page, Page.State.PASSED)
+        if sitemap.is_index:
+            self._frontier.enqueue(filter(self._is_on_site, sitemap.urls), 1, is_sitemap=True)
+        else:
+            self._frontier.enqueue((url for url in sitemap.urls if self._plan.covers(url) and may_be_document(url)), 1)
+        if sitemap.problem:
+            self._fail(page, sitemap.problem, is_there=bool(sitemap.urls))
+        else:
+            self._frontier.settle(page, Page.State.PASSED)
 
     def _take(self, page: Page, fetched: Fetched) -> None:
-        kind = _format_of(fetched)
+        kind, headers = _format_of(fetched), read_directives(fetched.robots_tag.splitlines())
         if kind not in ("html", "pdf"):
             return self._skip(page, "It is neither a page nor a PDF.")
-        if not self._frontier.claim_content(page, hashlib.sha256(fetched.body).hexdigest()):
+        if headers.may_store and not self._frontier.claim_content(page, hashlib.sha256(fetched.body).hexdigest()):
             return self._skip(page, "Another address has given the same document.")
         found = PageLinks()
         if kind == "html":
             found = worker_pool().submit(page_links, fetched.body, fetched.content_type, page.url).result()
         labelled = bool(self._plan.label)
-        self._frontier.follow(page, steps(found.links, page.url, self._plan.start, labelled=labelled, depth=page.depth))
+        links = [link for link in found.links if headers.may_follow and self._plan.covers(link.url)]
+        self._frontier.follow(page, steps(links, page.url, self._plan.start, labelled=labelled, depth=page.depth))
         if labelled and kind == "html" and page.depth == 0:  # a listing is no document of its class
             return self._frontier.settle(page, Page.State.PASSED)
-        if not found.may_be_stored:
+        if not (found.may_be_stored and headers.may_store):
             return self._skip(page, "It asks not to be indexed.")
         return self._tasks.start(self._store(page, fetched))
 
     def _store(self, page: Page, fetched: Fetched) -> Steps[None]:
         outcome = yield from store(page.url, page.url, fetched, self._tasks)
-        state = Page.State.FAILED if outcome.error else Page.State.STORED
-        self._frontier.settle(page, state, outcome.document, outcome.error)
+        if outcome.document and not outcome.error:
+            self._frontier.note_stored(page, outcome.document, is_new=outcome.status == "added")
+        else:
+            self._frontier.fail(page, outcome.error)
         self._outcomes.append(outcome)
+
+    def _fail(self, page: Page, error: str, is_passing: bool = False, *, is_there: bool = False) -> None:
+        if page.url == self._usual_sitemap and not (is_passing or is_there):  # it was only a guess
+            self._frontier.settle(page, Page.State.PASSED)
+        else:
+            self._frontier.fail(page, error, is_passing)
+            self._outcomes.append(Outcome(page.url, "failed", error=error))
 
     def _skip(self, page: Page, reason: str) -> None:
         self._frontier.settle(page, Page.State.PASSED)

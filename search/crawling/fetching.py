@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from django.conf import settings
 
 from search.crawling.site import site_of
-from search.sources.addresses import host_of, origin_of
-from search.sources.base import Fetched, FetchError, Unreachable
+from search.sources.addresses import origin_of
+from search.sources.base import Fetched, FetchError
 from search.sources.fetcher import Fetcher, Limits
 from search.sources.models import PaceState
 
@@ -57,11 +57,3 @@ class SiteFetcher(Fetcher):
         if site_of(urls[0]) != site_of(self._start):
             raise OffSite(f"It leads to another site: {urls[0]}")
         return super()._first_of(urls, deadline, redirects_left)
-
-    def _visit(self, url: str, deadline: float) -> Fetched | str:
-        try:
-            return super()._visit(url, deadline)
-        except Unreachable as error:
-            if origin_of(url) not in self._answering:  # such as a link to https on a site that has none
-                raise
-            raise SiteUnavailable(f"{host_of(url)} {error}") from None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from urllib.parse import parse_qs, urlsplit
 
 from search.crawling.links import Link
-from search.crawling.site import may_be_document, site_of
+from search.crawling.site import may_be_document
 
 _SORTING = {"sort", "sort_by", "sortby", "order", "orderby", "dir", "rpp", "per_page", "C", "O"}
 
@@ -13,7 +13,7 @@ def steps(links: Iterable[Link], url: str, start: str, *, labelled: bool, depth:
     """Of the page at `url`, which is `depth` links from `start`."""
     costs: dict[str, int] = {}
     for link in links:
-        if site_of(link.url) == site_of(start) and may_be_document(link.url):
+        if may_be_document(link.url):
             cost = _labelled_cost(link, start, depth) if labelled else 0 if link.is_paging else 1
             if cost is not None and link.url != url:
                 costs[link.url] = min(cost, costs.get(link.url, cost))

@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 
 from extraction.builder import clean_text
 from search.crawling.models import Crawl, Page
+from search.crawling.site import is_in_folder, site_of
 from search.operations.locks import lock
 from search.operations.models import Pulse
 from search.operations.pulses import living
@@ -34,6 +35,10 @@ class Plan:
     label: str = ""
     depth: int = DEFAULT_DEPTH
     limit: int = DEFAULT_LIMIT
+    stays_in_folder: bool = False
+
+    def covers(self, url: str) -> bool:
+        return site_of(url) == site_of(self.start) and (not self.stays_in_folder or is_in_folder(url, self.start))
 
     @property
     def most_visits(self) -> int:
@@ -50,12 +55,14 @@ class Frontier:
 
     @classmethod
     def of(cls, crawl: Crawl) -> Self:
-        return cls(Plan(crawl.start, crawl.label, crawl.depth, crawl.limit))
+        return cls(Plan(crawl.start, crawl.label, crawl.depth, crawl.limit, crawl.stays_in_folder))
 
     def open(self, *, restart: bool) -> bool:
         """Whether an earlier run is taken up. If none has work left, the crawl begins again, to find what changed."""
         with self._alone():
-            Crawl.objects.filter(pk=self.crawl.pk).update(depth=self.plan.depth, limit=self.plan.limit, ending="")
+            row, folder = Crawl.objects.filter(pk=self.crawl.pk), self.plan.stays_in_folder
+            restart |= row.exclude(stays_in_folder=folder).exists()  # other addresses are to wait
+            row.update(depth=self.plan.depth, limit=self.plan.limit, stays_in_folder=folder, ending="")
             resumed = not restart and (self.visited() > 0 or self._claimed().exists()) and self.has_work()
             if resumed:
                 self._pages.filter(state=Page.State.FAILED).update(state=Page.State.QUEUED, error="")
@@ -92,6 +99,15 @@ class Frontier:
 
     def visited(self) -> int:
         return self._pages.exclude(state=Page.State.QUEUED).count()
+
+    def put_off(self) -> int:
+        """How many addresses failed for a reason that may pass."""
+        return self._pages.filter(state=Page.State.FAILED, is_passing=True).count()
+
+    def known_good(self) -> list[str]:
+        """Addresses by which to tell whether the site is up. A start page may well come from a cache."""
+        stored = self._pages.filter(state=Page.State.STORED).order_by("-pk").values_list("url", flat=True)
+        return list(stored[:2]) or [self.plan.start]
 
     def too_deep(self) -> int:
         beyond = self._pages.filter(depth__gt=self.plan.depth, depth__lt=_UNREACHED)
@@ -140,11 +156,22 @@ class Frontier:
             self._pages.filter(pk=page.pk).update(sha256=sha256)
             return True
 
-    def settle(self, page: Page, state: Page.State, document: int | None = None, error: str = "") -> None:
-        """A page that fails keeps the document that it gave before."""
-        kept = {} if state == Page.State.FAILED else {"document": document}
+    def settle(self, page: Page, state: Page.State, document: int | None = None) -> None:
         with self._alone():
-            self._pages.filter(pk=page.pk).update(state=state, error=clean_text(error), claimed_by=None, **kept)
+            self._pages.filter(pk=page.pk).update(state=state, error="", document=document, claimed_by=None)
+
+    def fail(self, page: Page, error: str, is_passing: bool = False) -> None:
+        """The page keeps the document that it gave before."""
+        with self._alone():
+            failed = {"state": Page.State.FAILED, "error": clean_text(error), "is_passing": is_passing}
+            self._pages.filter(pk=page.pk).update(claimed_by=None, **failed)
+
+    def note_stored(self, page: Page, document: int, *, is_new: bool) -> None:
+        """A document that was there already, and not by a crawl, is the user's own."""
+        with self._alone():
+            if is_new or Crawl.brought.through.objects.filter(document=document).exists():
+                self.crawl.brought.add(document)
+            self.settle(page, Page.State.STORED, document)
 
     def _claimed(self) -> QuerySet[Page]:
         return self._pages.filter(claimed_by__in=living())

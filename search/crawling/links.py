@@ -1,21 +1,14 @@
-"""Where a page or a sitemap leads. Needs no Django: pages are untrusted, so the worker processes run this."""
+"""Where a page leads. Needs no Django: pages are untrusted, so the worker processes run this."""
 
-import gzip
-import io
 import re
-import zlib
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlsplit
-from xml.sax.saxutils import unescape
 
 from selectolax.lexbor import LexborNode
 
-from extraction import ExtractionError
 from extraction.html.source import parse_page
-from extraction.text.source import decoded
+from search.crawling.directives import read_directives
 from search.crawling.site import tidy_url
-
-MOST_SITEMAP_BYTES = 50 * 1024**2  # as the sitemap protocol says
 
 _LINKS = "a[href], area[href], link[rel~=next][href], frame[src], iframe[src], embed[src], object[data]"
 _PDF_OF_A_PAPER = "meta[name=citation_pdf_url][content]"
@@ -30,7 +23,6 @@ _PAGER = re.compile(r"pagina|\bpager\b|paging|page-?numbers", re.I)
 _FURNITURE = re.compile(
     r"(?:^|\s)(?:nav(?:bar|igation)?|menu|sidebar|breadcrumbs?|(?:site-)?footer|site-header)(?:\s|$)"
 )
-_LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,37 +41,18 @@ class PageLinks:
     may_be_stored: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Sitemap:
-    urls: tuple[str, ...]
-    is_index: bool
-
-
 def page_links(data: bytes, content_type: str, url: str) -> PageLinks:
     tree = parse_page(data, content_type)
     metas = tree.css("meta[name=robots i], meta[name=termula i]")
-    rules = {word for meta in metas for word in re.findall(r"\w+", _attribute(meta, "content").lower())}
+    rules = read_directives(_attribute(meta, "content") for meta in metas)
     base = next((tidy_url(_attribute(tag, "href"), url) for tag in tree.css("base[href]")), None) or url
     links = []
-    for node in [] if rules & {"nofollow", "none"} else tree.css(f"{_PDF_OF_A_PAPER}, {_LINKS}"):
+    for node in tree.css(f"{_PDF_OF_A_PAPER}, {_LINKS}") if rules.may_follow else []:
         address = next(filter(None, (_attribute(node, name) for name in ("href", "src", "data", "content"))), "")
         target = tidy_url(address, base)
         if target and target != url and "nofollow" not in _attribute(node, "rel").lower():
             links.append(_link(node, target, url))
-    return PageLinks(tuple(links), may_be_stored=not rules & {"noindex", "none"})
-
-
-def read_sitemap(data: bytes, url: str) -> Sitemap:
-    """XML or a line an address, packed or not. No XML parser, as sitemaps are often not well-formed."""
-    try:
-        text = decoded(gzip.open(io.BytesIO(data)).read(MOST_SITEMAP_BYTES) if data[:2] == b"\x1f\x8b" else data)  # noqa: SIM115
-    except (OSError, EOFError, zlib.error):
-        raise ExtractionError("The sitemap cannot be unpacked.") from None
-    if text.lstrip().startswith("<"):
-        listed = [raw or unescape(escaped, {"&apos;": "'"}) for raw, escaped in _LOCATION.findall(text)]
-    else:
-        listed = [line for line in text.split() if line.startswith(("http://", "https://"))]
-    return Sitemap(tuple(filter(None, (tidy_url(address, url) for address in listed))), "<sitemapindex" in text)
+    return PageLinks(tuple(links), rules.may_store)
 
 
 def _link(node: LexborNode, target: str, url: str) -> Link:

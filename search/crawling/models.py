@@ -8,12 +8,17 @@ from search.operations.models import Pulse
 
 
 class Crawl(models.Model):
-    """`depth` and `limit` are those of its latest start. `ending` says how the workers left it."""
+    """`depth` and `limit` are those of its latest start. `ending` says how it was left.
+
+    `brought` holds those of its documents that nobody has added by hand.
+    """
 
     start = models.TextField()
     label = models.TextField(blank=True)
     depth = models.PositiveIntegerField(default=0)
     limit = models.PositiveIntegerField(default=0)
+    stays_in_folder = models.BooleanField(default=False)
+    brought = models.ManyToManyField(Document, related_name="+")
     is_with_workers = models.BooleanField(default=False)
     ending = models.TextField(blank=True)
 
@@ -24,8 +29,16 @@ class Crawl(models.Model):
         return self.start
 
 
+def keep_from_crawls(document: int | None) -> None:
+    """A person has added this document, so it outlasts the crawls that brought it."""
+    Crawl.brought.through.objects.filter(document=document).delete()
+
+
 class Page(models.Model):
-    """An address in a crawl's frontier. `links` maps each address that it leads to, to the depth that this costs."""
+    """An address in a crawl's frontier. `links` maps each address that it leads to, to the depth that this costs.
+
+    `is_passing` says of its `error` that a later try may succeed.
+    """
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -42,6 +55,7 @@ class Page(models.Model):
     document = models.ForeignKey(Document, on_delete=models.SET_NULL, null=True, related_name="crawled_as")
     links = OrderedJSONField(default=dict)
     error = models.TextField(blank=True)
+    is_passing = models.BooleanField(default=False)
     claimed_by = models.ForeignKey(Pulse, on_delete=models.SET_NULL, null=True, related_name="+")
 
     class Meta:

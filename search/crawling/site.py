@@ -1,17 +1,18 @@
-"""Which addresses belong to a crawl. No I/O."""
+"""Which addresses belong to a crawl. No I/O, and no Django, as the worker processes import this."""
 
 import re
 from pathlib import PurePosixPath
 from urllib.parse import urljoin, urlsplit
 
+from requests import PreparedRequest
 from w3lib.url import url_query_cleaner
 
 from search.sources.addresses import host_of
-from search.sources.client import normal_url
 
 LONGEST_URL = 2000  # PostgreSQL cannot index much more
 _TRACKING = ("fbclid", "gclid", "PHPSESSID", *(f"utm_{name}" for name in ("source", "medium", "campaign", "content")))
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^?/]*", re.I)
+_PAGE_NAME = re.compile(r"[^/]*\.(?:[sx]?html?|php|aspx?|jsp|cgi|cfm|pdf)$", re.I)
 _NO_DOCUMENT = re.compile(
     r"\.(?:png|jpe?g|gif|svg|webp|ico|tiff?|bmp|eps|css|js|json|xml|rss|atom|zip|gz|tgz|bz2|xz|7z|rar|tar|iso|dmg|exe"
     r"|mp[34]|mov|avi|mkv|webm|wav|ogg|woff2?|ttf|docx?|pptx?|xlsx?|csv|ps|dvi|epub|tex|bib|ipynb|py|txt)",
@@ -22,9 +23,11 @@ _NO_DOCUMENT = re.compile(
 def tidy_url(address: str, base: str = "") -> str | None:
     """One spelling for an http or https address, with no fragment, session or tracking. None for anything else."""
     try:
-        url = _SESSION_IN_PATH.sub("", normal_url(urljoin(base, address.strip())))
+        request = PreparedRequest()
+        request.prepare_url(urljoin(base, address.strip()).partition("#")[0], None)
+        url = _SESSION_IN_PATH.sub("", request.url or "")
         parts = urlsplit(url)
-        if parts.username or len(url) > LONGEST_URL:
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.username or len(url) > LONGEST_URL:
             return None
         if parts.port == {"http": 80, "https": 443}[parts.scheme]:
             url = parts._replace(netloc=parts.netloc.rpartition(":")[0]).geturl()
@@ -37,6 +40,12 @@ def site_of(url: str) -> tuple[str, int | None]:
     """The same for http and https, and with or without www."""
     port = urlsplit(url).port
     return host_of(url).removeprefix("www."), None if port in (80, 443) else port
+
+
+def is_in_folder(url: str, start: str) -> bool:
+    """The folder of /notes/, /notes and /notes/index.html is /notes/."""
+    folder = _PAGE_NAME.sub("", urlsplit(start).path).removesuffix("/")
+    return f"{urlsplit(url).path}/".startswith(f"{folder}/")
 
 
 def may_be_document(url: str) -> bool:

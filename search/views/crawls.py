@@ -1,8 +1,9 @@
-"""The staff's page of crawls: start one, watch it, stop it."""
+"""The staff's page of crawls: start one, watch it, stop it, remove it."""
 
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from search.crawling.frontier import DEFAULT_DEPTH, DEFAULT_LIMIT, LARGEST_NUMBER, Frontier, Plan
 from search.crawling.models import Crawl
+from search.crawling.removing import StillRunning, remove_crawl
 from search.crawling.sharing import hand_over, progress_of, take_back
 from search.crawling.site import tidy_url
 from search.views.access import staff_only
@@ -22,6 +24,7 @@ class _PlanForm(forms.Form):
     start = forms.CharField(label="Address", widget=forms.URLInput({"placeholder": "https://"}))
     depth = forms.IntegerField(label="Links in a row", min_value=0, max_value=LARGEST_NUMBER, initial=DEFAULT_DEPTH)
     limit = forms.IntegerField(label="Most documents", min_value=1, max_value=LARGEST_NUMBER, initial=DEFAULT_LIMIT)
+    stays_in_folder = forms.BooleanField(label="Stay under this folder", required=False)
 
     def clean_start(self) -> str:
         if not (start := tidy_url(self.cleaned_data["start"])):
@@ -38,7 +41,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     crawls = Crawl.objects.order_by("-is_with_workers", "-pk")
     page = Paginator(crawls, _CRAWLS_A_PAGE).get_page(request.GET.get("page"))
     context: dict[str, Any] = {"form": form, "page": page, "crawls": [progress_of(crawl) for crawl in page]}
-    context["is_running"] = not form.errors and any(each.is_running for each in context["crawls"])
+    context["is_idle"] = bool(form.errors) or not any(each.is_running for each in context["crawls"])
     return render(request, "crawling/overview.html", context, status=400 if form.errors else 200)
 
 
@@ -55,6 +58,16 @@ def stop(request: HttpRequest, crawl_id: int) -> HttpResponse:
     return redirect("crawls")
 
 
+@staff_only
+@require_POST
+def delete(request: HttpRequest, crawl_id: int) -> HttpResponse:
+    try:
+        messages.success(request, str(remove_crawl(get_object_or_404(Crawl, pk=crawl_id))))
+    except StillRunning as error:
+        messages.warning(request, str(error))
+    return redirect("crawls")
+
+
 def _handed_over(frontier: Frontier) -> HttpResponse:
     frontier.open(restart=False)
     hand_over(frontier)
@@ -65,4 +78,5 @@ urlpatterns = [
     path("", overview, name="crawls"),
     path("<int:crawl_id>/again", again, name="crawl-again"),
     path("<int:crawl_id>/stop", stop, name="stop-crawl"),
+    path("<int:crawl_id>/remove", delete, name="remove-crawl"),
 ]

@@ -1,7 +1,4 @@
 import gzip
-import io
-import json
-from ipaddress import ip_network
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -10,46 +7,9 @@ from search.classification.examples import list_rows, read_examples
 from search.crawling.crawler import crawl
 from search.crawling.frontier import Frontier, Plan
 from search.crawling.links import page_links
-from search.library.models import Document
-from search.library.samples import FOLDER
 from search.sources.models import PaceState
+from tests.crawling.sites import PDF, publish, publish_listing, run, stored
 from tests.loopback import LoopbackServer, Response
-from tests.small_web import html
-
-PDF = (FOLDER / "notes/mechanics-handout.pdf").read_bytes()
-
-
-@pytest.fixture
-def site(db, configure):
-    configure(allowed_networks=(ip_network("127.0.0.0/8"),))
-    with LoopbackServer() as server:
-        yield server
-
-
-def publish(site, path, *links, extra=""):
-    anchors = "".join(f'<p><a href="{link}">An entry</a></p>' for link in links)
-    site.routes[path] = Response(html(f"<p>On {path}: 5% of \\[ y = a x + b \\]</p>{anchors}{extra}", title=path))
-
-
-def publish_listing(site, path, pages, extra=""):
-    def listing(request):
-        number = int(request.query.get("page", 1))
-        entries = "".join(f'<li><a href="{entry}">An entry</a></li>' for entry in pages[number - 1])
-        onward = f'<a href="?page={number + 1}">Next ›</a>' if number < len(pages) else ""
-        return Response(html(f"{extra}<ul>{entries}</ul>{onward}"))
-
-    site.routes[path] = listing
-
-
-def run(site, path, *options):
-    out = io.StringIO()
-    call_command("crawl", site.url(path), "--json", *options, stdout=out, stderr=io.StringIO())
-    lines = map(json.loads, out.getvalue().splitlines())
-    return {line["source"].removeprefix(site.url()): line for line in lines}
-
-
-def stored(site):
-    return sorted(url.removeprefix(site.url()) for url in Document.objects.values_list("url", flat=True))
 
 
 def test_paging_is_free_a_loop_ends_a_dead_link_is_named_and_robots_rules_hold(site):

@@ -76,17 +76,31 @@ def test_claims_count_towards_the_limit_and_end_with_their_claimant(db):
         assert frontier.claim_next(staying) == first
 
 
-def test_staff_start_watch_and_repeat_a_crawl_in_the_browser(site, configure, workers, live_server, page, staff_client):
+def test_staff_start_watch_and_remove_a_crawl_in_the_browser(site, configure, workers, live_server, page, staff_client):
     configure(allowed_networks=(ip_network("127.0.0.0/8"),))
     del site.routes["/1"]
     page.context.add_cookies([{"name": "sessionid", "value": staff_client.session.session_key, "url": live_server.url}])
-    page.goto(f"{live_server.url}/crawls/")
+    page.goto(f"{live_server.url}/collections/")
+    page.get_by_role("link", name="Crawls").click()
+    page.get_by_label("Stay under this folder").check()
     page.get_by_label("Address").fill(site.url("/"))
     page.get_by_label("Most documents").fill("4")
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("4 stored, 0 waiting, 1 failed. Reached the limit of 4.")).to_be_visible()
     page.get_by_text("What failed").click()
     expect(page.get_by_text("HTTP status 404")).to_be_visible()
+    assert Crawl.objects.get().stays_in_folder
+
+    page.get_by_label("Address").fill("https://half.typ")
+    Crawl.objects.create(start="http://begun-elsewhere.test/")
+    expect(page.get_by_role("heading", name="begun-elsewhere")).to_be_visible()
+    expect(page.get_by_text("HTTP status 404")).to_be_visible()
+    expect(page.get_by_label("Address")).to_have_value("https://half.typ")
+
+    page.get_by_text(f"Remove {site.url('/')}").click()
+    page.get_by_role("button", name="Remove the crawl").click()
+    expect(page.get_by_text("with 4 documents")).to_be_visible()
+    assert not Document.objects.exists()
 
 
 def test_a_crawl_can_be_stopped_and_resumed_and_a_bad_address_is_refused(staff_client):

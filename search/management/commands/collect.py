@@ -116,7 +116,10 @@ class Command(TermulaCommand):
             self.say(wordlist.written(features))
 
     def _members(self, collection: Collection, json: bool) -> None:
-        examples, members = set(collection.examples.values_list("pk", flat=True)), collection.ranked_members(Audience.STAFF)
+        examples, members = (
+            set(collection.examples.values_list("pk", flat=True)),
+            collection.ranked_members(Audience.STAFF),
+        )
         summary = _in_words(keeping.summary(collection, Audience.STAFF))
         if json:
             for pk, url, title, probability in members.values_list("pk", "url", "title", "probability").iterator():

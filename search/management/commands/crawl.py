@@ -18,10 +18,13 @@ from search.crawling.frontier import (
     Frontier,
     Plan,
 )
-from search.crawling.sharing import hand_over, remainder
+from search.crawling.models import Crawl
+from search.crawling.removing import StillRunning, remove_crawl
+from search.crawling.sharing import ending_of, hand_over, interruption, note_ending, remainder
 from search.crawling.site import tidy_url
 from search.library.outcomes import as_json, in_words, summary
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+from search.operations.files import replacing
 from search.operations.pulses import WORKER, is_under_way
 
 _RESUME = "Run the same command to resume."
@@ -43,6 +46,8 @@ class Command(TermulaCommand):
         parser.add_argument(
             "--limit", type=positive_number, default=DEFAULT_LIMIT, metavar="N", help="documents (default: %(default)s)"
         )
+        parser.add_argument("--stay-in-folder", action="store_true", help="take only what is under URL's folder")
+        parser.add_argument("--remove", action="store_true", help="remove URL's crawl, and what only it brought")
         parser.add_argument("--restart", action="store_true", help="begin again, though the crawl is unfinished")
         parser.add_argument("--background", action="store_true", help="hand the crawl to the workers, and return")
         parser.add_argument("--json", action="store_true", help="print a line of JSON an address")
@@ -52,19 +57,27 @@ class Command(TermulaCommand):
         parser.add_argument("--only", choices=("html", "pdf"), type=str.lower, help="export one kind of document")
 
     def handle(self, *, url: str | None, label: str, depth: int | None, export: Path | None, **given: Any) -> None:
-        if not url and (label or not export):
-            raise CommandError("Give the address to start from." if label else "Give an address, or --export.")
+        if not url and (label or given["remove"] or not export):
+            raise CommandError(
+                "Give the address to start from." if label or export else "Give an address, or --export."
+            )
         if given["only"] and not export:
             raise CommandError("--only goes with --export.")
         if given["background"] and export:
             raise CommandError("--export needs a finished crawl, so it does not go with --background.")
+        if given["remove"] and (export or given["background"] or given["restart"]):
+            raise CommandError("--remove goes with an address and --label alone.")
         self._tell = self.warn if given["json"] else self.say
         if url:
             if not (start := tidy_url(url)):
                 raise CommandError(f"{url} is not an address such as https://example.org/notes/, with no password.")
+            if given["remove"]:
+                self._remove(start, label)
+                return
             if depth is None:
                 depth = DEFAULT_LABELLED_DEPTH if label else DEFAULT_DEPTH
-            frontier = Frontier(Plan(start, label, min(depth, LARGEST_NUMBER), min(given["limit"], LARGEST_NUMBER)))
+            depth, limit = min(depth, LARGEST_NUMBER), min(given["limit"], LARGEST_NUMBER)
+            frontier = Frontier(Plan(start, label, depth, limit, given["stay_in_folder"]))
             if frontier.open(restart=given["restart"]):
                 self.warn(f"Resuming. Stored so far: {frontier.stored()}.")
             if given["background"]:
@@ -73,6 +86,15 @@ class Command(TermulaCommand):
                 self._crawl(frontier, given["json"])
         if export:
             self._export(export, given["only"])
+
+    def _remove(self, start: str, label: str) -> None:
+        if not (row := Crawl.objects.filter(start=start, label=label).first()):
+            known = (f"{each.start} --label {each.label}" if each.label else each.start for each in Crawl.objects.all())
+            raise CommandError(printable(f"There is no such crawl. There are: {', '.join(known) or 'none'}."))
+        try:
+            self._tell(str(remove_crawl(row)))
+        except StillRunning as error:
+            raise CommandError(str(error)) from None
 
     def _hand_over(self, frontier: Frontier) -> None:
         hand_over(frontier)
@@ -85,6 +107,7 @@ class Command(TermulaCommand):
         try:
             self._report(frontier, counts, as_lines)
         except SiteUnavailable as error:
+            note_ending(frontier, interruption(error))
             raise CommandError(f"{error} {_RESUME}") from None
         except KeyboardInterrupt:
             self.warn(f"Stopped. {_RESUME}")
@@ -92,6 +115,7 @@ class Command(TermulaCommand):
         finally:
             if counts:
                 self._tell(summary(counts))
+        note_ending(frontier, ending_of(frontier))
         if left := remainder(frontier):
             self._tell(left)
         if not frontier.stored():
@@ -118,7 +142,7 @@ class Command(TermulaCommand):
         if not labelled.labels:
             raise CommandError("There is no labelled document to export. Crawl a listing with --label first.")
         try:
-            with file.open("w", encoding="utf-8") as stream:
+            with replacing(file) as draft, draft.open("w", encoding="utf-8") as stream:
                 stream.writelines(json.dumps(example) + "\n" for example in examples(labelled.labels))
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
