@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import groupby
 
 from extraction.builder import DocumentBuilder
@@ -12,6 +13,7 @@ from extraction.document import Document
 from extraction.errors import LimitError
 from extraction.pdf.blocks import Block, read_blocks
 from extraction.pdf.content import read_marks
+from extraction.pdf.damage import Damage
 from extraction.pdf.flow import without_overlays, write_blocks
 from extraction.pdf.fonts import Fonts
 from extraction.pdf.objects import ParsedPdf
@@ -21,6 +23,7 @@ from extraction.pdf.source import open_for_parsing
 __all__ = ["read_pdf"]
 
 _log = logging.getLogger(__name__)
+_WHEN_DAMAGED = 0.5  # no reading of such a page is sure
 _NOT_A_TITLE = re.compile(
     r"^(untitled|microsoft |powerpoint|slide ?\d|title$|document\d*$|about:)"
     r"|\.(pdf|dvi|tex|docx?|pptx?|odt|ps|html?|key)$|^\S*[_/\\]\S*$|^\W*$|プレゼンテーション$",
@@ -37,9 +40,15 @@ def read_pdf(data: bytes, *, pages: Iterable[int] | None = None) -> Document:
         write_blocks(without_overlays(reader.read(numbers), are_slides=size[0] > size[1]), builder)
         for warning in reader.warnings():
             builder.warn(warning)
+        damaged = set(reader.damaged)
         if _NOT_A_TITLE.search(title):
             title = reader.largest_text()
-    return builder.build("pdf", title, page_count=count, page_size=(round(size[0], 2), round(size[1], 2)))
+    document = builder.build("pdf", title, page_count=count, page_size=(round(size[0], 2), round(size[1], 2)))
+    formulas = (
+        replace(each, confidence=min(each.confidence, _WHEN_DAMAGED)) if each.page in damaged else each
+        for each in document.formulas
+    )
+    return replace(document, formulas=tuple(formulas))
 
 
 class _Pages:
@@ -49,6 +58,8 @@ class _Pages:
         self._first: list[Block] | None = None
         self._without_text: list[int] = []
         self._failed: list[int] = []
+        self._damage = Damage()
+        self.damaged: list[int] = []
         self._past_limit: defaultdict[str, list[int]] = defaultdict(list)
 
     def read(self, numbers: Iterable[int]) -> Iterator[list[Block]]:
@@ -57,13 +68,15 @@ class _Pages:
     def _blocks(self, number: int) -> list[Block]:
         blocks: list[Block] = []
         try:
-            marks = read_marks(self._document.page(number), self._fonts)
+            marks = read_marks(page := self._document.page(number), self._fonts)
             if len(marks.turned_text) > 2 * len(marks.glyphs):
                 blocks = [Block(number, [Prose("".join(marks.turned_text))], 0)]
             elif marks.glyphs:
                 blocks = read_blocks(marks, number)
             elif marks.has_pictures or marks.drawings:
                 self._without_text.append(number)
+            if self._damage.touches(page):
+                self.damaged.append(number)
         except LimitError as error:
             self._past_limit[str(error)].append(number)
         except Exception:  # one page must not cost the others
@@ -86,6 +99,8 @@ class _Pages:
             yield f"No text layer on {_page_list(self._without_text)}: scans and pictures are not read."
         if self._failed:
             yield f"Could not read {_page_list(self._failed)}."
+        if self.damaged:
+            yield f"The file is damaged on {_page_list(self.damaged)}: formulas there may be missing or wrong."
         for cause, numbers in self._past_limit.items():
             yield f"Left out {_page_list(numbers)}. {cause}"
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from w3lib.encoding import html_to_unicode
 
+from extraction.errors import ExtractionError
+
 # Unicode's noncharacters are set aside for a program's own use.
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _MARK = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
@@ -16,7 +18,20 @@ _WRAPPED_JAPANESE = re.compile(f"(?<=[{_UNSPACED}])\n[ \t]*(?=[{_UNSPACED}])")
 
 
 def decoded(data: bytes) -> str:
-    return html_to_unicode(None, data)[1]
+    """Raises ExtractionError for UTF-8 with stray bytes, which any one encoding would garble."""
+    encoding, text = html_to_unicode(None, data)
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        sound = data.decode(errors="ignore")
+        letters, strays = len(sound) - len(sound.encode("ascii", "ignore")), len(data) - len(sound.encode())
+        if letters >= strays and not encoding.startswith("utf-16"):
+            line = len(data[: error.start + 1].splitlines())
+            raise ExtractionError(
+                f"The file mixes UTF-8 with another encoding: line {line} has the byte 0x{data[error.start]:02X}. "
+                "Retype that character, and save the file as UTF-8."
+            ) from None
+    return text
 
 
 def tidied(text: str) -> str:
