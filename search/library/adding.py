@@ -3,14 +3,16 @@
 import hashlib
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 from urllib.parse import urlsplit
 
 from django.db import transaction
+from django.utils import timezone
 
 from extraction import ExtractionError
 from extraction.formats import detect_format, is_mailbox
@@ -19,10 +21,13 @@ from search.classification.filing import classifying
 from search.crawling.models import MessageKey
 from search.library import intake, mailboxes, pictures
 from search.library.models import Conversion, Document, Formula
-from search.library.outcomes import Outcome
+from search.library.moves import Moves, earlier_copy, mark_gone
+from search.library.outcomes import Outcome, Status
 from search.library.steps import Steps, Tasks, wait
-from search.library.targets import HEAD_BYTES, Item, expand
+from search.library.targets import HEAD_BYTES, Item, expand, has_vanished
 from search.library.workers import worker_pool
+from search.library.writing import writing
+from search.operations.faults import explain
 from search.sources.base import Fetched, FetchError, Hit
 
 __all__ = ["MOST_MEGABYTES", "READ_AHEAD", "Item", "Outcome", "add", "expand", "store"]
@@ -33,14 +38,27 @@ READ_AHEAD = 3  # documents in hand for each worker; more would only fill memory
 
 def add(items: Iterable[Item], *, public: bool = False) -> Iterator[Outcome]:
     """One outcome an item, or for a mail archive one a message, as each finishes. `public` shows them to visitors."""
-    return classifying(_Adding(public).run(items))
+    return map(_copy_as_repeat, classifying(_Adding(public).run(items)))
 
 
 def store(
-    source: str, url: str, content: Fetched, tasks: Tasks, folder: Path | None = None, *, public: bool = False
+    source: str,
+    url: str,
+    content: Fetched,
+    tasks: Tasks,
+    folder: Path | None = None,
+    *,
+    public: bool = False,
+    former: Callable[[str], Document | None] = lambda _: None,
 ) -> Steps[Outcome]:
     """File one document under `url` as the user's own. Its formula images follow among `tasks`."""
     earlier = Document.objects.filter(url=url, origin=Document.Origin.OWN).first()
+    moved: Document | None = None
+
+    def find_former(sha256: str) -> Document | None:
+        nonlocal moved
+        return (moved := former(sha256))
+
     entry = intake.Entry(
         url,
         Document.Origin.OWN,
@@ -48,6 +66,7 @@ def store(
         may_show_pages=content.may_show_pages,
         is_from_open_web=content.is_from_open_web,
         publish=public,
+        former=find_former,
     )
     try:
         if not (document := earlier and intake.confirm(entry, _sha256(content.body))):
@@ -55,14 +74,22 @@ def store(
     except ExtractionError as error:
         return Outcome(source, "failed", error=str(error))
     pictures.start_copying(tasks, document, pictures.all_missing(document), math.inf, folder)
-    return Outcome(
-        source,
-        "added" if not earlier else "unchanged" if earlier.original_id == document.original_id else "updated",
-        Formula.objects.filter(conversion__original=document.original_id).count(),
-        tuple(Conversion.objects.values_list("warnings", flat=True).get(original=document.original_id)),
-        document=document.pk,
-        url=url,
-    )
+    warnings = tuple(Conversion.objects.values_list("warnings", flat=True).get(original=document.original_id))
+    status: Status = "moved" if moved else "updated" if earlier and not earlier.is_gone else "added"
+    if status == "updated" and earlier and earlier.original_id == document.original_id:
+        status = "unchanged"
+    elif warnings:
+        status = "partial"
+    formulas = Formula.objects.filter(conversion__original=document.original_id).count()
+    return Outcome(source, status, formulas, warnings, document=document.pk, url=url)
+
+
+def _copy_as_repeat(outcome: Outcome) -> Outcome:
+    """A copy keeps a row of its own, so that either file can be edited, hidden or removed."""
+    is_file = outcome.url.startswith("file:") and outcome.status not in ("gone", "repeated")
+    if is_file and outcome.document and (first := earlier_copy(outcome.document)):
+        return replace(outcome, status="repeated", document=first.pk, url=first.url)
+    return outcome
 
 
 class _Adding:
@@ -72,12 +99,33 @@ class _Adding:
         self._outcomes = deque[Outcome]()
         self._downloaded_archives = deque[Item]()
         self._keys_in_hand: set[str] = set()
+        self._moves = Moves()
+        self._gone: list[Outcome] = []
+        self._repeated_at: dict[int, str] = {}
 
     def run(self, items: Iterable[Item]) -> Iterator[Outcome]:
         for item in items:
             yield from self._begin(item)
         while self._tasks or self._downloaded_archives:
             yield from self._work(until_fewer_than=len(self._tasks) or 1)
+        yield from self._still_gone()
+
+    def _still_gone(self) -> Iterator[Outcome]:
+        """Of what went missing, all that has not turned up elsewhere."""
+        for outcome in self._gone:
+            missing = Document.objects.filter(url=outcome.url, is_gone=True)
+            if outcome.document and (url := self._repeated_at.get(outcome.document)):
+                with writing():
+                    if not Document.objects.filter(url=url).exists():
+                        missing.update(url=url, base_url=url, is_gone=False, read_at=timezone.now())
+            if missing.exists():
+                yield replace(outcome, document=None)  # callers take a document for one that they can use
+
+    def _lose(self, item: Item, documents: Collection[int]) -> None:
+        mark_gone(documents)
+        for pk in documents:
+            urls = Document.objects.filter(pk=pk).values_list("url", flat=True)
+            self._gone += (Outcome(item.source, "gone", document=pk, url=url) for url in urls)
 
     def _work(self, until_fewer_than: int) -> Iterator[Outcome]:
         while len(self._tasks) >= until_fewer_than:
@@ -97,6 +145,8 @@ class _Adding:
     def _tasks_for(self, item: Item) -> Iterator[Steps[None]]:
         if item.problem:
             self._fail(item, item.problem)
+        elif item.gone:
+            self._lose(item, item.gone)
         elif item.open is None:
             yield self._download(item)
         else:
@@ -109,19 +159,26 @@ class _Adding:
                     else:
                         yield self._store(item, Fetched(item.url, _whole(head, stream), ""))
             except OSError as error:
+                if explain(error):
+                    raise
                 self._fail(item, f"{error.strerror or error}.")
             except ExtractionError as error:
                 self._fail(item, str(error))
 
     def _tasks_for_archive(self, item: Item, archive: IO[bytes]) -> Iterator[Steps[None]]:
         batches = (worker_pool().submit(mailboxes.letters, batch).result() for batch in mailboxes.batches(archive))
+        stored = Document.objects.filter(url__startswith=f"{item.url}#", is_gone=False).values_list("url", "pk")
+        unseen = {url: pk for url, pk in stored if url.startswith(item.url)}
         for number, letter in enumerate((letter for batch in batches for letter in batch), 1):
             if isinstance(letter, ExtractionError):
                 self._fail(item, str(letter), number)
+                unseen.clear()  # it may be any of them
             else:
                 url = f"{item.url}#{letter.keys[0]}"
                 content = Fetched(url, letter.data, "message/rfc822", is_from_open_web=item.is_from_open_web)
+                unseen.pop(url, None)
                 yield self._store_letter(item, url, content, letter.keys, number)
+        self._lose(item, unseen.values())
 
     def _download(self, item: Item) -> Steps[None]:
         try:
@@ -147,23 +204,35 @@ class _Adding:
         if letter:
             yield from self._store_letter(item, item.url, content, letter.keys)
         else:
-            outcome = yield from store(item.source, item.url, content, self._tasks, item.folder, public=self._public)
+            former = partial(self._moves.former, item.url, item.folder) if item.folder else lambda _: None
+            outcome = yield from store(
+                item.source, item.url, content, self._tasks, item.folder, public=self._public, former=former
+            )
             self._outcomes.append(outcome)
 
     def _store_letter(
         self, item: Item, url: str, content: Fetched, keys: tuple[str, ...], number: int | None = None
     ) -> Steps[None]:
         first = Document.objects.filter(message_keys__in=keys).order_by("pk").first()
-        if first is None and not self._keys_in_hand.isdisjoint(keys):
+        has_moved = first and first.url != url and (first.is_gone or has_vanished(first.url))
+        if (first is None or has_moved) and not self._keys_in_hand.isdisjoint(keys):
             self._outcomes.append(Outcome(item.source, "repeated", message=number))
         # A lone file may be edited; in an archive, other bytes under a known Message-ID are a second copy.
-        elif first and (first.url != url or (number and first.original_id != _sha256(content.body))):
+        elif (
+            first
+            and not (has_moved or first.is_gone)
+            and (first.url != url or (number and first.original_id != _sha256(content.body)))
+        ):
+            if url.startswith("file:") and url != first.url:
+                self._repeated_at[first.pk] = url
             if self._public:  # another copy may hold other words, which nobody chose to publish
                 intake.switch(Document.objects.filter(pk=first.pk, original=_sha256(content.body)), public=True)
             self._outcomes.append(Outcome(item.source, "repeated", document=first.pk, url=first.url, message=number))
         else:
             self._keys_in_hand.update(keys)
-            outcome = yield from store(item.source, url, content, self._tasks, public=self._public)
+            outcome = yield from store(
+                item.source, url, content, self._tasks, public=self._public, former=lambda _: first
+            )
             self._keys_in_hand.difference_update(keys)
             if outcome.document and (first is None or outcome.status != "unchanged"):
                 _remember(outcome.document, keys)

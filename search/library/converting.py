@@ -1,5 +1,6 @@
 """Get an original converted: whole, or for now only as far as a query needs."""
 
+import re
 import threading
 import zlib
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from search.library.models import Conversion, Original
 from search.library.preparing import Prepared, prepare
 from search.library.skimming import skim
 from search.library.steps import Steps, wait
-from search.library.workers import WorkerPool, worker_pool
+from search.library.workers import InterruptedReadingError, WorkerPool, worker_pool
 from search.library.writing import writing
 from search.ranking.evidence import Query
 
@@ -63,22 +64,34 @@ def extend(sha256: str, query: Query | None) -> Steps[None]:
 
 
 def reread(sha256: str, pool: WorkerPool) -> Steps[None]:
-    """Convert a stored original whole, with today's reader. If that fails, the earlier conversion stays."""
+    """Convert a stored original whole, with today's reader. Raises InterruptedReadingError, and changes nothing.
+
+    If the reader fails on it, the earlier conversion stays, and still says which pages it has.
+    """
     if not (file := File.stored(sha256)):
         return
     try:
         prepared = yield from wait(pool.submit(prepare, file.data, file.name, file.content_type, cost=len(file.data)))
+    except InterruptedReadingError:
+        raise
     except ExtractionError as error:
-        with writing():
-            for kept in Conversion.objects.filter(original=sha256).only("pages", "warnings"):
-                if kept.pages is not None:
-                    kept.warnings.append(f"Only {len(kept.pages)} of its pages were read. {error}")
-                kept.reader_version, kept.pages = READER_VERSION, None
-                kept.save(update_fields=["reader_version", "pages", "warnings"])
+        _keep_earlier_conversion(sha256, error)
         return
     with writing():
         if Original.objects.filter(pk=sha256).exists() and _pages_done(sha256, filed=True) is not None:
             save_conversion(sha256, prepared)
+
+
+def _keep_earlier_conversion(sha256: str, error: ExtractionError) -> None:
+    cause = re.sub(r" \(.*\)", "", str(error), flags=re.DOTALL)  # an exception's own words may hold a path
+    with writing():
+        for kept in Conversion.objects.filter(original=sha256).only("pages", "warnings", "reader_version"):
+            if kept.pages is not None:
+                kept.warnings.append(f"Only {len(kept.pages)} of its pages were read. {cause}")
+            elif kept.reader_version != READER_VERSION:
+                kept.warnings.append(f"This is an earlier reading, since a new one failed. {cause}")
+            kept.reader_version, kept.warnings = READER_VERSION, list(dict.fromkeys(kept.warnings))
+            kept.save(update_fields=["reader_version", "warnings"])
 
 
 def _pages_done(sha256: str, *, filed: bool) -> list[int] | None:

@@ -3,6 +3,7 @@
 The database says what is left, so a process that dies loses none of it.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from django.db.models import Q
@@ -14,8 +15,11 @@ from search.library.converting import reread
 from search.library.models import Conversion, DistinctFormula, Formula
 from search.library.preparing import filings_of
 from search.library.steps import Steps, Tasks, wait
-from search.library.workers import WorkerPool
+from search.library.workers import InterruptedReadingError, WorkerPool
 from search.library.writing import writing
+
+_MOST_INTERRUPTIONS = 3  # the system may kill each reader of a book for its memory; that waits for the next start
+_interruptions = Counter[str]()
 
 
 def unfinished() -> list[str]:
@@ -42,11 +46,20 @@ def finish(originals: Iterable[str], pool: WorkerPool) -> Iterator[str]:
 
 
 def _finish(sha256: str, pool: WorkerPool) -> Steps[None]:
+    if _interruptions[sha256] >= _MOST_INTERRUPTIONS:
+        return
     conversions = Conversion.objects.filter(original=sha256)
-    if conversions.exclude(reader_version=READER_VERSION, pages__isnull=True).exists():
-        yield from reread(sha256, pool)
-    for pk in conversions.filter(is_filed=False, pages__isnull=True).values_list("pk", flat=True):
-        yield from _file(sha256, pk, pool)
+    try:
+        if conversions.exclude(reader_version=READER_VERSION, pages__isnull=True).exists():
+            seen = list(conversions.values_list("pk", flat=True))
+            yield from reread(sha256, pool)
+            unfiled = conversions.filter(pk__in=seen, is_filed=False)  # the reader failed on the rest of it
+        else:
+            unfiled = conversions.filter(is_filed=False, pages__isnull=True)
+        for pk in unfiled.values_list("pk", flat=True):
+            yield from _file(sha256, pk, pool)
+    except InterruptedReadingError:
+        _interruptions[sha256] += 1
 
 
 def _file(sha256: str, conversion: int, pool: WorkerPool) -> Steps[None]:
@@ -58,6 +71,8 @@ def _file(sha256: str, conversion: int, pool: WorkerPool) -> Steps[None]:
         try:
             wanted = {key: normals[key] for key in normals.keys() - set(filed)}
             filings = yield from wait(pool.submit(filings_of, wanted))
+        except InterruptedReadingError:
+            raise
         except ExtractionError:
             pass  # its formulas are still found by term, and it is not tried for ever
         with writing():

@@ -14,11 +14,13 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from extraction import READER_VERSION
+from extraction import READER_VERSION, ExtractionError
 from search.config import Config
+from search.library.conversions import stored_reading
 from search.library.converting import File, convert
 from search.library.models import Conversion, Document, Original
 from search.library.steps import Steps, wait
+from search.library.successors import record_edit
 from search.library.writing import writing
 from search.ranking.evidence import Query
 from search.sources.base import Hit
@@ -42,7 +44,8 @@ class Fresh(NamedTuple):
 class Entry:
     """What is known of a document before it is read. Its own title, if it has one, wins over `title`.
 
-    `publish` is a person's wish that visitors see it.
+    `publish` is a person's wish that visitors see it. For a new address, `former` is given the content's hash, and
+    names the document that has moved there.
     """
 
     url: str
@@ -52,6 +55,7 @@ class Entry:
     may_show_pages: bool = True
     is_from_open_web: bool = False
     publish: bool = False
+    former: Callable[[str], Document | None] = lambda _: None
 
 
 def fetcher() -> Fetcher:
@@ -133,19 +137,29 @@ def remove(documents: list[int]) -> None:
 
 
 def _file_under_address(entry: Entry, sha256: str, base_url: str, name: str) -> Document:
-    document = Document.objects.filter(url=entry.url).first() or Document(url=entry.url, origin=entry.origin)
+    document = Document.objects.filter(url=entry.url).first() or entry.former(sha256) or Document(url=entry.url)
     replaced = document.original_id
     if document.origin == Document.Origin.OWN and entry.origin == Document.Origin.WEB:  # added during the download
         _drop_unused([sha256])
         return document
-    document.origin = entry.origin
+    conversion = Conversion.objects.only("title", "format", "text_length", "warnings").get(original=sha256)
+    if entry.origin == Document.Origin.OWN and conversion.format == "pdf" and not conversion.text_length:
+        raise ExtractionError(" ".join(["No text could be read in this PDF.", *conversion.warnings]))
+    if document.url != entry.url and replaced != sha256:  # likeness is no ground for publishing another file
+        document.is_public = document.is_switched = False
+    document.url, document.origin = entry.url, entry.origin
     _set_visibility(document, entry)
-    own_title = Conversion.objects.values_list("title", flat=True).get(original=sha256)
-    document.title = own_title or entry.title or name or entry.url
+    document.title = conversion.title or entry.title or name or entry.url
     document.original_id, document.base_url, document.read_at = sha256, base_url, timezone.now()
     document.credit, document.may_show_pages = entry.credit, entry.may_show_pages
     document.save()
     if replaced and replaced != sha256:
+        if (
+            entry.origin != Document.Origin.WEB
+            and (old := stored_reading(replaced))
+            and (new := stored_reading(sha256))
+        ):
+            record_edit(document, old, new)
         document.pictures.all().delete()
         _drop_unused([replaced])
     return document

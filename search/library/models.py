@@ -99,6 +99,17 @@ class Document(models.Model):
         return self.title
 
 
+class Succession(models.Model):
+    """An edit of the document put the formula `successor` in the place of `key`."""
+
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="successions")
+    key = models.CharField(max_length=20, db_index=True)
+    successor = models.CharField(max_length=20)
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Picture(models.Model):
     """Our own copy of a formula image that carries no TeX, with the measurements of the file as it came."""
 

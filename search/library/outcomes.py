@@ -6,12 +6,15 @@ from typing import Any, Literal
 
 from django.template.defaultfilters import pluralize
 
-Status = Literal["added", "updated", "unchanged", "repeated", "skipped", "failed"]
+Status = Literal["added", "updated", "moved", "partial", "unchanged", "repeated", "gone", "skipped", "failed"]
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`message` counts from 1 within a mail archive. The `document` of a repeat is the one that it repeats."""
+    """`message` counts from 1 within a mail archive. The `document` of a repeat is the one that it repeats.
+
+    `partial` is a document that was stored, though some of it could not be read.
+    """
 
     source: str
     status: Status
@@ -38,6 +41,8 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
 
 
 def in_words(outcome: Outcome) -> str:
+    if outcome.status == "gone":
+        return f"{outcome.status:8}{outcome.place}"
     return f"{outcome.status:8}{outcome.place} ({outcome.formulas} formula{pluralize(outcome.formulas)})"
 
 

@@ -17,6 +17,7 @@ from search.library.models import Document, Formula, Picture
 from search.library.steps import Steps, Tasks, wait
 from search.library.workers import worker_pool
 from search.library.writing import writing
+from search.operations.faults import explain
 from search.ranking.evidence import Hit
 from search.sources import base
 from search.sources.base import FetchError
@@ -61,7 +62,9 @@ def _copy(document: Document, key: str, address: str, until: float, folder: Path
     try:
         data = yield from _get(urljoin(document.base_url, address), until, folder)
         png, features = yield from wait(worker_pool().submit(copy_picture, data))
-    except (FetchError, ExtractionError, OSError, ValueError):
+    except (FetchError, ExtractionError, OSError, ValueError) as error:
+        if explain(error):
+            raise
         return  # an image that cannot be had is no candidate
     with writing():
         if Document.objects.filter(pk=document.pk).exists():

@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote_to_bytes, urlsplit
 from urllib.request import url2pathname
 
 from django.core.files.uploadedfile import UploadedFile
@@ -28,6 +29,7 @@ class Item:
     """`source` names it for the person, and `url` in the library. With no `open`, it is downloaded from `source`.
 
     `folder` bounds where a file's images may be read from. An item with a `problem` can only be reported.
+    `gone` has the documents of a file that is no longer there.
     """
 
     source: str
@@ -36,10 +38,11 @@ class Item:
     folder: Path | None = None
     problem: str = ""
     is_from_open_web: bool = False
+    gone: tuple[int, ...] = ()
 
 
 def expand(targets: Iterable[str]) -> list[Item]:
-    """A folder stands for the documents in it, at any depth, hidden ones apart."""
+    """A folder stands for the documents in it, at any depth, hidden ones apart, and for those that have left it."""
     items: dict[str, Item] = {}
     for target in targets:
         for item in _items_of(target):
@@ -91,6 +94,17 @@ def path_of(target: str) -> Path:
     return Path(url2pathname(parts.path))
 
 
+def has_vanished(url: str) -> bool:
+    """Whether nothing is at a file's address. What we may not look at has not vanished."""
+    if not url.startswith("file:"):
+        return False
+    try:
+        os.stat(unquote_to_bytes(urlsplit(url).path) if os.name == "posix" else path_of(url))  # noqa: PTH116 - any bytes
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
 def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))  # Path.resolve raises for links that form a loop
 
@@ -105,9 +119,21 @@ def _items_of(target: str) -> Iterator[Item]:
         yield Item(target, problem=str(error))
         return
     if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
+        yield from _gone_from(real_path(path).as_uri().removesuffix("/") + "/")
         yield from _items_in(path)
-    else:
-        yield _file_item(path, real_path(path).parent)
+        return
+    item = _file_item(path, real_path(path).parent)
+    if has_vanished(item.url) and not has_vanished(real_path(path).parent.as_uri()):
+        yield from (gone for gone in _gone_from(item.url) if gone.url == item.url)
+    yield item
+
+
+def _gone_from(beginning: str) -> Iterator[Item]:
+    by_file = defaultdict(list)
+    for pk, url in Document.objects.filter(url__startswith=beginning, is_gone=False).values_list("pk", "url"):
+        if url.startswith(beginning):  # SQLite ignores letter case
+            by_file[url.partition("#")[0]].append(pk)
+    yield from (Item(str(path_of(url)), url, gone=tuple(ids)) for url, ids in by_file.items() if has_vanished(url))
 
 
 def _items_in(folder: Path) -> Iterator[Item]:

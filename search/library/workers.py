@@ -23,6 +23,11 @@ TIME_LIMIT_SECONDS = 300
 MEMORY_LIMIT_BYTES = 3 * 1024**3
 IDLE_SECONDS = 15  # a worker then ends, and gives back the memory that a book took
 _BACKGROUND_NICENESS = 10
+_STOPPED_FROM_OUTSIDE = {-each for each in signal.Signals if each.name in ("SIGTERM", "SIGKILL", "SIGHUP", "SIGINT")}
+
+
+class InterruptedReadingError(ExtractionError):
+    """The worker was stopped from outside, which says nothing about the document."""
 
 
 @dataclass(order=True)
@@ -47,7 +52,10 @@ class WorkerPool:
             threading.Thread(target=self._feed_one_worker, daemon=True).start()
 
     def submit(self, function: Callable[..., Result], *arguments: Any, cost: int = 0) -> Future[Result]:
-        """The function's module must not need Django. The future fails with ExtractionError alone."""
+        """The function's module must not need Django.
+
+        The future fails with ExtractionError, or with OSError if the machine cannot start a process.
+        """
         job = _Job(cost, next(self._arrivals), function, arguments, Future())
         self._jobs.put(job)
         return job.future
@@ -72,7 +80,7 @@ class WorkerPool:
             if job.future.set_running_or_notify_cancel():
                 try:
                     job.future.set_result(worker.run(job, self._time_limit))
-                except ExtractionError as error:
+                except (ExtractionError, OSError) as error:
                     job.future.set_exception(error)
             del job
 
@@ -83,16 +91,17 @@ class _Worker:
         self._process: multiprocessing.process.BaseProcess | None = None
 
     def run(self, job: _Job, time_limit: float) -> Any:
+        if self._process is None or not self._process.is_alive():
+            self._start()
         try:
-            if self._process is None or not self._process.is_alive():
-                self._start()
             self._pipe.send((job.function, job.arguments))
             if not self._pipe.poll(time_limit):
                 self.stop()
                 raise ExtractionError(f"Reading it took more than {time_limit:g} seconds.")
             outcome = self._pipe.recv()
         except (EOFError, OSError):
-            self.stop()
+            if self._was_stopped():
+                raise InterruptedReadingError("The reader was stopped before it had finished.") from None
             raise ExtractionError("It crashed the reader.") from None
         if isinstance(outcome, ExtractionError):
             raise outcome
@@ -105,6 +114,13 @@ class _Worker:
         process.start()
         self._process = process
         far_end.close()
+
+    def _was_stopped(self) -> bool:
+        assert self._process
+        self._process.join(5)  # its pipe closes a moment before it ends
+        code = self._process.exitcode
+        self.stop()
+        return code is None or code in _STOPPED_FROM_OUTSIDE  # None if our own exit has just reaped it
 
     def stop(self) -> None:
         if self._process:

@@ -1,8 +1,9 @@
 """What a ranker is given, and what it gives back."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from extraction import Document, Formula
 from search.language.folding import fold
 from search.language.terms import Term
+from search.ranking.copies import Sketch
 from search.ranking.formula_table import FormulaTable
 
 SHORTEST_FORMULA = 6
@@ -47,6 +49,11 @@ class Reading:
     @cached_property
     def keys(self) -> list[str]:
         return [key.decode() for key in self.table.rows["key"].tolist()]
+
+    @cached_property
+    def sketch(self) -> Sketch:
+        """Of the prose, and as much of each formula's key as a word is long."""
+        return Sketch.of(self.document.text + self.table.rows["key"].astype("S4").tobytes().decode())
 
     @cached_property
     def offsets(self) -> list[int]:
@@ -125,7 +132,7 @@ class Hit:
 
     @cached_property
     def site(self) -> str:
-        """Documents of one site do not vouch for each other. Each local file is a site of its own."""
+        """Documents of one site do not vouch for each other. A local file is its own; `sites_of` joins copies."""
         return urlsplit(self.url).hostname or self.url
 
     def candidates(self) -> Iterator["Candidate"]:
@@ -133,6 +140,21 @@ class Hit:
 
     def can_show(self, index: int) -> bool:
         return index not in self.reading.images or self.reading.table.key(index) in self.pictures
+
+
+def sites_of(hits: Iterable[Hit]) -> dict[Hit, int]:
+    """A number for each independent source, in order. A local copy, even an edited one, counts with what it copies."""
+    sites = {hit: hit.site for hit in hits}
+    for one, other in combinations(list(sites), 2):
+        kept, joined = sites[one], sites[other]
+        if (
+            kept != joined
+            and not (one.is_on_the_web and other.is_on_the_web)
+            and one.reading.sketch.is_copy_of(other.reading.sketch)
+        ):
+            sites = {hit: kept if site == joined else site for hit, site in sites.items()}
+    numbers = {site: number for number, site in enumerate(dict.fromkeys(sites.values()))}
+    return {hit: numbers[site] for hit, site in sites.items()}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,53 @@
+"""How much text two documents share, estimated from bottom-k sketches of their shingles."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+SKETCH_SIZE = 256
+_SHINGLE_BYTES = 12
+_FEWEST_FOR_CONTAINMENT = 32
+_LEAST_RESEMBLANCE, _LEAST_CONTAINMENT = 0.5, 0.8
+_MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """The smallest hashes of a text's shingles, in order."""
+
+    hashes: NDArray[np.uint64]
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        data = text.encode(errors="replace").ljust(_SHINGLE_BYTES)
+        count = len(data) - _SHINGLE_BYTES + 1
+        heads, tails = (np.ndarray(count, "<u8", data, start, (1,)) for start in (0, _SHINGLE_BYTES - 8))
+        hashes = heads * _MIXERS[0]
+        hashes ^= hashes >> np.uint64(32)
+        hashes += tails
+        hashes *= _MIXERS[1]
+        if count > (enough := 32 * SKETCH_SIZE):  # with room for shingles that repeat
+            hashes = hashes[hashes <= np.partition(hashes, enough)[enough]]
+        return cls(np.unique(hashes)[:SKETCH_SIZE].copy())
+
+    def is_version_of(self, other: Self) -> bool:
+        """Whether most of each is in the other."""
+        shared, _, larger = self._overlap(other)
+        return shared >= _LEAST_RESEMBLANCE * larger
+
+    def is_copy_of(self, other: Self) -> bool:
+        """A version, or one that holds nearly all of the other."""
+        shared, smaller, larger = self._overlap(other)
+        is_contained = smaller >= _FEWEST_FOR_CONTAINMENT and shared >= _LEAST_CONTAINMENT * smaller
+        return is_contained or shared >= _LEAST_RESEMBLANCE * larger
+
+    def _overlap(self, other: Self) -> tuple[int, int, int]:
+        """How many hashes they share, and how many each has in the range that both cover."""
+        both = self.hashes, other.hashes
+        ends = [hashes[-1] for hashes in both if len(hashes) == SKETCH_SIZE]
+        smaller, larger = sorted(
+            int(hashes.searchsorted(min(ends), "right")) if ends else len(hashes) for hashes in both
+        )
+        return len(np.intersect1d(*both, assume_unique=True)), smaller, larger
