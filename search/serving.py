@@ -3,6 +3,7 @@
 import ctypes
 import logging
 import platform
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ from search.searches.afterwards import finish_reading, tidy
 
 JOB_THREADS = 8
 WEB_THREADS = 24  # the API holds a thread while it waits for a search
+_OPEN_FILES = 10_000
 _M_ARENA_MAX = -8
 _CRAWL_SECONDS, _FINISHING_SECONDS, _RECOVERY_SECONDS, _TIDY_SECONDS = 1, 2, 5, 600
 
@@ -44,11 +46,22 @@ def share_one_heap() -> None:
 
 def web_server(host: str, port: int) -> Any:
     """Raises OSError if the address cannot be used."""
-    options: dict[str, Any] = {"threads": WEB_THREADS, "ident": "Termula"}
+    options: dict[str, Any] = {"threads": WEB_THREADS, "ident": "Termula", "asyncore_use_poll": True}
+    _allow_open_files()
     if proxies := settings.TERMULA.proxies:
         headers = {"x-forwarded-for", "x-forwarded-proto"}
         options |= {"trusted_proxy": "*", "trusted_proxy_count": proxies, "trusted_proxy_headers": headers}
     return create_server(get_wsgi_application(), host=host, port=port, **options)
+
+
+def _allow_open_files() -> None:
+    """Each file of an upload is open until the request ends, and the usual limit is 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        now, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), ceiling))
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
@@ -35,6 +36,8 @@ def staff_only(
 
 
 def to_sign_in(request: HttpRequest) -> HttpResponseRedirect:
+    if request.method in ("GET", "HEAD"):
+        return redirect_to_login(request.get_full_path())
+    messages.error(request, "Nothing that you sent was saved: your sign-in had expired. Sign in, and send it again.")
     # A form's address cannot be returned to, so return to the page that held the form.
-    is_page = request.method in ("GET", "HEAD")
-    return redirect_to_login(request.get_full_path() if is_page else request.headers.get("Referer", "/"))
+    return redirect_to_login(request.headers.get("Referer", "/"))

@@ -31,7 +31,11 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         message = f"This site does not answer to the name {name!r}. Its admin can add it to TERMULA_ALLOWED_HOSTS."
         logger.warning(message)
     elif isinstance(exception, TooManyFilesSent):
-        message = f"Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files at a time."
+        message = (
+            f"Nothing was added. Send at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files at a time, "
+            "or give their folder to “termula add”."
+        )
+        return refusal(request, 400, "Too many files", message)
     elif isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
         message = "The request is too large."
     else:
@@ -49,7 +53,7 @@ def untrusted_form(request: HttpRequest, reason: str = "") -> HttpResponse:
             f"The form came from {origin}, but this site was reached as {seen}. "
             "Behind a proxy, set TERMULA_HTTPS and pass on the headers Host and X-Forwarded-Proto."
         )
-    return refusal(request, 403, "The form was not accepted", message)
+    return refusal(request, 403, "The form was not accepted", f"Nothing was saved. {message}")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -81,8 +81,8 @@ def test_an_unknown_name_and_a_proxy_that_hides_https_are_explained_as_text(clie
 
 
 def test_too_many_files_at_once_are_refused_with_the_limit(staff_client):
-    refused = staff_client.post("/library/add", {"files": [io.BytesIO(b"x") for _ in range(101)]})
-    assert refused.status_code == 400 and "at most 100 files" in refused.text
+    refused = staff_client.post("/library/add", {"files": [io.BytesIO(b"x") for _ in range(1001)]})
+    assert refused.status_code == 400 and "at most 1,000 files" in refused.text
 
 
 def sign_in(client, username="ada", password="a guess", address="192.0.2.1"):

@@ -56,3 +56,52 @@ def test_a_visitor_is_sent_to_sign_in(client, add_page):
     replies = client.get("/library/"), client.post("/library/add"), client.post(f"/library/{document.pk}/remove")
     assert {reply.url.partition("?")[0] for reply in replies} == {"/sign-in"}
     assert Document.objects.exists()
+
+
+def files(count, content=None):
+    return [
+        SimpleUploadedFile(f"{n}.md", f"Sum $x=y+{n}$".encode() if content is None else content) for n in range(count)
+    ]
+
+
+def test_an_upload_after_the_sign_in_expired_says_so(client, db):
+    assert "Nothing that you sent was saved" in client.post("/library/add", {"files": files(1)}, follow=True).text
+
+
+def test_every_failure_of_a_large_upload_is_named(staff_client):
+    shown = staff_client.post("/library/add", {"files": files(120, b"")}, follow=True).text
+    assert shown.count("The file is empty.") == 120 and "notice done" not in shown
+
+
+def test_all_that_match_are_changed_on_every_page_but_not_what_came_later(staff_client):
+    assert "notice done" in staff_client.post("/library/add", {"files": files(30)}, follow=True).text
+    assert not Document.objects.filter(is_public=True).exists()
+    choice = {"scope": "matching", "newest": staff_client.get("/library/").context["newest"]}
+    staff_client.post("/library/add", {"files": files(1, b"Later $a=b$")})
+    assert "Make 30 documents public?" in staff_client.post("/library/change", choice | {"action": "public"}).text
+    assert not Document.objects.filter(is_public=True).exists()
+    staff_client.post("/library/change", choice | {"action": "public", "confirmed": ""})
+    assert Document.objects.filter(is_public=True).count() == 30
+    for query in ("state=pubic", "subject=none-such", "find=29.md"):
+        staff_client.post(f"/library/change?{query}", choice | {"action": "remove", "confirmed": ""})
+    assert Document.objects.count() == 30
+
+
+def test_staff_publish_with_a_tick_and_change_the_selected(live_server, page, staff, tmp_path):
+    for number in range(3):
+        (tmp_path / f"{number}.md").write_text(f"# Note {number}\n\n$$x=y+{number}$$")
+    page.goto(f"{live_server.url}/library/")
+    page.get_by_label("Username").fill("ada")
+    page.get_by_label("Password").fill("an apt password")
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_label("Files").set_input_files(list(tmp_path.glob("*.md")))
+    page.get_by_label("Let visitors see these").check()
+    page.get_by_role("button", name="Add", exact=True).click()
+    page.get_by_label("Select Note 0").check()
+    page.get_by_role("button", name="Make private").click()
+    expect(page.locator(".documents > li", has_text="Private")).to_contain_text("Note 0")
+    page.get_by_label("Select Note 1").check()
+    page.get_by_role("button", name="Remove…").click()
+    page.get_by_role("button", name="Remove 1 document").click()
+    expect(page.get_by_role("heading", name="2 documents")).to_be_visible()
+    assert dict(Document.objects.values_list("title", "is_public")) == {"Note 0": False, "Note 2": True}
