@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from requests.utils import get_environ_proxies, prepend_scheme_if_needed
+from requests.utils import get_environ_proxies
 
 from search.sources.addresses import host_of, is_public, is_within
 from search.sources.base import SourceError, Unreachable
@@ -16,9 +16,10 @@ _PUBLIC_DOMAINS = ("wikipedia.org", "wikidata.org", "wikimedia.org", "arxiv.org"
 
 def proxy_for(url: str) -> str | None:
     scheme = urlsplit(url).scheme
-    if not (proxy := get_environ_proxies(url).get(scheme)):
+    proxy: str | None = get_environ_proxies(url).get(scheme)
+    if not proxy:
         return None
-    proxy = prepend_scheme_if_needed(proxy if "://" in proxy else f"//{proxy}", "http")
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
     if not host_of(proxy):
         raise SourceError(f"could not be asked: {scheme.upper()}_PROXY must be an http:// or https:// address.")
     return proxy
