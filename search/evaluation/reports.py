@@ -7,6 +7,7 @@ from typing import Any
 from search.evaluation.metrics import CUTS, MEASURES, f_measure
 from search.evaluation.statistics import Estimate, difference, estimate
 from search.evaluation.trials import MIX, PARTS, Trial, graded
+from search.language.terms import Term
 
 BASELINE = "paper"
 ABLATION_MEASURES = ("P@1", "MRR", "MAP (paper)", "Judged")
@@ -45,9 +46,9 @@ def report(trials: Sequence[Trial], default_ranker: str) -> Figures:
 
 def comparison(earlier: Sequence[Trial], later: Sequence[Trial]) -> Figures:
     """On the terms that both runs scored. Each run keeps the labels of its own day."""
-    by_key = {trial["key"]: trial for trial in earlier}
-    after = [trial for trial in later if trial["key"] in by_key]
-    before = [by_key[trial["key"]] for trial in after]
+    by_key = {_key(trial): trial for trial in earlier}
+    after = [trial for trial in later if _key(trial) in by_key]
+    before = [by_key[_key(trial)] for trial in after]
     pairs = list(zip(before, after, strict=True))
     rankers = {}
     for ranker in (ranker for ranker in _rankers(later) if pairs and ranker in _rankers(earlier)):
@@ -69,6 +70,11 @@ def comparison(earlier: Sequence[Trial], later: Sequence[Trial]) -> Figures:
         "regraded": sum(old["parts"][MIX]["grades"] != new["parts"][MIX]["grades"] for old, new in pairs),
         "rankers": rankers,
     }
+
+
+def _key(trial: Trial) -> str:
+    """Today's, as a saved run keeps the keys of its release."""
+    return Term(trial["term"]).key
 
 
 def _change(moved: Figures) -> float:

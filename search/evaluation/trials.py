@@ -33,7 +33,10 @@ class Part(TypedDict):
 
 
 class Trial(TypedDict):
-    """`without` has a top ten of MIX for each ranker and signal. `unfound` counts right labels in no document."""
+    """`without` has a top ten of MIX for each ranker and signal. `unfound` counts right labels in no document.
+
+    `key` is the query id in TREC files, whose columns are parted by spaces.
+    """
 
     term: str
     key: str
@@ -67,7 +70,7 @@ def try_term(labels: Sequence[Label], models: Models, *, ablation: bool) -> Tria
     right = {label.formula_key for label in known.values() if label.grade == Grade.RIGHT}
     return {
         "term": term.text,
-        "key": term.key,
+        "key": term.key.replace(" ", "_"),
         "sample": any(label.is_sample for label in labels),
         "trained": trained_on(term, models),
         "unfound": len(right - parts[MIX]["grades"].keys()),

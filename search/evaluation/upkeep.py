@@ -54,7 +54,9 @@ def _rekey(labels: list[Label]) -> None:
         old_term_key = label.term_key
         label.derive_keys()
         keys = {"term_key": label.term_key, "formula_key": label.formula_key}
-        Search.objects.filter(term_key=old_term_key).update(term_key=label.term_key)
+        if old_term_key != label.term_key:
+            for pk, term in Search.objects.filter(term_key=old_term_key).values_list("pk", "term"):
+                Search.objects.filter(pk=pk).update(term_key=Term(term).key)
         Change.objects.filter(pk__in=history.get(label.pk, [])).update(**keys)
         twins = Label.objects.filter(**keys, is_sample=label.is_sample)
         if not twins.filter(labelled_at__gt=label.labelled_at).exists():

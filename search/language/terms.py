@@ -1,13 +1,16 @@
 """A term, and the places where a text mentions it."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from extraction import Span
+from extraction import FORMULA_MARK, Span
 from extraction.builder import clean_text
 from search.language.folding import CJK, fold, has_cjk
 from search.language.inflection import forms, plain_spelling, singular
+from search.language.signs import signs_by_offset
 
 # Words of an alphabet, and runs of Japanese. An apostrophe binds only a possessive: l'hopital is two words.
 WORD = re.compile(f"[{CJK}]+|[^\\W_{CJK}]+(?:'s(?![a-z]))?")
@@ -19,6 +22,19 @@ _BETWEEN_KANA = r"[ \-=ーの]{0,3}"
 _POSSESSIVE = "(?:'s?)?"
 _LITERAL_LETTERS = 3  # a literal start lets the regular expression skip through a book
 _TWO_LETTERS = re.compile(f"[^\\W_{CJK}]{{2}}")
+_WORDS_THAT_ARE_PREFIXES = ("a", "an", "in")  # a symmetric matrix is no asymmetric matrix
+_BEFORE_A_POWER = re.compile("(?<![⁰¹²³⁴-⁹^])(?=[⁰¹²³⁴-⁹])")
+_BESIDE_A_NUMBER = re.compile(r"(?<=\d)(?=\D)|(?<=\D)(?=\d)")
+_SPACE_BY_JAPANESE = re.compile(f" (?=[{CJK}])|(?<=[{CJK}]) ")
+
+
+class _Word(NamedTuple):
+    """`signs` stand before the word. `is_elided` is true of the second word of l'hopital."""
+
+    signs: str
+    folded: str
+    written: str
+    is_elided: bool
 
 
 @dataclass(frozen=True)
@@ -27,14 +43,14 @@ class Term:
 
     @cached_property
     def words(self) -> tuple[str, ...]:
-        words = WORD.findall(fold(clean_text(self.text)))
-        plain = (OPTIONAL_KANA.sub("", word) if has_cjk(word) else word for word in words)
-        return tuple(word for word in plain if word)
+        return tuple(word.folded for word in _split(clean_text(self.text))[0])
 
     @cached_property
     def key(self) -> str:
-        """Equal for all the ways of typing one term."""
-        return "".join(plain_spelling(singular(word)) for word in self.words)
+        """Equal for all the ways of typing one term. Where its words part, and its signs, make it another term."""
+        words, last_signs = _split(_BEFORE_A_POWER.sub("^", clean_text(self.text)))
+        spaced = "".join(f"{'' if word.is_elided else f' {word.signs} '}{_keyed(word)}" for word in words)
+        return _SPACE_BY_JAPANESE.sub("", " ".join(f"{spaced} {last_signs}".split()))
 
     @property
     def is_japanese(self) -> bool:
@@ -52,14 +68,49 @@ class Term:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        parts = []
-        for word, following in zip(self.words, (*self.words[1:], None), strict=True):
+        words, last_signs = _split(clean_text(self.text))
+        parts, before = [], ""
+        for signs, word, *_ in words:
+            between = _BETWEEN_KANA if has_cjk(before + word) else _BETWEEN_WORDS
+            if before in _WORDS_THAT_ARE_PREFIXES and not signs and word.isascii() and word.isalpha():
+                between = f"(?![a-z]){between}"
+            parts += [between if before else "", _signed(signs) + between if signs else ""]
             parts.append(_BETWEEN_KANA.join(word) + "ー?" if has_cjk(word) else _inflected(word))
-            if following:
-                parts.append(_BETWEEN_KANA if has_cjk(word + following) else _BETWEEN_WORDS)
+            before = word
+        if last_signs:
+            return re.compile(f"{''.join(parts)} ?{_signed(last_signs)}")
         # Other alphabets are left to _is_edge, as their class would take milliseconds to compile for each term.
         end = "" if has_cjk(self.words[-1]) else "(?![a-z0-9])"
         return re.compile("".join(parts) + end)
+
+
+def _split(text: str) -> tuple[list[_Word], str]:
+    """The words, and the signs after the last."""
+    folded = fold(text)
+    signs, words, end = signs_by_offset(text, folded), [], 0
+
+    def signs_up_to(offset: int) -> str:
+        return "".join(signs.get(place, "") for place in range(end, offset))
+
+    for match in WORD.finditer(folded):
+        if word := OPTIONAL_KANA.sub("", match[0]):
+            is_elided = folded[end : match.start()] == "'"
+            words.append(_Word(signs_up_to(match.start()), word, text[match.start() : match.end()], is_elided))
+            end = match.end()
+    return words, signs_up_to(len(text))
+
+
+def _keyed(word: _Word) -> str:
+    """A letter on its own is a symbol: ŷ is not y, and Δ is not δ."""
+    if len(word.written) == 1 and fold(letter := unicodedata.normalize("NFKC", word.written)) == word.folded:
+        return letter if "GREEK" in unicodedata.name(letter, "") else letter.lower()
+    return _BESIDE_A_NUMBER.sub(" ", plain_spelling(singular(word.folded)))
+
+
+def _signed(signs: str) -> str:
+    """A text may set a sign as a formula, and shows a power by raising it."""
+    spelled = ({"*": "[*∗⋆]", "^": r"\^?", "&": "(?:&|and)"}.get(sign, re.escape(sign)) for sign in fold(signs))
+    return f"(?:{' ?'.join(spelled)}|{FORMULA_MARK})"
 
 
 def _is_edge(folded: str, place: int) -> bool:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from search.ranking.folds import Folded
+from search.ranking.folds import Folded, fold_key
 from search.ranking.learned.model import FirstPass, LearnedModel
 from search.ranking.learned.trees import Forest
 from search.ranking.svm import ImageSvm
@@ -45,7 +45,7 @@ class Models:
 
     def trained_on(self, term_key: str) -> bool:
         """Such a term is ranked by models that were trained without it."""
-        return any(term_key in folds for folds in self._folds.values())
+        return any(fold_key(term_key) in folds for folds in self._folds.values())
 
     @cached_property
     def _folds(self) -> dict[str, dict[str, int]]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from search.ranking.evidence import Candidate, Hit, Query
+from search.ranking.folds import fold_key
 from search.ranking.learned.outline import Outline
 from search.ranking.learned.sheet import Bags, Sheet
 from search.ranking.learned.shortlist import shortlist
@@ -23,6 +24,7 @@ class Example:
     """One term. `grades` go with the rows of `sheet`, and `image_grades` with those of `images`, for the SVM.
 
     `formulas` is equal in rows that would be shown as one result. `right_count` includes what the shortlist missed.
+    `term_key` is a `fold_key`.
     `doubt` is how far an unjudged formula counts as a wrong one: fully only where the judging was thorough.
     """
 
@@ -49,7 +51,7 @@ def make_example(
     candidates = [each.whole for each in listed]
     measured = [(features, value) for tex, value in graded_texs if (features := measure(tex))]
     return Example(
-        term_key=query.term.key,
+        term_key=fold_key(query.term.key),
         sheet=Sheet.of(listed),
         grades=np.array(grade(candidates), np.int8),
         formulas=np.unique([candidate.key for candidate in candidates], return_inverse=True)[1],

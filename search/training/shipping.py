@@ -9,7 +9,7 @@ from django.conf import settings
 
 from search.language.terms import Term
 from search.ranking.bundle import EXAMPLES_FILE, Models
-from search.ranking.folds import shuffled
+from search.ranking.folds import fold_key, shuffled
 from search.searches.gathering import gather
 from search.searches.listings import load_listings
 from search.searches.running import run_search
@@ -35,7 +35,7 @@ def build_models(paths: Sequence[Path], folder: Path, on_progress: Callable[[str
             run_search(search, configured_sources(settings.TERMULA))
         query, hits = gather(search, load_listings(search, storable_only=True))
         hits = [hit for hit in hits if hit.origin != "sample"]
-        if example := judged_example(query, hits, judged, for_svm=term.key in for_svm):
+        if example := judged_example(query, hits, judged, for_svm=fold_key(term.key) in for_svm):
             examples.append(example)
     if not examples:
         raise TrainingError("The sources have no formula for any of the terms.")

@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from search.language.folding import fold
+from search.language.inflection import plain_spelling, singular
 from search.language.terms import Term
+from search.ranking.folds import fold_key
 
 SAME = [
     ("KINETIC Energy", "kinetic energies"),
@@ -18,8 +20,12 @@ SAME = [
     ("lhopital rule", "Lhôpital’s rule"),
     ("L'Hopital's rule", "l’Hôpital’s Rule"),
     ("ｋｉｎｅｔｉｃ　ｅｎｅｒｇｙ", "kinetic energy"),
-    ("backpropagation", "back-propagation"),
-    ("eigen value", "eigenvalue"),
+    ("A* search", "A∗ Search"),
+    ("c++ templates", "Ｃ＋＋ template"),
+    ("R^2 score", "R² score"),
+    ("L-2 norm", "L2 norm"),
+    ("“variance”?", "'variance'"),
+    ("ガウス＝ザイデル法", "ガウス・ザイデル法"),
     ("batch normalisation", "batch normalization"),
     ("nearest neighbor", "nearest neighbours"),
     ("local maxima", "local maximum"),
@@ -46,6 +52,51 @@ def test_a_term_matches_as_people_type_it(typed, written):
 )
 def test_a_term_does_not_match_other_words(typed, written):
     assert not Term(typed).is_in(written)
+
+
+@pytest.mark.parametrize(("typed", "written"), [("backpropagation", "back-propagation"), ("eigen value", "eigenvalue")])
+def test_a_compound_is_found_however_it_is_joined(typed, written):
+    assert Term(typed).is_in(written)
+
+
+OTHERS = [
+    ("a symmetric matrix", "asymmetric matrix"),
+    ("∇ operator", "∂ operator"),
+    ("C++", "C"),
+    ("C#", "C++"),
+    ("A* search", "a search"),
+    ("f' test", "f test"),
+    ("n!", "n"),
+    ("spin 1/2", "spin 12"),
+    ("spin -1", "spin 1"),
+]
+
+
+@pytest.mark.parametrize(("one", "other"), OTHERS)
+def test_a_space_or_a_sign_makes_another_term(one, other):
+    assert (Term(one).is_in(f"So {one} is"), Term(one).is_in(f"So {other} is")) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        *OTHERS,
+        ("normaldistribution", "normal distribution"),
+        ("Δ function", "δ function"),
+        ("x̄ chart", "x chart"),
+        ("ŷ", "y"),
+        ("≠ sign", "= sign"),
+        ("H^1", "H_1"),
+    ],
+)
+def test_other_terms_have_other_keys(one, other):
+    assert Term(one).key != Term(other).key
+
+
+@given(st.text("as ieS'’-+*/.1の分ーΔŷｶﾞ＝ß_", max_size=12) | st.text(max_size=12).filter(str.isascii))
+def test_a_key_has_the_letters_under_which_models_are_filed(text):
+    """So stored folds hold out the same terms, and no two stored labels come to share a key."""
+    assert fold_key(Term(text).key) == "".join(plain_spelling(singular(word)) for word in Term(text).words)
 
 
 def test_japanese_is_found_inside_a_sentence():
