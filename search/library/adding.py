@@ -78,8 +78,6 @@ def store(
     status: Status = "moved" if moved else "updated" if earlier and not earlier.is_gone else "added"
     if status == "updated" and earlier and earlier.original_id == document.original_id:
         status = "unchanged"
-    elif warnings:
-        status = "partial"
     formulas = Formula.objects.filter(conversion__original=document.original_id).count()
     return Outcome(source, status, formulas, warnings, document=document.pk, url=url)
 

@@ -11,10 +11,7 @@ Status = Literal["added", "updated", "moved", "partial", "unchanged", "repeated"
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`message` counts from 1 within a mail archive. The `document` of a repeat is the one that it repeats.
-
-    `partial` is a document that was stored, though some of it could not be read.
-    """
+    """`message` counts from 1 within a mail archive. The `document` of a repeat is the one that it repeats."""
 
     source: str
     status: Status
@@ -26,12 +23,17 @@ class Outcome:
     message: int | None = None
 
     @property
+    def reported(self) -> Status:
+        """What was stored, though some of it could not be read, is no plain success."""
+        return "partial" if self.warnings and self.status in ("added", "updated", "moved") else self.status
+
+    @property
     def place(self) -> str:
         return f"{self.source}, message {self.message}" if self.message else self.source
 
 
 def as_json(outcome: Outcome) -> dict[str, Any]:
-    line: dict[str, Any] = {"source": outcome.source, "status": outcome.status}
+    line: dict[str, Any] = {"source": outcome.source, "status": outcome.reported}
     if outcome.message:
         line["message"] = outcome.message
     if outcome.error:
@@ -43,7 +45,7 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
 def in_words(outcome: Outcome) -> str:
     if outcome.status == "gone":
         return f"{outcome.status:8}{outcome.place}"
-    return f"{outcome.status:8}{outcome.place} ({outcome.formulas} formula{pluralize(outcome.formulas)})"
+    return f"{outcome.reported:8}{outcome.place} ({outcome.formulas} formula{pluralize(outcome.formulas)})"
 
 
 def summary(counts: Counter[str]) -> str:

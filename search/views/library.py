@@ -75,12 +75,12 @@ def upload(request: HttpRequest) -> HttpResponse:
     items = [*map(uploaded_item, request.FILES.getlist("files")), *([web_item(address)] if address else [])]
     counts, notes = Counter[str](), []
     for outcome in add(items, public="public" in request.POST):
-        counts[outcome.status] += 1
+        counts[outcome.reported] += 1
         if outcome.error:
             notes.append(("failed", f"{outcome.place}: {outcome.error}"))
         elif outcome.warnings:
             notes.append(("partial", f"{outcome.place} was only partly read. {' '.join(outcome.warnings)}"))
-        if outcome.status in ("added", "partial") and namesakes(outcome.url).exists():
+        if outcome.status == "added" and namesakes(outcome.url).exists():
             notes.append(("", f"{outcome.source}: Another upload has this name. Both are kept."))
     worst = min((kind for kind, _ in notes if kind), default="done")  # "failed" sorts before "partial"
     heading = (worst, summary(counts)) if counts else ("failed", "Choose a file, or give an address.")

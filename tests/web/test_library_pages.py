@@ -73,6 +73,12 @@ def test_every_failure_of_a_large_upload_is_named(staff_client):
     assert shown.count("The file is empty.") == 120 and "notice done" not in shown
 
 
+def test_a_partly_read_upload_is_created_but_no_plain_success(staff_client):
+    upload = SimpleUploadedFile("a.tex", rb"\input{one} $x=y+z$")
+    shown = staff_client.post("/library/add", {"files": upload}, follow=True).text
+    assert "1 partial." in shown and "a.tex was only partly read" in shown and "notice done" not in shown
+
+
 def test_all_that_match_are_changed_on_every_page_but_not_what_came_later(staff_client):
     assert "notice done" in staff_client.post("/library/add", {"files": files(30)}, follow=True).text
     assert not Document.objects.filter(is_public=True).exists()

@@ -59,12 +59,12 @@ class Command(TermulaCommand):
         counts = Counter[str]()
         with progress_bar(len(items), "documents") as bar:
             for outcome in add(items, public=public):
-                counts[outcome.status] += 1
+                counts[outcome.reported] += 1
                 bar.total += (outcome.message or 1) > 1  # an archive's length is not known beforehand
                 bar.update()
                 if json:
                     self.say_json(as_json(outcome))
-                elif outcome.status in ("added", "updated", "moved", "partial", "gone"):
+                elif outcome.status in ("added", "updated", "moved", "gone"):
                     self.say(printable(in_words(outcome)))
                 if outcome.error:
                     self.warn(f"failed  {outcome.place}: {outcome.error}")
