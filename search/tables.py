@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from charset_normalizer import from_bytes
@@ -33,17 +33,24 @@ class TableError(Exception):
 
 @dataclass(frozen=True)
 class Row:
-    """`place` names it for a person. A row that cannot be read has a `problem` and no cells."""
+    """`place` names it for a person. A row that cannot be read has a `problem` and no cells.
+
+    The rest shows where a CSV cell may have been cut: `unquoted_after` has the next column and its text for each
+    cell that no quote parts from it, and a row `is_overlong` with more cells than the header, if only empty ones.
+    """
 
     place: str
     cells: dict[str, Any] = field(default_factory=dict)
     problem: str = ""
+    unquoted_after: dict[str, tuple[str, str]] = field(default_factory=dict)
+    is_overlong: bool = False
 
 
 @dataclass(frozen=True)
 class Table:
     rows: list[Row]
     notes: list[str]
+    is_json: bool = False
 
 
 def column_name(heading: str) -> str:
@@ -58,7 +65,7 @@ def read_table(data: bytes, needed: Sequence[Collection[str]], name_of: Naming =
     if not re.match(r"\s*(?:\[\s*)?\{", text) and (header := _header(text, needed, name_of)):
         return Table(list(_csv_rows(text, *header, name_of)), notes)
     if re.search(r'\A\s*(?:\[\s*)?\{|^[ \t\[]*\{\s*"', text, re.MULTILINE):
-        return Table(list(_json_rows(text, name_of)), notes)
+        return Table(list(_json_rows(text, name_of)), notes, is_json=True)
     columns = ", ".join(" or ".join(f"“{name}”" for name in group) for group in needed)
     raise TableError(f"No header row names the columns: {columns}.")
 
@@ -87,7 +94,16 @@ def _decoded(data: bytes) -> tuple[str, list[str]]:
     if not (text := re.sub("\r\n?", "\n", str(best))).strip():
         raise TableError("The file is empty.")
     is_guess = not (best.encoding.startswith("utf") or data.isascii())
+    if is_guess:
+        _check_unmixed(data.decode(errors="replace"))
     return text, [f"The file is not UTF-8, and was read as {best.encoding}. Check that it looks right."] * is_guess
+
+
+def _check_unmixed(text: str) -> None:
+    """Read in another encoding for the sake of a stray byte, all of a UTF-8 file's accents would be garbled."""
+    if len(re.findall("[^\x00-\x7f]", text)) >= 2 * text.count("\ufffd") > 0:
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        raise TableError(f"Line {line} has a character that is not UTF-8, as the rest of the file is. Type it again.")
 
 
 def _json_rows(text: str, name_of: Naming) -> Iterator[Row]:
@@ -136,11 +152,19 @@ def _csv_rows(text: str, header_number: int, separator: str, header: list[str], 
             yield Row(f"row {number}", problem=f"It has more cells than the header. {advice}")
         else:
             texts = [_unguarded(cell.strip()) for cell in cells] + [""] * len(header)
-            yield Row(f"row {number}", dict(zip(header, texts, strict=False)))
+            written = "".join(lines[start:end]).replace(" ", "")
+            unquoted = {
+                name: (next_name, following)
+                for (name, cell), (next_name, following) in pairwise(zip(header, cells, strict=False))
+                if cell and following and f"{cell}{separator}{following}".replace(" ", "") in written
+            }
+            by_name = dict(zip(header, texts, strict=False))
+            yield Row(f"row {number}", by_name, unquoted_after=unquoted, is_overlong=len(cells) > len(header))
 
 
 def _names(cells: list[str], name_of: Naming) -> list[str]:
-    return [name_of(cell) if len(cell) < _LONGEST_COLUMN_NAME else "" for cell in cells]
+    """LibreOffice may take a byte-order mark, and so the quotes after it, for part of the first heading."""
+    return [name_of(cell.strip('\ufeff"')) if len(cell) < _LONGEST_COLUMN_NAME else "" for cell in cells]
 
 
 def _check_quotes(number: int, lines: list[str], separator: str) -> None:

@@ -4,9 +4,16 @@ export const shownResults = () =>
   [...document.querySelectorAll(".result")].filter((result) => !result.closest("details:not([open])"));
 export const currentResult = () => shownResults().find((result) => result.matches(".current"));
 
-export function select(result) {
+export let isChosen = false; // by the reader, rather than for being first
+
+export function outline(result) {
   document.querySelector(".result.current")?.classList.remove("current");
   result?.classList.add("current");
+}
+
+export function select(result) {
+  isChosen = true;
+  outline(result);
 }
 
 export function moveTo(result) {

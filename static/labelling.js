@@ -1,11 +1,18 @@
 // The controls are ordinary forms. This script sends them without a reload, and gives them keys.
 
 import { revealCopyButtons } from "./copying.js";
-import { currentResult, move, moveTo, onKeys, select, shownResults } from "./keys.js";
+import { currentResult, isChosen, move, moveTo, onKeys, outline, select, shownResults } from "./keys.js";
 
 const announcer = document.getElementById("announcer");
-const changed = []; // the results that `u` goes back through
+const changes = []; // made on this page, each as the form that undoes it: all that `u` goes back through
 let pending = Promise.resolve(); // one request at a time, so that quick keys arrive in order
+let lastGraded = null; // the end of the list, once a key has graded it
+
+// Results are replaced while documents arrive, so one is known by its term and formula.
+const subjectOf = (body) => JSON.stringify([body.get("q"), body.get("key")]);
+const subjectIn = (result) => subjectOf(new FormData(result.querySelector("form.grades")));
+const resultOf = (body) => [...document.querySelectorAll(".result")].find((each) => subjectIn(each) === subjectOf(body));
+const inTurn = (step) => (pending = pending.then(step).catch(reportError));
 
 function show(result, html) {
   const fresh = new DOMParser().parseFromString(html, "text/html");
@@ -19,33 +26,61 @@ function show(result, html) {
   announcer.textContent = `Saved: ${result.querySelector("[aria-pressed=true]")?.textContent ?? "no grade"}`;
 }
 
-async function send(result, form, body) {
-  const headers = { "X-Requested-With": "fetch" };
-  const reply = await fetch(form.action, { method: "POST", body, headers }).catch(() => null);
+function remember(body, change) {
+  const undone = changes.findIndex((each) => each.get("undo") === body.get("undo"));
+  if (undone >= 0) changes.splice(undone, 1);
+  if (!change) return;
+  body.set("undo", change);
+  changes.push(body);
+}
+
+async function send(body) {
+  const [address, headers] = [document.getElementById("label-keys").dataset.address, { "X-Requested-With": "fetch" }];
+  resultOf(body)?.setAttribute("aria-busy", "true");
+  const reply = await fetch(address, { method: "POST", body, headers }).catch(() => null);
+  const [text, result] = [await reply?.text().catch(() => ""), resultOf(body)];
+  result?.removeAttribute("aria-busy");
   if (reply?.ok && !reply.redirected) {
-    show(result, await reply.text());
-    if (!body.has("undo")) changed.push(result);
-    else if (changed.includes(result)) changed.splice(changed.lastIndexOf(result), 1);
+    remember(body, reply.headers.get("X-Change"));
+    document.dispatchEvent(new Event("label-saved"));
+    if (result) show(result, text);
     return;
   }
+  if (reply?.status === 400) remember(body, null); // an undo that is refused would be refused for ever
   const cause = reply ? "Reload the page, and sign in again if asked." : "The server did not answer.";
-  result.querySelector(".failure").textContent = `Not saved. ${reply?.status === 400 ? await reply.text() : cause}`;
-  result.scrollIntoView({ block: "nearest" });
+  const failure = result?.querySelector(".failure") ?? announcer;
+  failure.textContent = `Not saved. ${reply?.status === 400 ? text : cause}`;
+  result?.closest("details")?.setAttribute("open", "");
+  result?.scrollIntoView({ block: "nearest" });
+}
+
+function setEnd(result) {
+  lastGraded = result && subjectIn(result);
+  const notice = document.getElementById("label-end");
+  notice.hidden = !result;
+  if (!result) return;
+  (document.getElementById("answer") ?? result.closest(".results")).after(notice);
+  notice.scrollIntoView({ block: "nearest" });
 }
 
 function grade(name) {
   const result = currentResult();
   if (!result) return move(0); // show which result the keys act on before one does
-  result.querySelector(`.grades .${name}`).click();
+  if (subjectIn(result) !== lastGraded) result.querySelector(`.grades .${name}`).click();
+  select(result);
   move(1);
+  setEnd(currentResult() === result ? result : null);
 }
 
-async function undo() {
-  await pending;
-  const result = changed.at(-1) ?? currentResult();
-  moveTo(result);
-  result?.querySelector("button[name=undo]")?.click();
-}
+const undo = () =>
+  inTurn(() => {
+    const body = changes.at(-1);
+    if (!body) return (announcer.textContent = "Nothing more to undo.");
+    setEnd(null);
+    resultOf(body)?.closest("details")?.setAttribute("open", "");
+    moveTo(resultOf(body));
+    return send(body);
+  });
 
 function edit() {
   const correction = currentResult()?.querySelector(".correction");
@@ -56,11 +91,10 @@ function edit() {
 onKeys({ r: () => grade("right"), l: () => grade("related"), w: () => grade("wrong"), u: undo, e: edit });
 
 document.addEventListener("submit", (event) => {
-  const [form, result] = [event.target, event.target.closest(".result")];
-  if (!result) return;
+  if (!event.target.closest(".result")) return;
   event.preventDefault();
-  const body = new FormData(form, event.submitter);
-  pending = pending.then(() => send(result, form, body)).catch(reportError);
+  const body = new FormData(event.target, event.submitter);
+  inTurn(() => send(body));
 });
 
 document.addEventListener("keydown", (event) => {
@@ -69,5 +103,19 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") moveTo(event.target.closest(".result"));
 });
 
+document.addEventListener("pointerup", () => setEnd(null));
+document.addEventListener("focusin", (event) => {
+  const result = event.target.closest(".result");
+  if (result && subjectIn(result) !== lastGraded) setEnd(null);
+});
+document.addEventListener("answer-replaced", () => isChosen || outline(shownResults()[0]));
+
+// Back brings the browser's copy of the page, from before its results were labelled.
+window.addEventListener("pageshow", (event) => {
+  const [{ type, transferSize }] = performance.getEntriesByType("navigation");
+  if (event.persisted || (type === "back_forward" && !transferSize)) location.reload();
+});
+
 document.getElementById("label-keys").hidden = false;
-select(document.querySelector(".result:target") ?? shownResults()[0]);
+if (document.querySelector(".result:target")) select(document.querySelector(".result:target"));
+else outline(shownResults()[0]);

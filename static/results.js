@@ -1,11 +1,14 @@
 // The page works without this script. It adds live progress, keys and copying.
 
 import { revealCopyButtons } from "./copying.js";
-import { currentResult, move, onKeys, select } from "./keys.js";
+import { currentResult, move, onKeys, outline, select } from "./keys.js";
 
 const POLL_MILLISECONDS = 500;
 const WAIT = { Prefer: "wait" };
 const PATIENCE = 10; // failed requests in a row
+
+let marks = 0; // an answer that was asked for before a label was saved would show it as unlabelled
+document.addEventListener("label-saved", () => marks++);
 
 // The element in `fresh` that stands for one of the answer as it is shown now.
 function twin(element, fresh) {
@@ -27,8 +30,9 @@ function replaceAnswer(current, fresh) {
   });
   current.replaceWith(fresh);
   revealCopyButtons();
-  select(chosen);
+  outline(chosen);
   focused?.focus({ preventScroll: true });
+  document.dispatchEvent(new Event("answer-replaced"));
 }
 
 const load = (address, headers) => fetch(address, { headers }).then((reply) => reply.ok && reply.text()).catch(() => null);
@@ -51,10 +55,11 @@ async function followProgress() {
     await due;
     due = pause(POLL_MILLISECONDS * (1 + failures));
     // Ranking takes time from reading, so once there are results the server sets a slower pace.
+    const marksBefore = marks;
     const html = await load(current.dataset.poll, current.querySelector(".result") ? WAIT : {});
     failures = html ? 0 : failures + 1;
-    const isBusy = current.querySelector("textarea:focus, :active, [data-outcome]");
-    if (html && html !== shown && !isBusy) {
+    const isBusy = current.querySelector("textarea:focus, :active, [data-outcome], [aria-busy]");
+    if (html && html !== shown && !isBusy && marks === marksBefore) {
       replaceAnswer(current, parsed(html));
       shown = html;
     }

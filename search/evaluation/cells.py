@@ -4,20 +4,26 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from dateutil import parser as dates
 
 from extraction.builder import clean_text
-from extraction.rendering import MAX_TEX_LENGTH
+from extraction.rendering import MAX_TEX_LENGTH, RenderError, to_markup
 from search.evaluation.marking import bare_tex
 from search.evaluation.models import Grade, Label
 from search.searches.starting import QueryError, parse_term
 
 _OTHER_NAMES = {"query": "term", "formula": "tex", "latex": "tex", "label": "grade", "labeled_at": "labelled_at"}
 _SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|REF!|VALUE!|ERROR!|DIV/0!|N/A)|Err:\d+")
-_COMMAND_READ_AS_ESCAPE = re.compile("[\b\f]|\t(?=heta|imes|ext|au|ilde)|\r(?=ho|ight|angle)|\n(?=abla)")
+# JSON reads the \n of \nu as a line break. A real one may follow a row's end or the opening of an environment.
+_AFTER_N = (
+    r"(?:u|e|i|eq|eg|ot|otin|abla|mid|[lg]eq|less|gtr|sim|cong|exists|parallel|su[bp]seteq|orm|atural|[a-z]*arrow"
+)
+_AFTER_N += r"|ewline|onumber|otag|olimits)(?![a-zA-Z])"
+READS_AS_A_COMMAND = re.compile(f"\n(?={_AFTER_N})|[\t\r](?=[a-zA-Z])")
+_REAL_BREAK = re.compile(r"(?:\\\\|\\begin\{\w+\*?\}) *\r?\n\s*|\n\t\t+|\n\t(?![a-z]{2})")
 _NUMBER = re.compile(r"\+?\d{1,6}(?:\.\d{1,2}|\.0+|(?:\.\d+)?[eE]\+?0?[0-3])?", re.ASCII)
 
 
@@ -36,8 +42,6 @@ def label_fields(record: Mapping[str, Any]) -> dict[str, Any]:
             text = "" if value is None else str(value).strip()
             if re.search("[\x00\ud800-\udfff\ufffd]", text) and name in ("term", "tex", "corrected_tex"):
                 raise ValueError(f"“{name}” holds a damaged character; save the file as UTF-8")
-            if name.endswith("tex") and _COMMAND_READ_AS_ESCAPE.search(str(value)):
-                raise ValueError("its TeX has lost a backslash; JSON needs each one doubled")
             if _SPREADSHEET_ERROR.fullmatch(text):
                 raise ValueError(f"“{name}” is {text}, as a spreadsheet ran the cell; put an apostrophe in front")
             if text or name in ("grade", "corrected_tex"):
@@ -49,6 +53,14 @@ def label_fields(record: Mapping[str, Any]) -> dict[str, Any]:
     if fields.get("grade") is None and not fields.get("corrected_tex"):
         raise ValueError("it has no grade")
     return fields
+
+
+def check_escapes(record: Mapping[str, Any]) -> None:
+    """For a record from JSON."""
+    for name in ("term", "tex", "corrected_tex"):
+        text = _REAL_BREAK.sub(" ", str(record.get(name)))
+        if "\b" in text or "\f" in text or READS_AS_A_COMMAND.search(text):
+            raise ValueError(f"“{name}” has lost a backslash; JSON needs each one doubled, as in \\\\nu")
 
 
 def _plain(text: str) -> str:
@@ -75,6 +87,15 @@ def _tex(text: str) -> str:
     if len(text) > MAX_TEX_LENGTH:
         raise ValueError(f"its TeX is longer than {MAX_TEX_LENGTH:,} characters")
     return bare_tex(text)
+
+
+def _correction(text: str) -> str:
+    try:
+        if tex := _tex(text):
+            to_markup(tex)
+    except RenderError as error:
+        raise ValueError(f"its correction cannot be drawn: {str(error).rstrip('.')}") from None
+    return tex
 
 
 def _grade(text: str) -> int | None:
@@ -119,14 +140,16 @@ def _moment(text: str) -> datetime:
     if len(readings) != 1:
         problem = "can be read in more than one way" if readings else "is not a date"
         raise ValueError(f"“{text[:40]}” {problem}; write it like 2025-03-31 14:00")
-    return readings.pop()
+    if (moment := readings.pop()) > datetime.now(UTC) + timedelta(days=1):  # it would win every later conflict
+        raise ValueError(f"“{text[:40]}” is in the future")
+    return moment
 
 
 _READERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(("image_url", "author", "url", "text_before", "text_after"), _text),
     "term": _term,
     "tex": _tex,
-    "corrected_tex": _tex,
+    "corrected_tex": _correction,
     "grade": _grade,
     "made_by": _maker,
     "labelled_at": _moment,

@@ -15,7 +15,6 @@ FIELDS = (
     *("made_by", "author", "labelled_at"),
     *("url", "page", "box", "text_before", "text_after"),
 )
-_BATCH = 500
 
 
 class LabelError(Exception):
@@ -32,25 +31,26 @@ def fields_of(label: Label) -> dict[str, Any]:
 
 
 @transaction.atomic
-def store(label: Label, author: str) -> None:
+def store(label: Label, author: str) -> Change | None:
     """A label with neither a grade nor a correction is removed."""
     label.derive_keys()
     lock_labels()
     before = _stored(label.term_key, label.formula_key)
     is_empty = label.grade is None and not label.corrected_tex
-    if before or not is_empty:
-        _replace(before, None if is_empty else label)
-        _change(label, before, None if is_empty else label, author).save()
+    if is_empty and not before:
+        return None
+    _replace(before, None if is_empty else label)
+    change = _change(label, before, None if is_empty else label, author)
+    change.save()
+    return change
 
 
-@transaction.atomic
-def store_many(replacements: Sequence[tuple[Label | None, Label]], author: str) -> None:
-    """Pairs of a stored label, if any, and one with its keys derived. In bulk, as other writers are waiting."""
-    for start in range(0, len(replacements), _BATCH):
-        batch = replacements[start : start + _BATCH]
-        Label.objects.filter(pk__in=[old.pk for old, _ in batch if old]).delete()
-        Label.objects.bulk_create(new for _, new in batch)
-        Change.objects.bulk_create(_change(new, old, new, author) for old, new in batch)
+def store_imported(replacements: Sequence[tuple[Label | None, Label]], author: str) -> None:
+    """Pairs of a stored label, if any, and one with its keys derived. The caller holds the lock."""
+    kept = [(old, new, new if new.grade is not None or new.corrected_tex else None) for old, new in replacements]
+    Label.objects.filter(pk__in=[old.pk for old, _ in replacements if old]).delete()
+    Label.objects.bulk_create(after for _, _, after in kept if after)
+    Change.objects.bulk_create(_change(new, old, after, author, is_import=True) for old, new, after in kept)
 
 
 def remove(label: Label, author: str) -> None:
@@ -59,11 +59,13 @@ def remove(label: Label, author: str) -> None:
 
 @transaction.atomic
 def undo(change_id: int, author: str) -> Change:
-    """Only a label's latest change can be undone; the one before it is then the latest."""
+    """Only a label's latest change can be undone, and only by its author. The one before it is then the latest."""
     lock_labels()
     change = Change.objects.filter(pk=change_id).first()
-    if change is None or undoable(change.term_key, [change.formula_key]).get(change.formula_key) != change.pk:
+    if change is None or undoable(change.term_key, [change.formula_key]).get(change.formula_key) != change:
         raise LabelError("That label has been changed since. Reload the page to see it as it stands.")
+    if change.author != author:
+        raise LabelError(f"That change was made by {change.author}. Give your own grade instead of undoing it.")
     earlier = change.before and change.before | {"labelled_at": datetime.fromisoformat(change.before["labelled_at"])}
     _replace(_stored(change.term_key, change.formula_key), Label(**earlier) if earlier else None)
     change.undone_at, change.undone_by = timezone.now(), author
@@ -71,15 +73,17 @@ def undo(change_id: int, author: str) -> Change:
     return change
 
 
-def undoable(term_key: str, formula_keys: Iterable[str]) -> dict[str, int]:
+def undoable(term_key: str, formula_keys: Iterable[str]) -> dict[str, Change]:
     """The change that undo would take back, by formula key."""
     changes = Change.objects.filter(term_key=term_key, formula_key__in=list(formula_keys), undone_at=None)
-    return dict(changes.order_by("pk").values_list("formula_key", "pk"))
+    return {change.formula_key: change for change in changes.order_by("pk").only("formula_key", "author")}
 
 
-def _change(subject: Label, before: Label | None, after: Label | None, author: str) -> Change:
+def _change(subject: Label, before: Label | None, after: Label | None, author: str, is_import: bool = False) -> Change:
     states = {"before": before and fields_of(before), "after": after and fields_of(after)}
-    return Change(term_key=subject.term_key, formula_key=subject.formula_key, author=author, **states)
+    return Change(
+        term_key=subject.term_key, formula_key=subject.formula_key, author=author, is_import=is_import, **states
+    )
 
 
 def _stored(term_key: str, formula_key: str) -> Label | None:

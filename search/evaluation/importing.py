@@ -1,125 +1,168 @@
-"""Labels from a file: all of them, or none and the reasons."""
+"""Put a file's labels beside those of the site, without undoing anyone's newer work."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from search import tables
 from search.evaluation import history
-from search.evaluation.cells import column_name, label_fields
-from search.evaluation.history import LabelError
-from search.evaluation.models import Grade, Label
+from search.evaluation.label_files import Entry, Keys, Row, entries, read_rows, same_tex
+from search.evaluation.models import Change, Grade, Label
 
-LARGEST_FILE = 20_000_000
-_MOST_COMPLAINTS = 10
-_NEEDED_COLUMNS = (("term",), ("tex", "image_url"), ("grade",))
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    where: str
-    fields: dict[str, Any]
+_BATCH = 500
+_PAUSE_SECONDS = 0.11  # a writer that waits for SQLite looks again every 0.1 s
+_SIGNATURE = ("made_by", "author", "labelled_at")
+_BLANK: dict[str, Any] = {"grade": None, "corrected_tex": ""}
 
 
 @dataclass
 class Imported:
+    """`kept` counts the labels of which the site's grade or correction stayed, against the file's."""
+
     added: int = 0
     changed: int = 0
     unchanged: int = 0
+    kept: int = 0
     notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        return f"{self.added} label{pluralize(self.added)} added, {self.changed} changed, {self.unchanged} unchanged."
+        counts = f"{self.added} label{pluralize(self.added)} added, {self.changed} changed, {self.unchanged} unchanged."
+        return counts + f" In {self.kept} conflict{pluralize(self.kept)} this site’s work was kept." * bool(self.kept)
 
 
-def import_labels(data: bytes, *, author: str, made_by: str) -> Imported:
-    """`author` and `made_by` are for rows that do not say. What a row leaves out of a stored label is kept."""
+def import_labels(data: bytes, *, author: str, made_by: str, overwrite: bool = False) -> Imported:
+    """`author` and `made_by` are for rows that do not say. With `overwrite`, the file wins every conflict.
+
+    The whole file is checked first. It is then stored in batches, between which searches can write.
+    """
     outcome = Imported()
-    rows = _one_a_formula(read_rows(data, outcome.notes), outcome.notes)
-    with transaction.atomic():
-        history.lock_labels()
-        stored = {(label.term_key, label.formula_key): label for label in Label.objects.filter(is_sample=False)}
-        replacements = []
-        for keys, row in rows.items():
-            old = stored.get(keys)
-            fields = (history.fields_of(old) if old else {}) | row.fields
-            if old and all(fields[name] == getattr(old, name) for name in ("grade", "corrected_tex", "made_by")):
-                outcome.unchanged += 1
-                continue
+    waiting = list(entries(read_rows(data, outcome.notes), outcome.notes).items())
+    for start in range(0, len(waiting), _BATCH):
+        time.sleep(_PAUSE_SECONDS if start else 0)
+        batch = dict(waiting[start : start + _BATCH])
+        with transaction.atomic():
+            history.lock_labels()
             signature = {"author": author, "made_by": made_by, "labelled_at": timezone.now()}
-            # An exported row that was regraded still bears the name and time of the label that it replaces.
-            is_regraded = old and fields["grade"] != old.grade and row.fields.get("labelled_at") == old.labelled_at
-            new = Label(**fields | signature | ({} if is_regraded else row.fields))
-            new.derive_keys(keys)
-            replacements.append((old, new))
-            outcome.changed += bool(old)
-            outcome.added += not old
-        history.store_many(replacements, author)
+            merges = (_Merge(keys, batch[keys], *past, signature, overwrite) for keys, past in _stored(batch).items())
+            history.store_imported([(each.old, new) for each in merges if (new := each.carry_out(outcome))], author)
     return outcome
 
 
-def read_rows(data: bytes, notes: list[str]) -> list[Row]:
-    if len(data) > LARGEST_FILE:
-        raise LabelError(f"The file is larger than {LARGEST_FILE // 1_000_000} MB. Import it in parts.")
-    try:
-        table = tables.read_table(data, _NEEDED_COLUMNS, column_name)
-    except tables.TableError as error:
-        raise LabelError(str(error)) from None
-    notes += table.notes
-    rows, complaints = [], []
-    for record in (record for row in table.rows for record in _one_a_label(row)):
-        if record.problem:
-            complaints.append(f"{record.place.capitalize()}: {record.problem}")
-            continue
-        try:
-            rows.append(Row(record.place, label_fields(record.cells)))
-        except ValueError as error:
-            complaints.append(f"{record.place.capitalize()}: {error}.")
-    if complaints:
-        raise LabelError("\n".join(_first_few(complaints)))
-    if not rows:
-        raise LabelError("The file holds no label.")
-    return rows
+def _stored(batch: dict[Keys, Entry]) -> dict[Keys, tuple[Label | None, list[Change]]]:
+    near = {"term_key__in": {term for term, _ in batch}, "formula_key__in": {formula for _, formula in batch}}
+    labels = {(each.term_key, each.formula_key): each for each in Label.objects.filter(**near, is_sample=False)}
+    changes = defaultdict(list)
+    for change in Change.objects.filter(**near).order_by("pk"):
+        changes[change.term_key, change.formula_key].append(change)
+    return {keys: (labels.get(keys), changes[keys]) for keys in batch}
 
 
-def _one_a_label(row: tables.Row) -> Iterator[tables.Row]:
-    """A JSON object may be a term with its labels under "judged"."""
-    if "judged" not in row.cells:
-        yield row
-    elif not isinstance(row.cells["judged"], list):
-        yield tables.Row(row.place, problem="“judged” must be a list.")
-    else:
-        for number, entry in enumerate(row.cells["judged"], 1):
-            inner = tables.json_row(f"{row.place}, entry {number}", entry, column_name)
-            yield replace(inner, cells=row.cells | inner.cells)
+@dataclass
+class _Merge:
+    """What the file says of one formula, against its label and history. Grade and correction are weighed apart."""
+
+    keys: Keys
+    entry: Entry
+    old: Label | None
+    changes: list[Change]
+    signature: dict[str, Any]
+    overwrite: bool
+
+    def carry_out(self, outcome: Imported) -> Label | None:
+        """The label to store, if there is a change."""
+        rows = {"grade": self.entry.grading, "corrected_tex": self.entry.correcting}
+        differing = {name: row for name, row in rows.items() if self._differs(name, row)}
+        taken, is_kept = {}, False
+        for name, row in differing.items():
+            subject = f"{row.where.capitalize()}: “{row.fields['term']}”, {_short(row.fields.get('tex', 'an image'))}"
+            here, there = _described(name, self._value(name)), _described(name, row.fields[name])
+            if reason := not self.overwrite and self._objection(name, row):
+                outcome.notes.append(f"{subject} keeps {here}, not {there}: {reason}.")
+                is_kept = True
+            else:
+                taken[name] = row.fields[name]
+                if self._value(name) != _BLANK[name] and here != there:
+                    outcome.notes.append(f"{subject} now has {there}, in place of {here}.")
+        outcome.kept += is_kept
+        outcome.unchanged += not differing
+        outcome.changed += bool(taken and self.old)
+        outcome.added += bool(taken and not self.old)
+        return self._label(taken) if taken else None
+
+    def _value(self, name: str) -> Any:
+        return getattr(self.old, name) if self.old else _BLANK[name]
+
+    def _differs(self, name: str, row: Row) -> bool:
+        """An empty cell says something only in a row that was exported, and so has a date."""
+        value = row.fields.get(name, _BLANK[name])
+        if value == _BLANK[name] and not (name in row.fields and (row.date or self.overwrite)):
+            return False
+        if name == "corrected_tex":
+            return not same_tex(value, self._value(name))
+        is_confirmed = self.old and (self.old.made_by, row.fields.get("made_by")) == ("model", "person")
+        return bool(value != self._value(name) or is_confirmed)
+
+    def _objection(self, name: str, row: Row) -> str:
+        is_set = self._value(name) != _BLANK[name]
+        steps = [each for each in self.changes if _state(each.before, name) != _state(each.after, name)]
+        if not (is_set or (steps and (steps[-1].undone_at or _state(steps[-1].after, name) == _BLANK[name]))):
+            return ""  # nothing is there, and nobody took it away
+        if row.date:
+            times = [_time_of(step) for step in steps]
+            if self.old and is_set and (name == "grade" or not steps):
+                times.append(self.old.labelled_at)
+            if row.date < max(times):
+                return f"it was changed here later, on {max(times):%Y-%m-%d at %H:%M} UTC"
+        if row.fields[name] == _BLANK[name]:
+            return "an empty cell erases nothing"
+        makers = (self.old.made_by if self.old and is_set else Label.Maker.PERSON, self._signed(row)["made_by"])
+        if makers == (Label.Maker.PERSON, Label.Maker.MODEL):
+            return "a model does not overrule a person"
+        if row.date or makers == (Label.Maker.MODEL, Label.Maker.PERSON):
+            return ""
+        # A file that is edited and imported again may change what it brought, but an earlier copy of it may not.
+        is_a_step_back = any(_state(step.before, name) == row.fields[name] for step in steps)
+        is_from_a_file = steps and steps[-1].is_import and not steps[-1].undone_at
+        return "" if is_from_a_file and not is_a_step_back else "the row has no date to show that it is newer"
+
+    def _signed(self, row: Row) -> dict[str, Any]:
+        """An exported row that was edited still bears the name and time of the label that it replaces."""
+        if self.old and row.date == self.old.labelled_at:
+            return self.signature
+        return self.signature | {name: row.fields[name] for name in _SIGNATURE if name in row.fields}
+
+    def _label(self, taken: dict[str, Any]) -> Label:
+        given = self.entry.correcting.fields | self.entry.grading.fields
+        stored = {name: getattr(self.old, name) for name in history.FIELDS} if self.old else _BLANK
+        fields = given | {name: value for name, value in stored.items() if value or name in _BLANK} | taken
+        if "grade" in taken or fields["grade"] is None:  # a grade stays with whoever gave it
+            fields |= self._signed(self.entry.grading if "grade" in taken else self.entry.correcting)
+        label = Label(**fields)
+        label.derive_keys(self.keys)
+        return label
 
 
-def _one_a_formula(rows: list[Row], notes: list[str]) -> dict[tuple[str, str], Row]:
-    """Two spellings of a formula share a label. If their grades differ the higher holds, and a note says so."""
-    chosen: dict[tuple[str, str], Row] = {}
-    disputes = []
-    for row in rows:
-        label = Label(**row.fields)
-        label.derive_keys()
-        other = chosen.setdefault((label.term_key, label.formula_key), row)
-        best, worst = sorted((other, row), key=lambda each: -_height(each))
-        chosen[label.term_key, label.formula_key] = best
-        if _height(best) > _height(worst) >= 0:
-            verdict = Grade(_height(best)).name.lower()
-            disputes.append(f"{other.where.capitalize()} and {row.where} disagree on one formula; it is {verdict}.")
-    notes += _first_few(disputes)
-    return chosen
+def _state(fields: dict[str, Any] | None, name: str) -> Any:
+    return (fields or _BLANK)[name]
 
 
-def _height(row: Row) -> int:
-    grade: int | None = row.fields.get("grade")
-    return -1 if grade is None else grade
+def _time_of(step: Change) -> datetime:
+    """As an export made just afterwards would date it, if the step gave the label a new date."""
+    if step.undone_at or not step.after or (step.before and step.before["labelled_at"] == step.after["labelled_at"]):
+        return step.undone_at or step.made_at
+    return datetime.fromisoformat(step.after["labelled_at"])
 
 
-def _first_few(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_COMPLAINTS
-    return lines[:_MOST_COMPLAINTS] + [f"And {more} more."] * (more > 0)
+def _described(name: str, value: Any) -> str:
+    if name == "grade":
+        return "no grade" if value is None else f"the grade “{Grade(value).name.lower()}”"
+    return f"the correction {_short(value)}" if value else "no correction"
+
+
+def _short(tex: str) -> str:
+    return f"“{' '.join(tex.split())[:60]}{'…' * (len(tex) > 60)}”"

@@ -84,6 +84,7 @@ class Change(models.Model):
     made_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
     undone_by = models.TextField(blank=True)
+    is_import = models.BooleanField(default=False)
 
     class Meta:
         indexes = [models.Index(fields=["term_key", "formula_key"])]

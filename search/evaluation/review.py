@@ -9,10 +9,10 @@ from typing import Any
 from django.core.cache import cache
 from django.db.models import Count, Max
 
-from search.evaluation.labels import by_key, usable_labels
+from search.evaluation.labels import by_key, own_labels, usable_labels
 from search.evaluation.models import Label
 from search.evaluation.overrides import Shown, locate, unlisted_documents
-from search.evaluation.stored import ranking_input
+from search.evaluation.stored import ranking_input, term_meant
 from search.language.folding import fold
 from search.language.terms import Term
 from search.library.lookup import library_stamp, load_hits
@@ -22,7 +22,7 @@ from search.searches.answers import cache_key
 from search.searches.gathering import restricted
 from search.searches.models import Search
 from search.searches.options import Options
-from search.searches.results import label_only_data, result_data, with_label
+from search.searches.results import label_only_data, result_data, with_corrections, with_label
 from search.training.store import active_models
 
 Result = dict[str, Any]
@@ -69,8 +69,9 @@ def ranked_results(term: Term, options: Options) -> list[Result]:
             best = enumerate(islice(rank(options.ranker, query, hits, models), options.top), 1)
             results = [result_data(Shown(each.candidate, each), term, hits) | {"place": place} for place, each in best]
         cache.set(key, results)
-    known = by_key(_all_labels(term))
-    return [with_label(result, known.get(result["key"])) for result in results]
+    known = _known(term)
+    # One at a time: a result that its correction makes the twin of another still needs a grade.
+    return [with_corrections([with_label(result, known.get(result["key"]))])[0] for result in results]
 
 
 def labelled_results(term: Term) -> list[Result]:
@@ -89,7 +90,7 @@ def labelled_results(term: Term) -> list[Result]:
 
 def find_formulas(term: Term, text: str) -> list[Result]:
     """Among all the formulas of the term's documents, by a piece of TeX or by the words just before."""
-    hits, known = _stored_hits(term), by_key(_all_labels(term))
+    hits, known = _stored_hits(term), _known(term)
     found: dict[str, Candidate] = {}
     for candidate in _matches(hits, text):
         found.setdefault(candidate.key, candidate)
@@ -118,6 +119,14 @@ def _bare(tex: str) -> str:
 def _stored_hits(term: Term) -> list[Hit]:
     stored = ranking_input(term)
     return stored[1] if stored else []
+
+
+def _known(term: Term) -> dict[str, Label]:
+    """The labels of the term as it is meant lie beneath its own."""
+    meant = term_meant(term)
+    inherited = by_key(own_labels(meant)) if meant.key != term.key else {}
+    known = by_key(_all_labels(term))
+    return known | inherited | {key: label for key, label in known.items() if not label.is_sample}
 
 
 def _all_labels(term: Term) -> list[Label]:

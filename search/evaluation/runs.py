@@ -3,17 +3,19 @@
 import logging
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from django.template.defaultfilters import pluralize
 
 from search.evaluation.labels import graded_labels
 from search.evaluation.models import Label, Run
 from search.evaluation.reports import report
+from search.evaluation.stored import term_meant
 from search.evaluation.trials import Trial, trained_on, try_term
 from search.language.terms import Term
 from search.operations.faults import explain
 from search.operations.pulses import beating, is_under_way
+from search.ranking.bundle import Models
 from search.ranking.rankers import DEFAULT_RANKER
 from search.training.store import active_models
 
@@ -33,6 +35,15 @@ class Plan:
     trained_terms: TrainedTerms = "auto"
     with_samples: bool = False
     ablation: bool = True
+
+
+class Scored(NamedTuple):
+    """It `fell_back` on the terms that the plan leaves out, if there were no others."""
+
+    trials: list[Trial]
+    unsearched: list[str]
+    left_out: list[str]
+    fell_back: bool
 
 
 def plan_run(plan: Plan, *, name: str = "", author: str = "") -> Run:
@@ -67,37 +78,49 @@ def fail_lost_runs() -> None:
             running.filter(pk=pk).update(state=Run.State.FAILED, error="Its process was stopped. Start it again.")
 
 
-def _evaluate(run: Run, plan: Plan, on_progress: Callable[[Run], None]) -> None:
-    terms = graded_labels(with_samples=plan.with_samples) or graded_labels(with_samples=True)
-    if not terms:
-        raise NothingToScore("There are no labels yet. Label some results, or import labels.")
-    models = active_models()
+def score_terms(
+    terms: list[list[Label]], models: Models, plan: Plan, on_progress: Callable[[int, int], None] = lambda *_: None
+) -> Scored:
+    """`on_progress` is told how many terms are done, and of how many."""
     trials: list[Trial] = []
     unsearched: list[str] = []
 
     def score(chosen: list[list[Label]]) -> None:
-        run.terms_in_all += len(chosen)
-        for labels in chosen:
-            Run.objects.filter(pk=run.pk).update(terms_done=run.terms_done, terms_in_all=run.terms_in_all)
+        earlier = len(trials) + len(unsearched)
+        for done, labels in enumerate(chosen, earlier + 1):
             if trial := try_term(labels, models, ablation=plan.ablation):
                 trials.append(trial)
             else:
                 unsearched.append(labels[0].term)
-            run.terms_done += 1
-            on_progress(run)
+            on_progress(done, earlier + len(chosen))
 
-    def is_held_back(labels: list[Label]) -> bool:
-        return trained_on(Term(labels[0].term), models) in _HELD_BACK[plan.trained_terms]
-
-    held_back = list(filter(is_held_back, terms))
-    score([labels for labels in terms if not is_held_back(labels)])
+    others: list[list[Label]] = []
+    held_back: list[list[Label]] = []
+    for labels in terms:
+        is_held_back = trained_on(term_meant(Term(labels[0].term)), models) in _HELD_BACK[plan.trained_terms]
+        (held_back if is_held_back else others).append(labels)
+    score(others)
     if fell_back := bool(held_back) and not trials and plan.trained_terms == "auto":
         score(held_back)
         held_back = []
+    return Scored(trials, unsearched, [labels[0].term for labels in held_back], fell_back)
+
+
+def _evaluate(run: Run, plan: Plan, on_progress: Callable[[Run], None]) -> None:
+    terms = graded_labels(with_samples=plan.with_samples) or graded_labels(with_samples=True)
+    if not terms:
+        raise NothingToScore("There are no labels yet. Label some results, or import labels.")
+
+    def progress(done: int, in_all: int) -> None:
+        run.terms_done, run.terms_in_all = done, in_all
+        Run.objects.filter(pk=run.pk).update(terms_done=done, terms_in_all=in_all)
+        on_progress(run)
+
+    models = active_models()
+    trials, unsearched, left_out, fell_back = score_terms(terms, models, plan, progress)
     if not trials:
-        raise NothingToScore(_why_nothing(len(held_back), len(unsearched)))
+        raise NothingToScore(_why_nothing(len(left_out), len(unsearched)))
     run.outcome = {"trials": trials}
-    left_out = [labels[0].term for labels in held_back]
     run.summary = {
         "models": models.name,
         "default_ranker": DEFAULT_RANKER,

@@ -1,10 +1,17 @@
 """What a term is ranked from when no source may be asked."""
 
+from search.language.framing import without_closing
 from search.language.terms import Term
 from search.ranking.evidence import Hit, Query
 from search.searches.gathering import gather
 from search.searches.listings import load_listings
 from search.searches.models import Search
+
+
+def term_meant(term: Term) -> Term:
+    """As it is ranked: "kinetic energy" for "kinetic energy formula", if its documents bear that out."""
+    stored = without_closing(term) and ranking_input(term)
+    return stored[0].term if stored else term
 
 
 def ranking_input(term: Term) -> tuple[Query, list[Hit]] | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Literal, TypedDict
 
-from search.evaluation.labels import by_key
+from search.evaluation.labels import by_key, usable_labels
 from search.evaluation.metrics import DEPTH, Graded
 from search.evaluation.models import Grade, Label
 from search.evaluation.overrides import locate
@@ -56,7 +56,9 @@ def try_term(labels: Sequence[Label], models: Models, *, ablation: bool) -> Tria
     term = Term(labels[0].term)
     if (stored := ranking_input(term)) is None:
         return None
-    (query, all_hits), known = stored, by_key(labels)
+    query, all_hits = stored
+    inherited = _inherited(term, query.term, with_samples=any(label.is_sample for label in labels))
+    known = by_key(inherited) | by_key(labels)
     parts = {}
     for name, only in PARTS.items():
         hits = restricted(all_hits, only)
@@ -72,7 +74,7 @@ def try_term(labels: Sequence[Label], models: Models, *, ablation: bool) -> Tria
         "term": term.text,
         "key": term.key.replace(" ", "_"),
         "sample": any(label.is_sample for label in labels),
-        "trained": trained_on(term, models),
+        "trained": trained_on(query.term, models),
         "unfound": len(right - parts[MIX]["grades"].keys()),
         "parts": parts,
         "without": without,
@@ -83,6 +85,12 @@ def graded(trial: Trial, ranker: str, part: str = MIX, without: str = "") -> Gra
     grades = trial["parts"][part]["grades"]
     results = trial["without"][ranker][without] if without else trial["parts"][part]["lists"][ranker]
     return Graded([grades.get(name) for name in results], list(grades.values()))
+
+
+def _inherited(typed: Term, meant: Term, *, with_samples: bool) -> list[Label]:
+    if meant.key == typed.key:
+        return []
+    return list(usable_labels(with_samples=with_samples).filter(term_key=meant.key).exclude(grade=None))
 
 
 def _part(hits: Sequence[Hit], known: Mapping[str, Label]) -> Part:

@@ -1,10 +1,12 @@
 """Keep stored labels in step with this release: its keys and its samples."""
 
+from operator import attrgetter
+
 from django.db import transaction
 
 from extraction import READER_VERSION
 from search.evaluation.history import lock_labels
-from search.evaluation.importing import read_rows
+from search.evaluation.label_files import read_rows
 from search.evaluation.models import Change, Label
 from search.language.terms import Term
 from search.library.samples import FOLDER
@@ -40,25 +42,26 @@ def remove_sample_labels() -> None:
 
 
 def _rekey(labels: list[Label]) -> None:
-    """Where two labels turn out to be of one formula the newer stays, and the older remains in the history."""
-    history = {
-        label.pk: list(
-            Change.objects.filter(term_key=label.term_key, formula_key=label.formula_key).values_list("pk", flat=True)
-        )
-        for label in labels
-        if not label.is_sample
-    }
+    """Oldest first. Where two labels turn out to be of one formula, the older fills what the newer leaves empty."""
     for label in labels:  # all make way first: one's new key may be another's old one
         Label.objects.filter(pk=label.pk).delete()
+    old_term_keys = {label.term_key for label in labels}
     for label in labels:
-        old_term_key = label.term_key
         label.derive_keys()
-        keys = {"term_key": label.term_key, "formula_key": label.formula_key}
-        if old_term_key != label.term_key:
-            for pk, term in Search.objects.filter(term_key=old_term_key).values_list("pk", "term"):
-                Search.objects.filter(pk=pk).update(term_key=Term(term).key)
-        Change.objects.filter(pk__in=history.get(label.pk, [])).update(**keys)
-        twins = Label.objects.filter(**keys, is_sample=label.is_sample)
-        if not twins.filter(labelled_at__gt=label.labelled_at).exists():
-            twins.delete()
-            label.save()
+        twins = Label.objects.filter(term_key=label.term_key, formula_key=label.formula_key, is_sample=label.is_sample)
+        *older, newest = sorted([*twins, label], key=attrgetter("labelled_at"))
+        twins.delete()
+        for other in older:
+            newest.corrected_tex = newest.corrected_tex or other.corrected_tex
+            if newest.grade is None:
+                newest.grade, newest.made_by, newest.author = other.grade, other.made_by, other.author
+        newest.save()
+    for pk, term, key in Search.objects.values_list("pk", "term", "term_key"):
+        if key in old_term_keys and Term(term).key != key:
+            Search.objects.filter(pk=pk).update(term_key=Term(term).key)
+    for change in list(Change.objects.all()):  # those of removed labels too, lest an old export bring them back
+        fields = change.after or change.before or {}
+        subject = Label(term=fields["term"], tex=fields["tex"], image_url=fields["image_url"])
+        subject.derive_keys()
+        if (subject.term_key, subject.formula_key) != (change.term_key, change.formula_key):
+            Change.objects.filter(pk=change.pk).update(term_key=subject.term_key, formula_key=subject.formula_key)

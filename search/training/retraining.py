@@ -1,7 +1,7 @@
-"""Train on the shipped examples and this site's labels, and put the result to use."""
+"""Train on the shipped examples and this site's labels, and use the result if it is no worse."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from django.db import transaction
@@ -13,8 +13,9 @@ from search.operations.faults import explain
 from search.operations.locks import lock
 from search.operations.pulses import beating, is_under_way
 from search.ranking.bundle import EXAMPLES_FILE, SHIPPED_FOLDER, Models
+from search.training.comparing import compare, setback
 from search.training.examples import RIGHT, Example, load_examples
-from search.training.fitting import TrainingError, cross_validated, fit, require_extra
+from search.training.fitting import TrainingError, fit, require_extra
 from search.training.judgments import judged_example
 from search.training.models import Training
 from search.training.store import activate, active_models
@@ -44,7 +45,7 @@ def begin_training(started_by: str) -> Training:
 
 
 def carry_out(training: Training, on_progress: Callable[[str], None] = lambda _: None) -> None:
-    """Leaves the training finished and in use, or failed with the models as they were."""
+    """Leaves the training finished, and in use unless it scored worse, or else failed."""
     with beating(f"training {training.pk}"):
         if Training.objects.filter(pk=training.pk, is_waiting=True).update(is_waiting=False):
             _train_and_store(training, on_progress)
@@ -66,7 +67,8 @@ def _train_and_store(training: Training, on_progress: Callable[[str], None]) -> 
     try:
         files, report = _train(progress)
         with transaction.atomic():
-            activate(training)
+            if not report["setback"]:
+                activate(training)
             note("", state=Training.State.FINISHED, files=files, report=report)
     except KeyboardInterrupt:
         note("It was interrupted.", state=Training.State.FAILED)
@@ -77,35 +79,28 @@ def _train_and_store(training: Training, on_progress: Callable[[str], None]) -> 
 
 
 def _train(progress: Callable[[str], None]) -> tuple[dict[str, str], dict[str, object]]:
-    terms, own, without_documents = labelled_terms(), [], []
-    for done, labelled in enumerate(terms):
+    terms, own, without_documents = {each.term.key: each for each in labelled_terms()}, [], []
+    for done, labelled in enumerate(terms.values()):
         progress(f"Reading labelled terms: {done} of {len(terms)} done")
-        if example := _own_example(labelled):
+        if example := _own_example(labelled, terms):
             own.append(example)
         else:
             without_documents.append(labelled.term.text)
-    shipped, before = shipped_examples(), active_models()
+    shipped = shipped_examples()
     files = fit(shipped + own, progress)
     progress("Measuring")
-    after = Models("new", files)
-    groups = [
-        {"name": name, "terms": len(examples), "figures": _side_by_side(before, after, examples)}
-        for name, examples in (("This site’s terms", own), ("Shipped terms", shipped))
-        if examples
-    ]
-    return files, {"groups": groups, "without_documents": without_documents}
+    groups = compare(active_models(), Models("new", files), shipped)
+    return files, {"groups": groups, "without_documents": without_documents, "setback": setback(groups)}
 
 
-def _own_example(labelled: LabelledTerm) -> Example | None:
+def _own_example(labelled: LabelledTerm, terms: Mapping[str, LabelledTerm]) -> Example | None:
+    """The labels of the term as it is meant lie beneath its own, and the example goes into that term's fold."""
+    if (found := ranking_input(labelled.term)) is None:
+        return None
+    meant = terms.get(found[0].term.key, labelled)
+    grades, texs = meant.grades | labelled.grades, meant.texs | labelled.texs
     judged = [
-        {"key": key, "grade": grade} | ({"tex": labelled.texs[key]} if key in labelled.texs else {})
-        for key, grade in labelled.grades.items()
+        {"key": key, "grade": grade} | ({"tex": texs[key]} if key in texs else {}) for key, grade in grades.items()
     ]
-    found = ranking_input(labelled.term)
-    example = judged_example(*found, judged, for_svm=True) if found else None
+    example = judged_example(*found, judged, for_svm=True)
     return example and replace(example, doubt=_DOUBT_OF_UNLABELLED if RIGHT in example.grades else 0)
-
-
-def _side_by_side(before: Models, after: Models, examples: list[Example]) -> list[dict[str, object]]:
-    earlier, later = cross_validated(before, examples), cross_validated(after, examples)
-    return [{"name": name, "before": earlier[name], "after": later[name]} for name in later]

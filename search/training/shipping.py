@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 
 from search.language.terms import Term
+from search.operations.files import replacing
 from search.ranking.bundle import EXAMPLES_FILE, Models
 from search.ranking.folds import fold_key, shuffled
 from search.searches.gathering import gather
@@ -39,12 +41,16 @@ def build_models(paths: Sequence[Path], folder: Path, on_progress: Callable[[str
             examples.append(example)
     if not examples:
         raise TrainingError("The sources have no formula for any of the terms.")
-    folder.mkdir(parents=True, exist_ok=True)
-    save_examples(examples, folder / EXAMPLES_FILE)
-    examples = load_examples(folder / EXAMPLES_FILE)  # so that training again from the file gives these very models
-    files = fit(examples, on_progress)
-    for name, text in files.items():
-        (folder / name).write_text(text, "utf-8")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as together:  # models of two builds must not mix
+            save_examples(examples, saved := together.enter_context(replacing(folder / EXAMPLES_FILE)))
+            examples = load_examples(saved)  # so that training again from the file gives these very models
+            files = fit(examples, on_progress)
+            for name, text in files.items():
+                together.enter_context(replacing(folder / name)).write_text(text, "utf-8")
+    except OSError as error:
+        raise TrainingError(f"Cannot write to {folder}: {error.strerror}.") from None
     return cross_validated(Models(str(folder), files), examples)
 
 

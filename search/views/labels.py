@@ -13,7 +13,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 from search.evaluation import review
 from search.evaluation.exporting import FORMATS, export_labels
 from search.evaluation.history import LabelError
-from search.evaluation.importing import LARGEST_FILE, import_labels
+from search.evaluation.importing import Imported, import_labels
+from search.evaluation.label_files import LARGEST_FILE
 from search.evaluation.labels import usable_labels
 from search.evaluation.models import Grade, Label
 from search.ranking.rankers import RANKERS
@@ -66,11 +67,10 @@ def term(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def overview(request: HttpRequest) -> HttpResponse:
     """The labelled terms. A file posted here is imported."""
-    complaints = []
+    complaints, imported = [], None
     if request.method == "POST":
         try:
-            _import(request)
-            return redirect("labels")
+            imported = _import(request)
         except LabelError as error:
             complaints = str(error).split("\n")
     counts = {grade.name.lower(): Count("pk", filter=Q(grade=grade)) for grade in Grade}
@@ -80,6 +80,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "terms": Paginator(rows, _TERMS_A_PAGE).get_page(request.GET.get("page")),
         "own_count": usable_labels(with_samples=False).count(),
         "complaints": complaints,
+        "imported": imported,
     }
     return render(request, "labels/overview.html", context, status=400 if complaints else 200)
 
@@ -94,13 +95,12 @@ def export(request: HttpRequest, extension: str) -> HttpResponse:
     raise Http404("No such format.")
 
 
-def _import(request: HttpRequest) -> None:
+def _import(request: HttpRequest) -> Imported:
     upload, made_by = request.FILES.get("file"), request.POST.get("made_by", Label.Maker.PERSON)
     if upload is None or made_by not in Label.Maker.values:
         raise LabelError("Choose a file, and say who made its labels.")
-    outcome = import_labels(upload.read(LARGEST_FILE + 1), author=request.user.get_username(), made_by=made_by)
-    for line in (str(outcome), *outcome.notes):
-        messages.success(request, line)
+    data, author = upload.read(LARGEST_FILE + 1), request.user.get_username()
+    return import_labels(data, author=author, made_by=made_by, overwrite="overwrite" in request.POST)
 
 
 def _page_context(request: HttpRequest, options: Options) -> dict[str, Any]:

@@ -12,13 +12,13 @@ from django.views.decorators.http import require_POST
 
 from search.evaluation import history, marking
 from search.evaluation.history import LabelError
-from search.evaluation.labels import by_key, own_labels
-from search.evaluation.models import Grade
+from search.evaluation.models import Change, Grade
 from search.evaluation.overrides import Shown, locate
+from search.evaluation.stored import term_meant
 from search.language.terms import Term
 from search.library.showing import stored_hit
 from search.ranking.evidence import Candidate
-from search.searches.results import label_only_data, result_data
+from search.searches.results import label_only_data, result_data, with_corrections
 from search.searches.starting import QueryError, parse_term
 from search.views.access import staff_only
 
@@ -26,10 +26,11 @@ _GRADES = {str(grade.value): grade.value for grade in Grade} | {"none": None}
 
 
 def with_controls(term: Term, results: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A result that has a `term` is shown with the controls."""
+    """A result that has a `term` is shown with the controls. Undo is offered to whoever made the last change."""
     keys = [result["label"]["key"] if result["label"] else result["key"] for result in results]
-    changes = history.undoable(term.key, keys)
-    return [{**result, "term": term.text, "undo": changes.get(key)} for result, key in zip(results, keys, strict=True)]
+    changes = history.undoable(term_meant(term).key, keys) | history.undoable(term.key, keys)
+    undos = [{"undo": change.pk, "undo_by": change.author} if (change := changes.get(key)) else {} for key in keys]
+    return [{**result, "term": term.text, "undo": None, **undo} for result, undo in zip(results, undos, strict=True)]
 
 
 def labelling_context(request: HttpRequest, here: str) -> dict[str, Any]:
@@ -45,24 +46,27 @@ def mark(request: HttpRequest) -> HttpResponse:
     try:
         term, key = parse_term(request.POST.get("q", "")), request.POST.get("key", "")
         seen = _seen(request.POST, key)
-        earlier = by_key(own_labels(term)).get(key)
-        _act(request.POST, term, key, seen, request.user.get_username())
+        terms = term, term_meant(term)
+        earlier = marking.label_in_force(terms, key)
+        change = _act(request.POST, terms, key, seen, request.user.get_username())
     except (LabelError, QueryError) as error:
         if by_script:
             return HttpResponse(str(error), status=400, content_type="text/plain; charset=utf-8")
         messages.error(request, str(error))
         return redirect(_way_back(request))
-    label = by_key(own_labels(term)).get(key)
-    result: dict[str, Any] = {"key": key, "label": None}
+    label = marking.label_in_force(terms, key)
+    result: dict[str, Any] = {"key": key, "label": None, "corrected": False}
     if seen:
         result = result_data(Shown(seen, None, label), term, [])
     elif latest := label or earlier:
         result = label_only_data(latest) | ({} if label else result)
-    [result] = with_controls(term, [result])
+    [result] = with_controls(term, with_corrections([result]))
     if by_script:
-        return render(request, "search/_result.html", {"result": result, "here": _way_back(request)})
+        reply = render(request, "search/_result.html", {"result": result, "here": _way_back(request)})
+        reply["X-Change"] = change.pk if change else ""
+        return reply
     # The result may be gone from the page that is loaded next, so that page offers the undo at its top.
-    request.session["last_change"] = None if "undo" in request.POST else result["undo"] and _receipt(result)
+    request.session["last_change"] = change and _receipt(result | {"undo": change.pk})
     return redirect(_way_back(request))
 
 
@@ -72,15 +76,16 @@ def _receipt(result: dict[str, Any]) -> dict[str, Any]:
     return {name: result.get(name) for name in ("term", "key", "undo", "tex")} | {"said": said}
 
 
-def _act(given: QueryDict, term: Term, key: str, seen: Candidate | None, author: str) -> None:
+def _act(given: QueryDict, terms: marking.Terms, key: str, seen: Candidate | None, author: str) -> Change | None:
+    """The change that was made, if there is one to undo."""
     if "undo" in given:
         history.undo(_number(given, "undo"), author)
-    elif "tex" in given:
-        marking.correct(term, key, seen, given.get("tex", ""), author)
-    elif (grade := given.get("grade", "")) in _GRADES:
-        marking.set_grade(term, key, seen, _GRADES[grade], author)
-    else:
-        raise LabelError("A grade is 2 (right), 1 (related) or 0 (wrong).")
+        return None
+    if "tex" in given:
+        return marking.correct(terms, key, seen, given.get("tex", ""), author)
+    if (grade := given.get("grade", "")) in _GRADES:
+        return marking.set_grade(terms, key, seen, _GRADES[grade], author)
+    raise LabelError("A grade is 2 (right), 1 (related) or 0 (wrong).")
 
 
 def _seen(given: QueryDict, key: str) -> Candidate | None:

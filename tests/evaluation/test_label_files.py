@@ -1,5 +1,7 @@
 import json
+import resource
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,6 +13,7 @@ from search.evaluation.exporting import export_labels
 from search.evaluation.history import LabelError, fields_of
 from search.evaluation.importing import import_labels
 from search.evaluation.models import Label
+from search.management.commands.labels import Command
 from tests.labelling import NOTES, label, mark, search
 
 pytestmark = pytest.mark.django_db
@@ -77,6 +80,14 @@ def test_a_guessed_encoding_is_named():
         (json.dumps(RECORDS[0]) + '\n{"term": "a", "tex": ', "Line 2: It is not JSON"),
         ('{"term": "half", "tex": "\\frac{1}{2}", "grade": 2}', "lost a backslash"),
         ('{"term": "a", "judged": [{"tex": "b", "grade": 2}, {"tex": "c", "grade": true}]}', "Line 1, entry 2"),
+        (r'{"term": "photon", "tex": "E = h \nu", "grade": 2}', "Line 1: “tex” has lost a backslash"),
+        (r'{"term": "slope", "tex": "m = \tan x", "grade": 2}', "lost a backslash"),
+        (r'{"term": "a", "tex": "b", "corrected_tex": "\\hbar \neq 0", "grade": 2}', "lost a backslash"),
+        ("term,grade,tex,remark\ncovariance,2,Cov(X,Y)", "Row 2: its TeX seems cut at a separator, after “Cov.X”"),
+        ("term,grade,tex,corrected_tex\nrange,2,x = 1, y = 2,", "seems cut"),
+        ("term,grade,tex,author\nwork,2,W = F\\,s", "seems cut"),
+        ("term,tex,grade,corrected_tex\nwork,W,2,\\frac{1", "Row 2: its correction cannot be drawn"),
+        ("term,tex,grade,labelled at\nwork,W,2,2999-01-01", "in the future"),
         ("name,value\na,b\n", "No header row"),
         (b"PK\x03\x04", "workbook"),
         ("", "empty"),
@@ -86,6 +97,39 @@ def test_a_bad_row_is_named_and_nothing_is_imported(content, complaint):
     with pytest.raises(LabelError, match=complaint):
         load(content)
     assert stored() == []
+
+
+@pytest.mark.parametrize("file_format", ["csv", "jsonl"])
+@pytest.mark.parametrize("tex", ["a = b \\\\\nu = c", "a +\nu", "x \\in (0, 1]", "\\left\\{ x \\right."])
+def test_a_real_line_break_or_open_bracket_is_no_mistake(tex, file_format):
+    load(f'term,tex,grade\nwork,"{tex}",2')
+    assert load(export_labels(file_format)).unchanged == 1
+
+
+def test_an_export_that_libreoffice_saved_reads_back():
+    """Calc opened an export and saved it again, with its defaults: `soffice --convert-to csv`."""
+    assert load((Path(__file__).parent / "saved-by-libreoffice.csv").read_bytes()).notes == []
+    assert sorted(Label.objects.values_list("term", "tex", "grade", "corrected_tex")) == [
+        ("Schrödinger equation", r"H \psi = E \psi", 2, ""),
+        ("covariance", "Cov(X,Y); Z", None, r"\operatorname{Cov}(X, Y)"),
+        ("entropy", r"-\sum p \log p", 1, ""),
+        ("half", "1/2", 0, ""),
+        ("分散", 'a \\\\\n"b"', 2, "= x"),
+    ]
+    assert {each.labelled_at for each in Label.objects.all()} == {datetime(2024, 3, 31, 12, 0, 1, 500, tzinfo=UTC)}
+
+
+def test_a_failed_export_leaves_the_earlier_file(tmp_path):
+    load(CLEAN)
+    (path := tmp_path / "labels.csv").write_text("earlier")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20, limits[1]))
+    try:
+        with pytest.raises(CommandError, match="Cannot export"):
+            Command().handle(action="export", file=path, format=None)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_text() == "earlier"
 
 
 @pytest.mark.parametrize("written", ["2024-03-31T02:00+02:00", "31.03.2024", "3/31/2024 12:00 AM", "2024年3月31日"])

@@ -66,6 +66,30 @@ def test_undo_goes_back_a_step_at_a_time_and_refuses_a_stale_step(notes, staff_c
     assert steps == [[], [1], [2], []]
 
 
+def test_nobody_undoes_a_colleagues_label(notes, staff_client, admin_client):
+    first = search(staff_client)[0]
+    mark(staff_client, first, grade=2)
+    offered = ['name="undo"' in each.get("/", {"q": TERM}).text for each in (staff_client, admin_client)]
+    assert offered == [True, False]
+    assert "made by ada" in undo(admin_client, first).text
+    assert Label.objects.get().grade == 2
+
+
+def test_a_correction_made_under_another_term_stays_in_view_while_labelling(notes, staff_client):
+    first = search(staff_client)[0]
+    mark(staff_client, first, "school", tex="K = q")
+    assert "K = q</textarea>" in mark(staff_client, first, grade=2).text
+    assert "K = q</textarea>" in staff_client.get("/labels/term", {"q": TERM}).text
+
+
+def test_labels_that_meet_under_a_new_reader_keep_both_grade_and_correction(db):
+    Label(term=TERM, tex="a", corrected_tex="K = x").save()
+    label((TERM, "b", 2))
+    Label.objects.update(tex="K = y", reader_version=0)
+    upkeep.refresh_keys()
+    assert list(Label.objects.values_list("grade", "corrected_tex")) == [(2, "K = x")]
+
+
 def test_the_command_line_follows_labels_and_does_not_pass_a_model_off_as_a_person(notes, capsys):
     label((TERM, "T=p^{2}/2m", 2), made_by="model")
     call_command("search", TERM, "--top", "1")

@@ -60,6 +60,7 @@ def fill(scratch):
         patch.multiple(learned, TREES=20, LIKELIHOOD_TREES=9),
     ):
         call_command("train")
+    call_command("train", "--use", "1")
     django.db.connection.cursor().execute("VACUUM")
     django.db.connections.close_all()
 

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
+from search.evaluation.labels import labelled_terms
+from search.evaluation.runs import Plan, carry_out, plan_run
 from search.language.terms import Term
 from search.ranking.bundle import EXAMPLES_FILE, Models, shipped_models
 from search.ranking.evidence import Query
@@ -14,12 +16,13 @@ from search.ranking.learned.agreement import agreement_signals
 from search.ranking.learned.sheet import Sheet
 from search.ranking.learned.shortlist import shortlist
 from search.ranking.learned.trees import Forest
-from search.training import fitting, learned, retraining
+from search.training import comparing, fitting, learned, retraining
 from search.training.examples import load_examples, save_examples
 from search.training.judgments import judged_example
 from search.training.models import Training
 from search.training.store import active_models
 from tests.documents import hits
+from tests.labelling import label
 from tests.small_web import KINETIC, html
 
 NOTES = ("The energy is defined as $$E = m c^2$$ and so $$E = 9 \\times 10^{16}$$", "Energy: $$E = M c^2$$")
@@ -93,14 +96,53 @@ def test_training_uses_the_sites_labels_reports_before_and_after_and_can_be_undo
     ]
     assert report["groups"][0]["figures"][1]["name"] == "MRR" and report["groups"][0]["figures"][1]["before"] == 1
     assert report["without_documents"] == ["unheard of"]
-    assert active_models().trained_on(Term("vis viva").key)
-
-    train("--use", "shipped")
+    assert (report["in_use"], "fell from" in report["setback"]) == (False, True)  # ten trees are no match
     assert active_models() is shipped_models()
+
     train("--use", str(report["training"]))
+    assert active_models().trained_on(Term("vis viva").key)
     assert "in use" in train("--list").splitlines()[0]
     with pytest.raises(CommandError, match="no finished training 99"):
         train("--use", "99")
+    assert json.loads(train("--json"))["in_use"]  # the same models again are no worse
+    train("--use", "shipped")
+    assert active_models() is shipped_models()
+
+
+@pytest.mark.django_db
+def test_the_figures_of_a_training_are_those_of_an_evaluation(quick, add_page):
+    add_page(KINETIC.replace("kinetic energy", "vis viva"))
+    add_page(KINETIC.replace("kinetic energy", "living force"), "force.html")
+    add_page(KINETIC, "kinetic.html")
+    right = r"K=\frac12 mv^2"
+    label(("vis viva", right, 2), ("living force", right, 0), ("kinetic energy", right, 2))
+    own = json.loads(train("--json"))["groups"][0]
+    for models, side in (("shipped", "before"), (str(Training.objects.get().pk), "after")):
+        train("--use", models)
+        carry_out(run := plan_run(Plan(ablation=False)))
+        assert own["terms"] == len(run.summary["terms"]) == 2
+        assert own["figures"][1][side] == run.summary["rankers"]["learned"]["overall"]["MRR"]["mean"]
+
+
+@pytest.mark.parametrize(
+    ("own", "shipped", "is_worse"),
+    [(0.1, 0, False), (0.1, -0.005, False), (0.1, -0.05, True), (0, -0.005, True), (-0.001, 0.1, True)],
+)
+def test_only_a_gain_on_the_sites_terms_excuses_a_small_loss_on_the_shipped(own, shipped, is_worse):
+    groups = [
+        {"name": name, "figures": [{"name": "MRR", "before": 0.5, "after": 0.5 + change}]}
+        for name, change in ((comparing.OWN, own), (comparing.SHIPPED, shipped))
+    ]
+    assert bool(comparing.setback(groups)) == is_worse
+
+
+@pytest.mark.django_db
+def test_a_term_with_formula_after_it_is_trained_with_its_bare_terms_labels_and_fold(add_page):
+    add_page(KINETIC)
+    label(("kinetic energy", r"K=\frac12 mv^2", 2), ("kinetic energy formula", "F = -k x_0", 0))
+    terms = {each.term.key: each for each in labelled_terms()}
+    example = retraining._own_example(terms["kinetic energy formula"], terms)
+    assert (example.term_key, sorted(example.grades)) == ("kineticenergy", [0, 2])
 
 
 @pytest.mark.django_db
@@ -131,6 +173,8 @@ def test_an_admin_trains_with_a_button_and_goes_back(quick, workers, live_server
     page.get_by_label("Password").fill("password")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Train now").click()
-    page.get_by_role("button", name="Go back to these").click(timeout=120_000)
+    page.get_by_text("Not put into use").wait_for(timeout=120_000)
+    page.get_by_role("button", name="Use these models").click()
+    page.get_by_role("button", name="Go back to these").click()
     page.get_by_role("button", name="Use these models").wait_for()
     assert active_models() is shipped_models()

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 from unicodedata import east_asian_width
@@ -11,6 +12,7 @@ from search.evaluation.reports import comparison
 from search.evaluation.runs import TRAINED_TERMS, Plan, carry_out, plan_run
 from search.evaluation.tables import Table, all_tables, comparison_note, comparison_tables
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+from search.operations.files import replacing
 from search.setup import prepare_samples
 
 
@@ -77,8 +79,9 @@ def _new(plan: Plan, name: str) -> Run:
 def _export(run: Run, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, write in downloads(run).items():
-            (folder / name).write_bytes(write())
+        with ExitStack() as together:  # files of two runs must not mix
+            for name, write in downloads(run).items():
+                together.enter_context(replacing(folder / name)).write_bytes(write())
     except OSError as error:
         raise CommandError(
             f"Cannot write to {folder}: {error.strerror}. The run is saved as number {run.pk}."

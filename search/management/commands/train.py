@@ -51,13 +51,16 @@ class Command(TermulaCommand):
         for term in training.report["without_documents"]:
             self.warn(f"Left out, as no stored document has a formula for it: {term}")
         if json:
-            self.say_json({"training": training.pk, **training.report})
+            self.say_json({"training": training.pk, "in_use": training.is_active, **training.report})
             return
         for group in training.report["groups"]:
             self.say(f"{group['name']} ({group['terms']}), cross-validated".ljust(48) + "before   after")
             for figure in group["figures"]:
                 self.say(f"  {figure['name']:46}{figure['before']:6.3f}{figure['after']:8.3f}")
-        self.say(f"{training} is in use. To go back: termula train --use {earlier.pk if earlier else 'shipped'}")
+        if setback := training.report["setback"]:
+            self.say(f"{training} is not in use: {setback}. To use it anyway: termula train --use {training.pk}")
+        else:
+            self.say(f"{training} is in use. To go back: termula train --use {earlier.pk if earlier else 'shipped'}")
 
     def _list(self) -> None:
         for training in trainings():
