@@ -104,6 +104,17 @@ def test_an_edited_copy_is_no_second_source(notes):
     assert list(sites_of(load_hits([row(name).pk for name in ("a.md", "b.md", "c.md")])).values()) == [0, 1, 0]
 
 
+def test_a_formula_is_confirmed_by_another_note_but_not_by_an_edited_copy(notes, staff_client, configure):
+    def reasons(name, text):
+        (notes / name).write_text(text)
+        again(notes)
+        return " ".join(staff_client.get("/api/search?q=kinetic+energy").json()["results"][0]["reasons"])
+
+    configure(sources=("library",))
+    assert "much the same formula" not in reasons("c.md", ENERGY + "\nChecked today.")
+    assert "much the same formula" in reasons("d.md", "# Work\n\nWe define kinetic energy by $$K=mv^2$$ in joules.")
+
+
 def test_no_sample_note_is_taken_for_a_copy_of_another():
     sketches = [Reading.of(extract(path)).sketch for path in (FOLDER / "notes").iterdir() if path.suffix != ".pdf"]
     assert len(sketches) > 5 and not any(one.is_copy_of(other) for one, other in combinations(sketches, 2))

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from search.ranking.evidence import sites_of
 from search.ranking.learned.context import context_signals
 from search.ranking.learned.form import form_signals
 from search.ranking.learned.outline import Outline
@@ -55,7 +56,7 @@ class Sheet:
     def of(cls, shortlist: Sequence[Listed]) -> Self:
         rows = [context_signals(listed) | form_signals(listed) for listed in shortlist]
         candidates = [listed.candidate for listed in shortlist]
-        sites = {site: number for number, site in enumerate(dict.fromkeys(each.hit.site for each in candidates))}
+        sites = sites_of(each.hit for each in candidates)
         return cls(
             signal_names=tuple(rows[0]),
             # Rounded as the shipped training features are.
@@ -63,5 +64,5 @@ class Sheet:
             wording=Bags.of([wording_tokens(listed) for listed in shortlist]),
             symbols=Bags.of([symbol_tokens(listed) for listed in shortlist]),
             outlines=[listed.outline for listed in shortlist],
-            places=np.array([(sites[each.hit.site], each.hit.rank, each.formula.offset) for each in candidates]),
+            places=np.array([(sites[each.hit], each.hit.rank, each.formula.offset) for each in candidates]),
         )
