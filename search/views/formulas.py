@@ -3,12 +3,14 @@
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from extraction.rendering import to_svg
+from search.library.access import visible_documents
 from search.library.showing import printable_png
+from search.library.successors import successor
 from search.searches.citations import citation
 from search.searches.formula_details import MOST_SOURCES, formula_details
 from search.views.asking import visible_to
@@ -22,6 +24,8 @@ def page(request: HttpRequest, key: str) -> HttpResponse:
     count = min(_number(request, "sources") or MOST_SOURCES, _MOST_SOURCES_EVER)
     clicked = (document, _number(request, "index")) if (document := _number(request, "document")) else None
     details = formula_details(key, audience(request), most_sources=count, first=clicked)
+    if details is None and (edited := successor(key, visible_documents(audience(request)))):
+        return redirect("formula", edited)
     [formula] = visible_to(request, [_found(details)])
     today = timezone.localdate()
     sources = [

@@ -8,6 +8,7 @@ from datetime import timedelta
 
 import pytest
 import requests
+from django.contrib.auth.models import User
 from django.db import connection
 from django.db.models import Count, F
 from django.utils import timezone
@@ -55,8 +56,14 @@ def begin_search(server, web):
     until(lambda: "/held" in web.site.paths and Document.objects.exists())
 
 
+def signed():
+    """Pages on loopback are private."""
+    holder, _ = User.objects.get_or_create(username="holder", is_staff=True)
+    return {"Authorization": f"Bearer {create_token(holder)[1]}"}
+
+
 def titles_found(server, term="kinetic energy"):
-    reply = requests.get(f"{server.address}/api/search", {"q": term})
+    reply = requests.get(f"{server.address}/api/search", {"q": term}, headers=signed())
     assert reply.ok, reply.text
     return {result["title"] for result in reply.json()["results"]}
 
@@ -185,9 +192,11 @@ def test_twenty_people_who_search_during_an_import_get_no_error(cluster, web, no
     adding = cluster.start("add", notes)
     until(Document.objects.exists)
 
+    headers = signed()
+
     def visit(person):
         query = {"q": f"body {NOTES + person % 6}" if person % 2 else "kinetic energy"}
-        page, api = (requests.get(server.address + path, query) for path in ("/", "/api/search"))
+        page, api = (requests.get(server.address + path, query, headers=headers) for path in ("/", "/api/search"))
         return page.status_code, api.status_code, bool(api.json()["results"]), *api.json()["warnings"]
 
     with ThreadPoolExecutor(20) as people:

@@ -7,6 +7,7 @@ import pytest
 
 from search.evaluation.models import Grade, Label
 from search.language.terms import Term
+from search.ranking.identity import formula_key
 from search.searches.starting import begin_search
 from tests.small_web import KINETIC, html
 
@@ -90,3 +91,10 @@ def test_a_long_documents_formulas_come_in_pages(client, add_page):
     rest = client.get(first["next"]).json()
     assert (len(first["formulas"]), rest["next"]) == (1000, None)
     assert [each["tex"] for each in rest["formulas"]] == ["x = 1000", "x = 1001", "x = 1002"]
+
+
+@pytest.mark.parametrize("address", ["/formulas/{}/", "/api/formulas/{}"])
+def test_the_address_of_an_edited_formula_leads_to_its_successor(client, add_page, address):
+    add_page(FAULTY)
+    add_page(FAULTY.replace(MISREAD, RIGHT))
+    assert client.get(address.format(formula_key(MISREAD))).url == address.format(formula_key(RIGHT))

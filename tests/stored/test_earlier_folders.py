@@ -31,6 +31,10 @@ def test_documents_labels_models_reports_and_accounts_are_all_there(folder, proc
         assert reply.status_code == 200
         return reply
 
+    assert get("/api/documents").json()["documents"] == []
+    get("/sign-in")
+    form = {"username": "ada", "password": PASSWORD, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+    browser.post(f"{address}/sign-in", form, timeout=60)
     assert len(get("/api/documents").json()["documents"]) == 8
     labelled = get("/api/search", q="kinetic energy").json()
     assert (labelled["results"][0]["tex"], labelled["results"][0]["origin"]) == ("F = -k x", "web")
@@ -45,8 +49,5 @@ def test_documents_labels_models_reports_and_accounts_are_all_there(folder, proc
 
     assert processes.run("train", "--list", **settings).stdout.split()[:3] == ["1", "in", "use"]
 
-    get("/sign-in")
-    form = {"username": "ada", "password": PASSWORD, "csrfmiddlewaretoken": browser.cookies["csrftoken"]}
-    browser.post(f"{address}/sign-in", form, timeout=60)
     assert len(get("/labels/export.jsonl").text.splitlines()) == 3
     assert "Rankers side by side" in get("/evaluation/1/").text

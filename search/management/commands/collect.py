@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.template.defaultfilters import pluralize
 
+from extraction import ExtractionError
 from extraction.text.source import decoded
 from search.collecting import keeping, wordlist
 from search.collecting.errors import CollectionError
@@ -147,6 +148,8 @@ def _read(path: Path) -> str:
         return decoded(path.read_bytes())
     except OSError as error:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+    except ExtractionError as error:
+        raise CommandError(f"{path}: {error}") from None
 
 
 def _threshold(text: str) -> float:

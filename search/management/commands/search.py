@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from extraction import ExtractionError
 from extraction.text.source import decoded
 from search.classification.filing import classify_missing
 from search.classification.filters import read_filters
@@ -86,6 +87,8 @@ def _read_terms(path: Path) -> list[str]:
         return [line for line in decoded(path.read_bytes()).splitlines() if line.strip()]
     except OSError as error:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+    except ExtractionError as error:
+        raise CommandError(f"{path}: {error}") from None
 
 
 def _run_here(term: Term, *, refresh: bool, thorough: bool) -> Search:

@@ -61,7 +61,7 @@ def one(request: HttpRequest, document_id: int) -> JsonResponse:
 
 
 def create(request: HttpRequest) -> JsonResponse:
-    outcomes = list(add(_items(request)))
+    outcomes = list(add(_items(request), public=_is_public(request)))
     reports = [as_json(outcome) for outcome in outcomes]
     if all(outcome.error for outcome in outcomes):
         raise Refusal(422, f"{outcomes[0].place}: {outcomes[0].error}", outcomes=reports)
@@ -80,6 +80,13 @@ def _document(request: HttpRequest, document_id: int) -> Document:
     if document := listed_documents(audience(request)).filter(pk=document_id).first():
         return document
     raise Refusal(404, _NO_DOCUMENT)
+
+
+def _is_public(request: HttpRequest) -> bool:
+    given = (request.POST.get("public") or request.GET.get("public") or "false").lower()
+    if given not in ("true", "false"):
+        raise Refusal(400, "“public” must be true or false.")
+    return given == "true"
 
 
 def _items(request: HttpRequest) -> list[Item]:

@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from django.core.exceptions import SuspiciousOperation
+from django.core.exceptions import SuspiciousOperation, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.utils.cache import patch_vary_headers
 from django.views.decorators.csrf import csrf_exempt
 
 from search.accounts.tokens import holder_of
-from search.views.refusals import server_error
+from search.views.refusals import bad_request, server_error
 
 View = Callable[..., HttpResponse]
 
@@ -39,6 +39,8 @@ def endpoint(**views: View) -> View:
             response = views[request.method](request, **arguments)
         except Refusal as refusal:
             response = JsonResponse({**refusal.fields, "error": str(refusal)}, status=refusal.status)
+        except TooManyFilesSent as error:
+            response = bad_request(request, error)
         except (SuspiciousOperation, MultiPartParserError) as error:
             response = JsonResponse({"error": f"The request cannot be read: {error}"}, status=400)
         except Exception:

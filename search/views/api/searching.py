@@ -1,7 +1,10 @@
 """Searches and formulas."""
 
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 
+from search.library.access import visible_documents
+from search.library.successors import successor
 from search.searches.formula_details import formula_details
 from search.searches.querying import QueryError, respond
 from search.views.api.protocol import Refusal
@@ -18,7 +21,9 @@ def search(request: HttpRequest) -> JsonResponse:
     return JsonResponse({**found, "results": visible_to(request, found["results"])})
 
 
-def formula(request: HttpRequest, key: str) -> JsonResponse:
+def formula(request: HttpRequest, key: str) -> HttpResponse:
     if (details := formula_details(key, audience(request))) is None:
+        if edited := successor(key, visible_documents(audience(request))):
+            return redirect("api-formula", edited)
         raise Refusal(404, "No document in the library states a formula with this key.")
     return JsonResponse(visible_to(request, [details])[0])
