@@ -6,22 +6,31 @@ from extraction.pdf.model import Kind, Node, Role, Row, Rule
 from extraction.pdf.rows import one_row, split_rows
 from extraction.pdf.sheet import Sheet
 
-# Tolerances, in em.
-_OVERHANG = 0.25  # of a numerator past the end of its bar
-_FRACTION_GAP = 0.95
-_OFF_CENTRE = 0.3
-_SPARE_BAR = 0.8  # by which a bar may be longer than what it covers
-_LINE_GAP = 0.33
-_TABLE_GAP = 1.3
-_LONG_BAR = 18  # as under a running head
+_OVERHANG = 0.25  # em of a numerator past the end of its bar
+_FRACTION_GAP = 0.95  # em
+_OFF_CENTRE = 0.3  # em
+_SPARE_BAR = 0.8  # em by which a bar may be longer than what it covers
+_LINE_GAP = 0.33  # em
+_TABLE_GAP = 1.3  # em
+_LONG_BAR = 18  # em; as under a running head
 _TALLEST_ROW = 70  # points
 _REACH = 24  # points searched above and below a bar
+_RADICAL_JOINT = 0.3  # em between a radical's tip and its bar
+_INK_OVERLAP = 0.1  # em by which a glyph may cross its bar
+_SPARE_LINE = 0.5  # em by which an overline may be longer than what it covers
+_LONGEST_LINE = 20  # em, of an overline or an underline
+_SHORTEST_WORD = 3  # letters
+_INDEX_CLEARANCE = 0.1  # share of the radical's width, left free to the right of an index
+_INDEX_RISE = 0.4  # em over the radical
+_INDEX_FLOOR = 0.3  # share of the radical's height, left free under an index
+_INDEX_RATIO = 0.75  # share of the radicand's size
+_INDEX_TUCK = 0.2  # share of the radical's width, that an index reaches into it
 
 
 def build_on_bar(sheet: Sheet, bar: Rule, radicals: list[Node]) -> bool:
     """Whether the bar turned out to be part of a formula."""
     for radical in radicals:
-        near = 0.3 * radical.size
+        near = _RADICAL_JOINT * radical.size
         if abs(radical.right - bar.left) < near and abs(radical.top - bar.top) < near and radical in sheet:
             return _root(sheet, bar, radical)
     over, under = nearest_row(sheet, bar, -1), nearest_row(sheet, bar, 1)
@@ -47,7 +56,11 @@ def nearest_row(sheet: Sheet, span: Rule, side: int) -> Row | None:
     def belongs(node: Node) -> bool:
         slack = _OVERHANG * node.size
         inside = node.left > span.left - slack and node.right < span.right + slack
-        return inside and span.left < node.middle < span.right and -0.1 * node.size < distance(node) < _TALLEST_ROW
+        return (
+            inside
+            and span.left < node.middle < span.right
+            and -_INK_OVERLAP * node.size < distance(node) < _TALLEST_ROW
+        )
 
     top, bottom = sorted((span.y, span.y + side * _REACH))
     seed = min(filter(belongs, sheet.within(span.left, top, span.right, bottom)), key=distance, default=None)
@@ -69,7 +82,9 @@ def _is_fraction(sheet: Sheet, bar: Rule, over: Row, under: Row) -> bool:
 
 
 def _covers(bar: Rule, row: Row) -> bool:
-    return bar.width - row.width < 0.5 * row.size and bar.width < 20 * row.size and not _has_cells(row)
+    return (
+        bar.width - row.width < _SPARE_LINE * row.size and bar.width < _LONGEST_LINE * row.size and not _has_cells(row)
+    )
 
 
 def _has_cells(row: Row) -> bool:
@@ -79,7 +94,9 @@ def _has_cells(row: Row) -> bool:
 def _is_symbolic(row: Row) -> bool:
     """False for underlined words."""
     letters = [node for node in row.nodes if node.role in (Role.LETTER, Role.CJK) and not node.style.math]
-    return (any(node.style.math for node in row.nodes) and len(letters) < 3) or len(row.nodes) == len(letters) == 1
+    return (any(node.style.math for node in row.nodes) and len(letters) < _SHORTEST_WORD) or len(row.nodes) == len(
+        letters
+    ) == 1
 
 
 def _root(sheet: Sheet, bar: Rule, radical: Node) -> bool:
@@ -94,14 +111,18 @@ def _root(sheet: Sheet, bar: Rule, radical: Node) -> bool:
     radicand = one_row(inside)
 
     def is_index(node: Node) -> bool:
-        tucked_in = radical.left - radicand.size < node.left and node.right < radical.right - 0.1 * radical.width
-        raised = radical.top - 0.4 * radicand.size < node.bottom < radical.bottom - 0.3 * radical.height
-        return tucked_in and raised and node.size < 0.75 * radicand.size
+        tucked_in = (
+            radical.left - radicand.size < node.left and node.right < radical.right - _INDEX_CLEARANCE * radical.width
+        )
+        raised = (
+            radical.top - _INDEX_RISE * radicand.size < node.bottom < radical.bottom - _INDEX_FLOOR * radical.height
+        )
+        return tucked_in and raised and node.size < _INDEX_RATIO * radicand.size
 
     corner = sheet.within(radical.left - radicand.size, radical.top - radicand.size, radical.right, radical.bottom)
     index = [node for node in corner if node is not radical and is_index(node)]
     index = index if sheet.are_consecutive([*index, radical, *inside]) else []
-    if any(node.right > radical.left + 0.2 * radical.width for node in index):
+    if any(node.right > radical.left + _INDEX_TUCK * radical.width for node in index):
         sheet.collapse(Kind.ROOT, "", (radicand, one_row(index)), [bar, radical], radicand)
     else:
         sheet.collapse(Kind.ROOT, "", (radicand,), [bar, radical], radicand)

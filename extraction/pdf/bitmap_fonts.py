@@ -21,6 +21,11 @@ _SAMPLE = 16  # glyphs by which a font is judged
 _FITS = 0.06
 _EMPTY_SLOT = 0.09
 _WRONG_ALPHABET = 0.035
+_WORST_MISFIT = 0.18
+
+_SMALLEST_PLAIN_EM = 0.6  # share of the font size; outside this range a font is measured in pixels
+_LARGEST_PLAIN_EM = 1.6  # share of the font size
+_BOLD_MAJORITY = 0.75  # share of the sampled letters
 
 
 class _Trial(NamedTuple):
@@ -44,7 +49,7 @@ def identify_bitmap_font(font: Type3Font, outlines: Outlines) -> tuple[float, Fa
             outlines.turn_over()
     if trial is None:
         return 1, None
-    em = 1 if 0.6 < trial.em < 1.6 else trial.em
+    em = 1 if _SMALLEST_PLAIN_EM < trial.em < _LARGEST_PLAIN_EM else trial.em
     if trial.misfit > _FITS:
         return em, None
     letters = replace(_prevailing_style(trial.matches), math=trial.layout not in _TEXT_LAYOUTS)
@@ -73,7 +78,7 @@ def _misfit(layout: str, match: Match | None) -> float:
     if match is None:
         return _EMPTY_SLOT
     if not (match.text.isascii() and match.text.isalpha()):
-        return min(match.distance, 2 * _EMPTY_SLOT)
+        return min(match.distance, _WORST_MISFIT)
     special = {Alphabet.SCRIPT: "OMS", Alphabet.BLACKBOARD: "MSBM"}.get(match.style.alphabet)
     suits = layout == special if special else layout in _TEXT_LAYOUTS or (layout == "OML" and match.style.italic)
     return match.distance + (0 if suits else _WRONG_ALPHABET)
@@ -83,4 +88,4 @@ def _prevailing_style(matches: list[Match]) -> Style:
     styles = [match.style for match in matches if match.text.isalnum()] or [MATH_STYLE]
     style = Counter(replace(style, bold=False) for style in styles).most_common(1)[0][0]
     # Small sizes are cut wide and dark, so that some of their letters pass for bold.
-    return replace(style, bold=fmean(style.bold for style in styles) > 0.75)
+    return replace(style, bold=fmean(style.bold for style in styles) > _BOLD_MAJORITY)

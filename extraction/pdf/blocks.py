@@ -16,14 +16,37 @@ from extraction.pdf.model import Marks, Role, Rule
 from extraction.pdf.pieces import Math, Prose, formula, paragraph_pieces
 from extraction.pdf.structures import build_rows
 
-# Tolerances, in em.
 _PARAGRAPH_PITCH = 1.25  # times the column's usual distance between baselines
-_PARAGRAPH_INDENT = 0.7
-_SHORT_LINE = 4.0
-_HEADING_RATIO = 1.12
+_PARAGRAPH_INDENT = 0.7  # em
+_SHORT_LINE = 4.0  # em
+_HEADING_RATIO = 1.12  # em
 _LONGEST_HEADING = 16  # words
 
-_MOST_STRAYS = 400
+_MOST_STRAYS = 400  # rules and drawings that are looked at
+_PITCH_QUANTILE = 1 / 3  # of the distances between full lines, which is the usual one
+_MARGIN_QUANTILE = 0.9  # of the ends of the lines, which is the right margin
+_FULL_LINE = 3  # words
+_WIDEST_PITCH = 1.9  # em between baselines
+_USUAL_PITCH = 1.3  # em between baselines
+_BOX_SKIP = 0.75  # pitches of blank space that end a box
+_DISPLAY_SKIP = 0.6  # pitches more, under a display
+_FLUSH = 0.1  # em
+_PARAGRAPH_GAP = 0.55  # em of blank space
+_LONGEST_RUN_IN = 8  # words in a bold line that is a title
+_SLANT_LINES = 3  # lines by which a paragraph is judged italic
+_SLANT_WORDS = 3  # words; no more than this are too few to judge by
+_SQUARE_OFF_BASELINE = 0.2  # em
+_SMALLEST_SQUARE = 0.4  # em
+_LARGEST_SQUARE = 0.8  # em
+_TALLEST_HEADING = 3  # lines
+_SLIDE_TITLE_ZONE = 0.13  # share of the page's height
+_SLIDE_TITLE_RATIO = 0.98  # share of the text's size
+_BOLD_HEADING_RATIO = 0.95  # share of the text's size
+_LONGEST_ACRONYM = 5  # letters
+_SLIDE_HEADING_ZONE = 0.25  # share of the page's height
+_DEEPEST_HEADING = 5  # levels
+_CHAPTER_RATIO = 1.6  # share of the text's size
+_SECTION_RATIO = 1.3  # share of the text's size
 
 _PROOF_END = ("□", "■", "∎")
 _SECTION_NUMBER = re.compile(
@@ -67,9 +90,13 @@ def read_blocks(marks: Marks, page: int) -> list[Block]:
 def _column_blocks(
     column: list[Line], items: list[Line | Display], page: int, habits: Habits, marks: Marks, strays: list[Rule]
 ) -> list[Block]:
-    pitches = sorted(b.row.y - a.row.y for a, b in pairwise(column) if a.words > 3 and b.words > 1)
-    pitch = min(pitches[len(pitches) // 3], 1.9 * habits.size) if pitches else 1.3 * habits.size
-    right = sorted(line.right for line in column)[len(column) * 9 // 10]
+    pitches = sorted(b.row.y - a.row.y for a, b in pairwise(column) if a.words > _FULL_LINE and b.words > 1)
+    pitch = (
+        min(pitches[int(len(pitches) * _PITCH_QUANTILE)], _WIDEST_PITCH * habits.size)
+        if pitches
+        else _USUAL_PITCH * habits.size
+    )
+    right = sorted(line.right for line in column)[int(len(column) * _MARGIN_QUANTILE)]
     groups: list[list[Line] | Display] = []
     for item in items:
         last = groups[-1] if groups else None
@@ -93,7 +120,7 @@ def _column_blocks(
             if previous is not None:
                 above = (previous.lines if isinstance(previous, Display) else previous)[-1].row
                 block.set_apart = (
-                    first.row.top - above.bottom > (0.75 + 0.6 * isinstance(previous, Display)) * pitch
+                    first.row.top - above.bottom > (_BOX_SKIP + _DISPLAY_SKIP * isinstance(previous, Display)) * pitch
                     and not block.runs_on
                 )
             blocks.append(block)
@@ -105,7 +132,7 @@ def _same_paragraph(lines: list[Line], line: Line, pitch: float, right: float, h
     last = lines[-1]
     size = last.row.size
     if (
-        line.label_length and not (last.right > right - size and abs(line.left - last.text_left) < 0.1 * size)
+        line.label_length and not (last.right > right - size and abs(line.left - last.text_left) < _FLUSH * size)
     ) or _box_opened(line, habits):
         return False
     if max(size, line.row.size) > _HEADING_RATIO * min(size, line.row.size) and not (
@@ -113,10 +140,14 @@ def _same_paragraph(lines: list[Line], line: Line, pitch: float, right: float, h
     ):
         return False
     usual = pitch * max(size / habits.size, 1)
-    if line.row.y - last.row.y > _PARAGRAPH_PITCH * usual and line.row.top - last.row.bottom > 0.55 * size:
+    if line.row.y - last.row.y > _PARAGRAPH_PITCH * usual and line.row.top - last.row.bottom > _PARAGRAPH_GAP * size:
         return False
     short = last.right < right - _SHORT_LINE * size - (line.stretches[0].nodes[-1].right - line.left)
-    if _is_bold(last, habits) and (short or (len(lines) == 1 and last.words < 8)) and not _is_bold(line, habits):
+    if (
+        _is_bold(last, habits)
+        and (short or (len(lines) == 1 and last.words < _LONGEST_RUN_IN))
+        and not _is_bold(line, habits)
+    ):
         return False
     if size > _HEADING_RATIO * habits.size or line.text[:1].islower() or last.nodes[-1].role is Role.RELATION:
         return True
@@ -131,9 +162,12 @@ def _is_bold(line: Line, habits: Habits) -> bool:
 
 def _is_italic(lines: list[Line]) -> bool | None:
     slants = [
-        s.nodes[0].style.italic for line in lines[:3] for s in line.stretches if len(s.text) > 1 and not s.is_math
+        s.nodes[0].style.italic
+        for line in lines[:_SLANT_LINES]
+        for s in line.stretches
+        if len(s.text) > 1 and not s.is_math
     ]
-    return 2 * sum(slants) > len(slants) if len(slants) > 3 else None
+    return 2 * sum(slants) > len(slants) if len(slants) > _SLANT_WORDS else None
 
 
 def _ends_proof(line: Line, marks: Marks) -> bool:
@@ -141,8 +175,8 @@ def _ends_proof(line: Line, marks: Marks) -> bool:
     row = line.row
     return line.nodes[-1].text in _PROOF_END or any(
         rule.left > row.right
-        and abs(rule.bottom - row.y) < 0.2 * row.size
-        and 0.4 < (rule.bottom - rule.top) / row.size < 0.8
+        and abs(rule.bottom - row.y) < _SQUARE_OFF_BASELINE * row.size
+        and _SMALLEST_SQUARE < (rule.bottom - rule.top) / row.size < _LARGEST_SQUARE
         for rule in marks.uprights[:_MOST_STRAYS]
     )
 
@@ -162,22 +196,42 @@ def _box_opened(line: Line, habits: Habits) -> BoxKind | None:
 def _heading_level(lines: list[Line], habits: Habits, marks: Marks) -> int | None:
     first = lines[0]
     letters = sum(node.role in (Role.LETTER, Role.CJK) for node in first.nodes)
-    if len(lines) > 3 or sum(line.words for line in lines) > _LONGEST_HEADING or letters < 2 or not first.words:
+    if (
+        len(lines) > _TALLEST_HEADING
+        or sum(line.words for line in lines) > _LONGEST_HEADING
+        or letters < 2
+        or not first.words
+    ):
         return None
     ratio, numbered = first.row.size / habits.size, _SECTION_NUMBER.match(first.text)
     slide_title = (
-        marks.width > marks.height and first.row.top < 0.13 * marks.height and ratio > 0.98 and len(lines) == 1
+        marks.is_landscape
+        and first.row.top < _SLIDE_TITLE_ZONE * marks.height
+        and ratio > _SLIDE_TITLE_RATIO
+        and len(lines) == 1
     )
     sentence = lines[-1].text[-1:] in ".,;。、，．" or first.text[:1].islower()
-    bold = all(_is_bold(line, habits) for line in lines) and ratio > 0.95 and (not first.label_length or bool(numbered))
-    capitals = first.text.isupper() and letters > 5 and not first.math_share
+    bold = (
+        all(_is_bold(line, habits) for line in lines)
+        and ratio > _BOLD_HEADING_RATIO
+        and (not first.label_length or bool(numbered))
+    )
+    capitals = first.text.isupper() and letters > _LONGEST_ACRONYM and not first.math_share
     if not (ratio > _HEADING_RATIO or ((bold or slide_title or (capitals and numbered)) and not sentence)):
         return None
-    if marks.width > marks.height and first.row.top > 0.25 * marks.height and not (bold or numbered):
+    if marks.is_landscape and first.row.top > _SLIDE_HEADING_ZONE * marks.height and not (bold or numbered):
         return None  # slides set their text in many sizes
     if numbered:
-        return min(numbered[1].count(".") + 2, 5) if numbered[1] else 1
-    return 1 if ratio > 1.6 else 2 if ratio > 1.3 or slide_title else 3 if ratio > _HEADING_RATIO else 4
+        return min(numbered[1].count(".") + 2, _DEEPEST_HEADING) if numbered[1] else 1
+    return (
+        1
+        if ratio > _CHAPTER_RATIO
+        else 2
+        if ratio > _SECTION_RATIO or slide_title
+        else 3
+        if ratio > _HEADING_RATIO
+        else 4
+    )
 
 
 def _display_block(display: Display, page: int, habits: Habits, strays: list[Rule]) -> Block:

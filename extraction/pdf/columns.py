@@ -10,6 +10,10 @@ from extraction.pdf.lines import Line
 from extraction.pdf.model import Row, bounds
 
 _MOST_COLUMNS = 40  # a page with more runs than this is full of labels, and the rest are left as painted
+_STEP_BACK = 0.3  # em up the page that still continues a run
+_NUMBER_REACH = 8  # em by which a number may be under the row painted after it
+_SHARED_WIDTH = 0.5  # share of the narrower run
+_SHARED_HEIGHT = 0.2  # em
 
 
 @dataclass(slots=True)
@@ -26,9 +30,9 @@ def split_columns(lines: list[Line]) -> list[list[Line]]:
         last = runs[-1].lines[-1] if runs else None
         # An equation number can be painted after the rows beside which it is centred.
         if last and (
-            row.axis > last.row.axis - 0.3 * row.size
+            row.axis > last.row.axis - _STEP_BACK * row.size
             or _is_bare_number(line)
-            or (_is_bare_number(last) and last.row.top - row.top < 8 * row.size)
+            or (_is_bare_number(last) and last.row.top - row.top < _NUMBER_REACH * row.size)
         ):
             run = runs[-1]
             run.lines.append(line)
@@ -52,7 +56,7 @@ def _is_bare_number(line: Line) -> bool:
 
 def _fits_into(column: _Run, run: _Run) -> bool:
     shared = min(column.right, run.right) - max(column.left, run.left)
-    if shared < 0.5 * min(column.right - column.left, run.right - run.left):
+    if shared < _SHARED_WIDTH * min(column.right - column.left, run.right - run.left):
         return False
     _, top, _, bottom = bounds(line.row for line in run.lines)
     rivals = [
@@ -66,4 +70,4 @@ def _fits_into(column: _Run, run: _Run) -> bool:
 
 
 def _are_side_by_side(one: Row, other: Row) -> bool:
-    return min(one.bottom, other.bottom) - max(one.top, other.top) > 0.2 * one.size
+    return min(one.bottom, other.bottom) - max(one.top, other.top) > _SHARED_HEIGHT * one.size

@@ -24,9 +24,15 @@ from extraction.pdf.syntax import INSTRUCTION, SHOWN, BadOperandsError, as_matri
 
 _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 _NAME_ESCAPE = re.compile(rb"#([\da-fA-F]{2})")
-_DEEPEST_FORM = 12
+_DEEPEST_FORM = 12  # forms within forms
 _MOST_SAVED_STATES = 1000  # a file that saves more is not going to restore them
 _SMALLEST_TEXT = 1.0  # points
+_MOST_STRETCH = 1.15  # times a glyph's width
+_LEVEL_SLOPE = 0.02  # rise over run of a baseline
+_ITALIC_SLANT = 0.1  # run over rise of a stem
+_SHIFTS_PER_EM = 1000  # the unit of a shift within a string
+_SPACE_SHIFT = 150  # thousandths of an em
+_SPACE_CODE = 32  # the one code that word spacing follows
 _OUTLINED, _INVISIBLE = 2, 3  # text rendering modes
 
 
@@ -177,9 +183,9 @@ class _Painter:
         a, b, c, d, e, f = mult_matrix(self._line, state.matrix)
         step = state.size * state.stretch
         across, up = a * step, -d * state.size * font.up
-        size = min(abs(up), 1.15 * across) * font.em  # a delimiter may be stretched upwards only
-        level = abs(b) < 0.02 * abs(a) and size >= _SMALLEST_TEXT and not font.is_vertical
-        slanted, outlined = abs(c) > 0.1 * abs(d), state.mode == _OUTLINED
+        size = min(abs(up), _MOST_STRETCH * across) * font.em  # a delimiter may be stretched upwards only
+        level = abs(b) < _LEVEL_SLOPE * abs(a) and size >= _SMALLEST_TEXT and not font.is_vertical
+        slanted, outlined = abs(c) > _ITALIC_SLANT * abs(d), state.mode == _OUTLINED
         trust = GUESSED if state.mode == _INVISIBLE else 1.0  # the hidden text of a scan is itself a guess
         y, pen, glyphs = f + state.rise * d, self._pen, self._marks.glyphs
         clip_left, clip_top, clip_right, clip_bottom = state.clip
@@ -188,8 +194,8 @@ class _Painter:
         word_space = state.word_space * state.stretch if font.is_simple else 0
         for literal, digits, shift in SHOWN.findall(operands):
             if shift:
-                pen -= float(shift) / 1000 * step
-                if not level and float(shift) < -150:
+                pen -= float(shift) / _SHIFTS_PER_EM * step
+                if not level and float(shift) < -_SPACE_SHIFT:
                     self._marks.turned_text.append(" ")
                 continue
             codes = font.codes(unescape(literal) if literal else unhex(digits))
@@ -198,7 +204,7 @@ class _Painter:
             for code in codes:
                 text, role, style, advance, left, right, top, bottom, centred, confidence = font[code]
                 x = e + pen * a
-                pen += advance * step + letter_space + (word_space if code == 32 else 0)
+                pen += advance * step + letter_space + (word_space if code == _SPACE_CODE else 0)
                 if not level:
                     self._marks.turned_text.append(text or " ")
                 elif text:

@@ -1,22 +1,39 @@
-"""Which lines of a column are displayed formulas, and which of those make one formula."""
+"""Which lines of a column are displayed formulas, and which of those make one formula.
+
+A display is mathematics that is set off from the prose: by a number, by an indent, or by room above and below.
+Each line is judged by how it stands to the prose around it, and a doubtful one goes with its neighbours.
+"""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from enum import auto
 
+from extraction.choices import Choice
+from extraction.pdf.floats import is_in_figure, is_in_table
 from extraction.pdf.lines import Line
-from extraction.pdf.model import Kind, Marks, Node, Role, Rule
+from extraction.pdf.model import Marks, Role, Rule
+from extraction.pdf.placement import FLUSH, Placement, has_relation, is_row_of_cells, is_spaced_out
 
-# Tolerances, in em.
-_FLUSH = 0.15
-_INDENT = 0.9
-_PARAGRAPH_INDENT = 1.6
-_OFF_CENTRE = 1.6
-_CELL_GAP = 0.95
-_ROW_GAP = 1.5
-_DISPLAY_SKIP = 0.6
-_NUMBER_REACH = 1.6
+_INDENT = 0.9  # em
+_PARAGRAPH_INDENT = 1.6  # em
+_CLEAR_INDENT = 2.2  # em, more than any paragraph has
+_DEEP_INDENT = 3  # em, more than a list has
+_ROW_GAP = 1.5  # em between the rows of a display
+_ROW_STEP = 2  # em by which a row may start to the right of the one above
+_NUMBER_REACH = 1.6  # em
 _SHORTEST_FLUSH = 5  # symbols; fewer are as likely a label
-_NEIGHBOURS = 8  # lines on each side from which the margins are taken
+_LONGEST_LABEL = 3  # symbols
+_FEW_WORDS = 3  # words
+_MOST_WORDS = 8  # words in a row of a display
+# Shares of a line's width that is mathematics.
+_TRACE, _SOME, _HALF, _MOST, _NEARLY_ALL = 0.15, 0.2, 0.5, 0.6, 0.7
+
+_JOINERS = (Role.RELATION, Role.BINARY)
+
+
+class _Verdict(Choice):
+    PROSE = auto()
+    ROW = auto()  # a display only beside one
+    DISPLAY = auto()
 
 
 @dataclass(slots=True)
@@ -29,18 +46,11 @@ def find_displays(column: list[Line], marks: Marks, rules: list[Rule]) -> list[L
     """The column in order, with displays in place of their lines and numbers."""
     numbers = [line for line in column if line.number and not line.math_share]
     lines = [line for line in column if line not in numbers]
-    verdicts = [_is_display(lines, index, marks, rules) for index in range(len(lines))]
-    for order in (range(len(lines)), reversed(range(len(lines)))):
-        for index in order:
-            if verdicts[index] is None and any(
-                0 <= at < len(lines) and verdicts[at] and _are_rows_of_one(lines[min(at, index)], lines[max(at, index)])
-                for at in (index - 1, index + 1)
-            ):
-                verdicts[index] = True
+    displayed = _spread(lines, [_judge(lines, index, marks, rules) for index in range(len(lines))])
     items: list[Line | Display] = []
-    for line, verdict in zip(lines, verdicts, strict=True):
+    for line in lines:
         last = items[-1] if items else None
-        if not verdict:
+        if line not in displayed:
             items.append(line)
         elif isinstance(last, Display) and _continues(last, line):
             last.lines.append(line)
@@ -52,171 +62,102 @@ def find_displays(column: list[Line], marks: Marks, rules: list[Rule]) -> list[L
     return items
 
 
-def _is_display(lines: list[Line], index: int, marks: Marks, rules: list[Rule]) -> bool | None:
-    """None for a line that is a display only as a row of one."""
+def _judge(lines: list[Line], index: int, marks: Marks, rules: list[Rule]) -> _Verdict:
     line = lines[index]
-    size = line.row.size
     if not line.math_share:
-        return False
+        return _Verdict.PROSE
     if line.number:
-        return line.math_share > 0.15 or line.words < 4 or _has_relation(line)
-    if line.label_length or _is_in_table(line, marks, rules) or _is_in_figure(line, marks):
-        return False
-    near = lines[max(index - _NEIGHBOURS, 0) : index] + lines[index + 1 : index + 1 + _NEIGHBOURS]
-    prose = list(filter(_is_prose, near)) or [other for other in lines if other is not line and _is_prose(other)]
-    left = min((other.left for other in prose), default=0)
-    right = max((other.row.right for other in prose), default=marks.width)
-    above = lines[index - 1] if index else None
-    grand = any(map(_is_display_style, line.nodes))
-    apart = above is None or line.row.top - above.row.bottom > _DISPLAY_SKIP * size
-    if any(abs(line.left - start) < _FLUSH * size for other in prose for start in (other.left, other.text_left)):
-        if line.words:
-            return None if _is_spaced_out(line) and line.left > left + _INDENT * size else False
-        if apart and _stands_alone(lines, index) and (grand or marks.width > marks.height):
-            return True
-        fills = line.right > right - 2 * size and _has_relation(line)
-        return (
-            True
-            if apart and fills and (grand or not above or above.right < right - size)
-            else None
-            if grand or fills
-            else False
-        )
-    indent = (line.left - left) / size
-    middle = (line.left + line.right) / 2
-    centres = [(other.text_left + right) / 2 for other in prose] + [marks.width / 2]
-    centred = any(abs(middle - centre) < _OFF_CENTRE * size for centre in centres)
-    substantial = _has_relation(line) or grand or len(line.nodes) > 3 or any(n.parts for n in line.nodes)
-    if not substantial or _is_row_of_cells(line):
-        return None
-    if not line.words:
-        return True if indent > _INDENT or grand or line.right > right - size else None
-    if _reads_as_sentence(line):
-        return None if centred else False
-    if indent < _PARAGRAPH_INDENT and not line.stretches[0].is_math and not _is_spaced_out(line):
-        return False
-    if indent < _INDENT:
-        return True if apart and line.math_share > 0.7 and (grand or _is_spaced_out(line)) else None
-    if line.math_share > 0.6 and (centred or grand or indent > 3):
-        return True
-    set_off = grand or (centred and apart) or _is_spaced_out(line)
-    return True if _has_relation(line) and indent > 2.2 and set_off else None
+        is_equation = line.math_share > _TRACE or line.words <= _FEW_WORDS or has_relation(line)
+        return _Verdict.DISPLAY if is_equation else _Verdict.PROSE
+    if line.label_length or is_in_table(line, marks, rules) or is_in_figure(line, marks):
+        return _Verdict.PROSE
+    place = Placement.of(lines, index, marks)
+    if place.is_flush:
+        return _judge_flush(line, place, marks)
+    is_label = len(line.nodes) <= _LONGEST_LABEL and not any(node.parts for node in line.nodes)
+    if (is_label and not has_relation(line) and not place.is_grand) or is_row_of_cells(line):
+        return _Verdict.ROW
+    if line.words:
+        return _judge_worded(line, place)
+    return _Verdict.DISPLAY if place.indent > _INDENT or place.is_grand or place.is_full else _Verdict.ROW
 
 
-def _stands_alone(lines: list[Line], index: int) -> bool:
-    """A whole statement with room under it, as slides and books that do not centre their displays set one."""
-    line = lines[index]
-    room = index + 1 == len(lines) or lines[index + 1].row.top - line.row.bottom > _DISPLAY_SKIP * line.row.size
-    whole = Role.RELATION not in (line.nodes[0].role, line.nodes[-1].role)
-    return room and whole and _has_relation(line) and len(line.nodes) >= _SHORTEST_FLUSH
-
-
-def _is_spaced_out(line: Line) -> bool:
-    """Whether a quad parts a relation from the words that go with it."""
-    nodes = line.nodes[line.label_length :]
-    return (
-        line.math_share > 0
-        and _has_relation(line)
-        and any(b.left - a.right > _CELL_GAP * line.row.size for a, b in pairwise(nodes))
+def _judge_flush(line: Line, place: Placement, marks: Marks) -> _Verdict:
+    """A line that starts where prose does needs room around it, or must be too long to centre."""
+    if line.words:
+        return _Verdict.ROW if is_spaced_out(line) and place.indent > _INDENT else _Verdict.PROSE
+    is_statement = (
+        has_relation(line)
+        and len(line.nodes) >= _SHORTEST_FLUSH
+        and Role.RELATION not in (line.nodes[0].role, line.nodes[-1].role)
     )
+    if is_statement and place.has_room_above and place.has_room_below and (place.is_grand or marks.is_landscape):
+        return _Verdict.DISPLAY
+    fills = place.is_nearly_full and has_relation(line)
+    if fills and place.has_room_above and (place.is_grand or not place.follows_full_line):
+        return _Verdict.DISPLAY
+    return _Verdict.ROW if place.is_grand or fills else _Verdict.PROSE
+
+
+def _judge_worded(line: Line, place: Placement) -> _Verdict:
+    """The more words an indented line has, the more clearly it must be set off."""
+    if _reads_as_sentence(line):
+        return _Verdict.ROW if place.is_centred else _Verdict.PROSE
+    if place.indent < _PARAGRAPH_INDENT and not line.stretches[0].is_math and not is_spaced_out(line):
+        return _Verdict.PROSE
+    display_style = place.is_grand or is_spaced_out(line)
+    if place.indent < _INDENT:
+        set_off = place.has_room_above and line.math_share > _NEARLY_ALL and display_style
+    elif line.math_share > _MOST and (place.is_centred or place.is_grand or place.indent > _DEEP_INDENT):
+        set_off = True
+    else:
+        stands_out = display_style or (place.is_centred and place.has_room_above)
+        set_off = has_relation(line) and place.indent > _CLEAR_INDENT and stands_out
+    return _Verdict.DISPLAY if set_off else _Verdict.ROW
 
 
 def _reads_as_sentence(line: Line) -> bool:
     first = line.stretches[0]
     capitalised = not first.is_math and first.text[:1].isupper()
-    return line.text.startswith(("Fig", "Table", "図", "表")) or (
-        capitalised and line.words > 3 and line.math_share < 0.6
-    )
+    is_caption = line.text.startswith(("Fig", "Table", "図", "表"))
+    return is_caption or (capitalised and line.words > _FEW_WORDS and line.math_share < _MOST)
 
 
-def _is_prose(line: Line) -> bool:
-    wordy = (line.words > 2 and line.math_share < 0.5) or (
-        line.words > 0 and (not line.math_share or line.label_length > 0)
-    )
-    return wordy and not line.number and not _is_spaced_out(line)
-
-
-def _has_relation(line: Line) -> bool:
-    return any(node.role is Role.RELATION for node in line.nodes)
-
-
-def _is_display_style(node: Node) -> bool:
-    if node.kind is Kind.FRACTION:
-        return node.height > 1.55 * node.size and node.parts[1].axis - node.parts[0].axis > 1.25 * node.size
-    return node.role is Role.OPERATOR and (node.kind is Kind.LIMITS or node.height > 1.9 * node.size)
-
-
-def _is_row_of_cells(line: Line) -> bool:
-    gaps = sum(b.left - a.right > _CELL_GAP * line.row.size for a, b in pairwise(line.nodes))
-    return gaps > 1 and not _has_relation(line) and not any(node.kind is Kind.GRID for node in line.nodes)
-
-
-def _is_in_table(line: Line, marks: Marks, rules: list[Rule]) -> bool:
-    row = line.row
-    gaps = [
-        (a.right, b.left)
-        for a, b in pairwise(line.nodes)
-        if b.left - a.right > 0.7 * row.size and Role.RELATION not in (a.role, b.role)
-    ]
-    if not gaps:
-        return False
-    if any(rule.top < row.axis < rule.bottom and any(a < rule.left < b for a, b in gaps) for rule in marks.uprights):
-        return True
-    snug = [
-        r
-        for r in rules
-        if 0 <= row.left - r.left + 1 < 4 * row.size and r.right > row.right - 1 and abs(r.y - row.axis) < 14 * row.size
-    ]
-    return (
-        any(rule.y < row.top for rule in snug)
-        and any(rule.y > row.bottom for rule in snug)
-        and max(b - a for a, b in gaps) > 1.15 * row.size
-    )
-
-
-def _is_in_figure(line: Line, marks: Marks) -> bool:
-    row = line.row
-    if row.width > 14 * row.size:
-        return False
-    reach = 1.2 * row.size
-    # A frame or a tinted panel encloses the line with room to spare; a figure's strokes run close by it.
-    near = (
-        d
-        for d in marks.drawings
-        if d.right > row.left - reach
-        and d.left < row.right + reach
-        and d.bottom > row.top - reach
-        and d.top < row.bottom + reach
-        if not (d.left < row.left and d.right > row.right and d.width > 0.4 * marks.width)
-    )
-    return next(near, None) is not None
+def _spread(lines: list[Line], verdicts: list[_Verdict]) -> set[Line]:
+    """The displayed lines, and the doubtful ones that are rows of the same formulas, downwards and then upwards."""
+    displayed = {line for line, verdict in zip(lines, verdicts, strict=True) if verdict is _Verdict.DISPLAY}
+    doubtful = [index for index, verdict in enumerate(verdicts) if verdict is _Verdict.ROW]
+    for index in doubtful + doubtful[::-1]:
+        neighbours = (at for at in (index - 1, index + 1) if 0 <= at < len(lines) and lines[at] in displayed)
+        if any(_are_rows_of_one(lines[min(at, index)], lines[max(at, index)]) for at in neighbours):
+            displayed.add(lines[index])
+    return displayed
 
 
 def _are_rows_of_one(upper: Line, lower: Line) -> bool:
     size = max(upper.row.size, lower.row.size)
-    if lower.row.top - upper.row.bottom > _ROW_GAP * size or max(upper.words, lower.words) > 8:
+    if lower.row.top - upper.row.bottom > _ROW_GAP * size or max(upper.words, lower.words) > _MOST_WORDS:
         return False
-    near = _FLUSH * size
+    near = FLUSH * size
     edges = [[node.left for node in line.nodes if node.role is Role.RELATION] for line in (upper, lower)]
     if any(abs(one - other) < near for one in edges[0] for other in edges[1]):
         return True
-    if min(upper.math_share, lower.math_share) < 0.5 and lower.words + upper.words > 0:
-        return abs(upper.left - lower.left) < near and min(upper.math_share, lower.math_share) > 0.2
-    return not (upper.words and lower.words) and upper.left < lower.right and lower.left < upper.right + 2 * size
+    least_math = min(upper.math_share, lower.math_share)
+    if least_math < _HALF and lower.words + upper.words > 0:
+        return abs(upper.left - lower.left) < near and least_math > _SOME
+    overlap = upper.left < lower.right and lower.left < upper.right + _ROW_STEP * size
+    return overlap and not (upper.words and lower.words)
 
 
 def _continues(display: Display, line: Line) -> bool:
     last = display.lines[-1]
     if line.row.top - last.row.bottom > _ROW_GAP * line.row.size:
         return False
-    carried_on = line.nodes[0].role in (Role.RELATION, Role.BINARY) or last.nodes[-1].role in (
-        Role.RELATION,
-        Role.BINARY,
-    )
-    return carried_on or not last.number
+    return line.nodes[0].role in _JOINERS or last.nodes[-1].role in _JOINERS or not last.number
 
 
 def _place_number(items: list[Line | Display], number: Line) -> None:
+    """A number on a line of its own goes to the nearest display that has none, or else is prose."""
     row = number.row
 
     def distance(display: Display) -> float:

@@ -10,6 +10,10 @@ _MATCHING = ("()", "[]", "{}", "||", "‖‖", "⟨⟩", "⌊⌋", "⌈⌉")
 _LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 _TEAR_WIDTH = 1.5  # em
 _ROWS_IN_A_TEAR = 4  # what was painted between the two halves, such as a limit that found no place
+_LONGEST_BRACKET_SCRIPT = 3  # glyphs
+_OFF_AXIS = 0.3  # em
+_TEAR_OVERLAP = 0.3  # em
+_SHARED_HEIGHT = 0.5  # share of the lower row
 
 
 def is_implausible(node: Node) -> bool:
@@ -24,7 +28,11 @@ def is_implausible(node: Node) -> bool:
     if not node.text and node.kind is Kind.GLYPH:
         # A real prescript is a few letters or digits.
         return any(n.role in (Role.RELATION, Role.OPERATOR) or n.parts for script in scripts for n in script.nodes)
-    if node.role is Role.OPEN and node.text not in _INTERVAL_ENDS and sum(len(s.nodes) for s in scripts) > 3:
+    if (
+        node.role is Role.OPEN
+        and node.text not in _INTERVAL_ENDS
+        and sum(len(s.nodes) for s in scripts) > _LONGEST_BRACKET_SCRIPT
+    ):
         return True
     return node.kind is not Kind.BRACED and any(map(_is_cut_short, scripts))
 
@@ -47,7 +55,11 @@ def doubt_drawn_symbols(rows: Sequence[Row], drawings: Sequence[Rule]) -> None:
     """An arrow or the like that is drawn in a gap of a row is not read, and the formulas around it lack it."""
     for drawing in drawings:
         for row in rows:
-            if row.left < drawing.left and drawing.right < row.right and abs(drawing.y - row.axis) < 0.3 * row.size:
+            if (
+                row.left < drawing.left
+                and drawing.right < row.right
+                and abs(drawing.y - row.axis) < _OFF_AXIS * row.size
+            ):
                 before = [node for node in row.nodes if node.middle < drawing.left]
                 after = [node for node in row.nodes if node.middle > drawing.right]
                 is_in_gap = before and after and len(before) + len(after) == len(row.nodes)
@@ -62,10 +74,13 @@ def _doubt(*nodes: Node) -> None:
 
 def _are_side_by_side(row: Row, following: Row) -> bool:
     size = max(row.size, following.size)
-    if not -0.3 * size < following.left - row.right < _TEAR_WIDTH * size or following.nodes[0].role is Role.SIGN:
+    if (
+        not -_TEAR_OVERLAP * size < following.left - row.right < _TEAR_WIDTH * size
+        or following.nodes[0].role is Role.SIGN
+    ):
         return False
     shared = min(row.bottom, following.bottom) - max(row.top, following.top)
-    return shared > 0.5 * min(row.bottom - row.top, following.bottom - following.top)
+    return shared > _SHARED_HEIGHT * min(row.bottom - row.top, following.bottom - following.top)
 
 
 def _is_cut_short(row: Row) -> bool:

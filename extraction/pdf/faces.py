@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from extraction.pdf.model import Alphabet, Style
 
+_LEAST_SLANT = 5  # degrees
+
 
 def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE | re.VERBOSE)
@@ -51,7 +53,7 @@ def face_named(font_name: str, flags: int = 0, italic_angle: float = 0) -> Face:
     alphabet = next((alphabet for alphabet, pattern in _ALPHABETS.items() if pattern.search(name)), Alphabet.PLAIN)
     special = alphabet in (Alphabet.BLACKBOARD, Alphabet.FRAKTUR, Alphabet.SCRIPT)
     math = bool(layout or special or _MATH.search(name))
-    slanted = not math and (abs(italic_angle) > 5 or bool(flags & _ITALIC_FLAG))
+    slanted = not math and (abs(italic_angle) > _LEAST_SLANT or bool(flags & _ITALIC_FLAG))
     bold, italic = bool(_BOLD.search(name)), layout == "OML" or bool(_ITALIC.search(name)) or slanted
     if layout == "OMS":
         alphabet = Alphabet.SCRIPT

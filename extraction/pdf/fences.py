@@ -6,11 +6,15 @@ from extraction.pdf.model import SCRIPT_RATIO, Kind, Node, Role, Row
 from extraction.pdf.rows import is_level, nest, split_rows
 from extraction.pdf.sheet import Sheet
 
-# Tolerances, in em.
-_SAME_EXTENT = 0.15
-_ROW_OVERHANG = 0.35  # of a row past the ends of its delimiter
-_FIRST_CELL_GAP = 3.0
-_CELL_GAP = 0.8
+_SAME_EXTENT = 0.15  # em
+_ROW_OVERHANG = 0.35  # em of a row past the ends of its delimiter
+_FIRST_CELL_GAP = 3.0  # em
+_CELL_GAP = 0.8  # em
+_MOST_WAITING = 40  # delimiters among which a partner is looked for
+_SCRIPT_REACH = 0.2  # em from the end of a bar
+_ROW_STEP = 0.5  # em
+_ON_AXIS = 0.2  # em
+_OVERLAP = 0.1  # em
 
 Fence = tuple[Node | None, Node | None]
 
@@ -24,7 +28,7 @@ def pair_delimiters(delimiters: list[Node]) -> list[Fence]:
         opener = next(
             (
                 other
-                for other in reversed(waiting[-40:])
+                for other in reversed(waiting[-_MOST_WAITING:])
                 if abs(other.top - node.top) < near
                 and abs(other.bottom - node.bottom) < near
                 and other.left < node.left
@@ -68,8 +72,8 @@ def build_grid(sheet: Sheet, opener: Node | None, closer: Node | None) -> None:
 
 def _is_script_of(bar: Node, row: Row) -> bool:
     """As in a difference "evaluated at" its limits."""
-    at_end = row.y > bar.bottom - 0.2 * row.size or row.top < bar.top - 0.2 * row.size
-    return at_end and row.left - bar.right < 0.2 * row.size and row.size < bar.size
+    at_end = row.y > bar.bottom - _SCRIPT_REACH * row.size or row.top < bar.top - _SCRIPT_REACH * row.size
+    return at_end and row.left - bar.right < _SCRIPT_REACH * row.size and row.size < bar.size
 
 
 def _is_row_vector(row: Row) -> bool:
@@ -95,11 +99,11 @@ def _open_ended_rows(sheet: Sheet, delimiter: Node, side: int) -> list[Row]:
     for row in split_rows(run, merge=False)[::side]:
         if (
             rows
-            and (row.axis - rows[-1].axis) * side < -0.5 * row.size
-            and abs(row.axis - delimiter.y) < 0.2 * row.size
+            and (row.axis - rows[-1].axis) * side < -_ROW_STEP * row.size
+            and abs(row.axis - delimiter.y) < _ON_AXIS * row.size
         ):
             gap = row.left - max(r.right for r in rows) if side > 0 else min(r.left for r in rows) - row.right
-            if gap > -0.1 * row.size:
+            if gap > -_OVERLAP * row.size:
                 break
         rows.append(row)
     rows = _level_rows(split_rows(sorted((node for row in rows for node in row.nodes), key=lambda node: node.order)))

@@ -10,6 +10,7 @@ from extraction.pdf.pieces import Prose
 # A slide is an overlay of the next when this share of its text comes again.
 _OVERLAY_SHARE = 0.5
 _LONGEST_BOX = 14  # blocks
+_LONGEST_TITLE = 40  # characters in a box's first block, if that is only its title
 
 
 def without_overlays(pages: Iterable[list[Block]], *, are_slides: bool) -> Iterator[Block]:
@@ -42,7 +43,7 @@ def write_blocks(blocks: Iterable[Block], builder: DocumentBuilder) -> None:
             builder.end_box()
             box = None
         if block.box:
-            box, length = block.box, int(len(block.key) > 40)
+            box, length = block.box, int(len(block.key) > _LONGEST_TITLE)
             in_italics = bool(block.italic) and box != "proof"
             builder.start_box(block.box)
         if block.level:

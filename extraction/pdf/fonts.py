@@ -16,7 +16,10 @@ from extraction.pdf.outlines import Outlines
 from extraction.pdf.readings import GlyphReader
 from extraction.pdf.symbols import enlarged, role_of
 
-_OPEN_FONTS = 128
+_OPEN_FONTS = 128  # fonts kept open between pages
+_USUAL_DEPTH = 0.1  # em
+_USUAL_HEIGHT = 0.8  # em
+_LOWEST_ACCENT = 0.4  # em over the baseline
 _MEASURED_BY_INK = (Role.ACCENT, Role.OPERATOR, Role.PART, Role.BRACE)
 _DELIMITERS = (Role.OPEN, Role.CLOSE, Role.BAR)
 
@@ -65,7 +68,7 @@ class Font(dict[int, Symbol]):
         text = self._reader.declared(spelling, cid)
         if ink[2] <= ink[0] or ink[3] <= ink[1]:
             # A font that is not embedded may have no stand-in on this machine.
-            text, ink = text if text.isalnum() else "", (0, -0.1, advance, 0.8)
+            text, ink = text if text.isalnum() else "", (0, -_USUAL_DEPTH, advance, _USUAL_HEIGHT)
             if not text:
                 self[code] = Symbol("", Role.SIGN, self._face.style, advance, 0, 0, 0, 0, False, 1)
                 return self[code]
@@ -77,7 +80,7 @@ class Font(dict[int, Symbol]):
         extension, height = self._face.layout in ("OMX", "mathx"), (top - bottom) / self.em
         if extension or height > TALL_DELIMITER:
             text = enlarged(text)
-        if text in "^~" and bottom > 0.4 * self.em and (style.math or text == "~"):
+        if text in "^~" and bottom > _LOWEST_ACCENT * self.em and (style.math or text == "~"):
             text = "ˆ" if text == "^" else "˜"
         role = role_of(text)
         if role is Role.ACCENT and style.alphabet is Alphabet.MONO:

@@ -8,17 +8,36 @@ from math import inf
 from extraction.pdf.model import MATH_STYLE, SCRIPT_RATIO, Alphabet, Node, Role, bounds
 from extraction.pdf.symbols import NEGATION, UNKNOWN_GLYPH, command_for, role_of
 
-# Tolerances, in em.
-_OVERPRINT = 0.07  # poor man's bold paints a glyph again this near
-_SAME_COLUMN = 0.3
-_MAGNIFIED = 1.5
-_ON_AXIS = 0.1
-_TOUCHING = 0.12
-_JOINED = 0.08  # the least overlap of an arrow's parts
-_TURNSTILE_JOINED = 0.13  # the bar of a modulus may be set tight against an equals sign
-_ACCENT_GAP = 0.4
+_OVERPRINT = 0.07  # em; poor man's bold paints a glyph again this near
+_SAME_COLUMN = 0.3  # em
+_MAGNIFIED = 1.5  # em
+_ON_AXIS = 0.1  # em
+_TOUCHING = 0.12  # em
+_JOINED = 0.08  # em; the least overlap of an arrow's parts
+_TURNSTILE_JOINED = 0.13  # em; the bar of a modulus may be set tight against an equals sign
+_ACCENT_GAP = 0.4  # em
 
 _CELL = 2  # points; overprints are looked for in cells this wide
+_GLYPHS_BEFORE = 4  # glyphs from which a magnified delimiter takes its size
+_GLYPHS_FROM = 5  # glyphs, likewise, from itself on
+_OPEN_STACKS = 12  # delimiters to which a piece may belong
+_BRACE_STEP = 0.1  # em up or down between the parts of a brace
+_STACKED_OVERLAP = 0.2  # em
+_LEAST_STACKED_RISE = 0.1  # em
+_MOST_STACKED_RISE = 0.7  # em
+_SAME_BASELINE = 0.15  # em
+_WIDEST_TAIL = 0.25  # em, of the bar that makes an arrow "maps to"
+_MOSTLY = 0.5  # share of the narrower glyph's width
+_DOUBLE_STRUCK = 0.13  # em by which an I overlaps the letter that it doubles
+_SAME_RIGHT_EDGE = 0.6  # em
+_LEAST_SHIFT = 0.02  # em; with less, a piece is only painted twice
+_LEAST_DOT_STEP = 0.15  # em
+_MOST_DOT_STEP = 0.6  # em
+_UNEVEN_DOTS = 0.1  # em
+_DIAGONAL_STEP = 0.1  # em
+_DIAGONAL_RISE = 0.1  # em by which the last of three diagonal dots is over the baseline
+_BRACE_HEIGHT = 0.5  # em
+_BRACE_TIPS = 4  # glyphs
 
 _SIDE_BY_SIDE = {
     "−→": "⟶", "−⟶": "⟶", "←−": "⟵", "⟵−": "⟵", "←→": "⟷", "⟵→": "⟷", "−−": "−",
@@ -60,7 +79,7 @@ def join_glyphs(glyphs: list[Node]) -> list[Node]:
         if node.role is Role.PIECE:
             _assemble(node)
         elif node.role in _STACKABLE and not node.centred:
-            _centre_if_magnified(node, joined[max(order - 4, 0) : order + 5])
+            _centre_if_magnified(node, joined[max(order - _GLYPHS_BEFORE, 0) : order + _GLYPHS_FROM])
     return joined
 
 
@@ -79,7 +98,7 @@ def _with_scattered_pieces_joined(nodes: list[Node]) -> list[Node]:
         stack = next(
             (
                 s
-                for s in stacks[-12:]
+                for s in stacks[-_OPEN_STACKS:]
                 if Role.PIECE in (s.role, piece.role) and not _is_whole(s) and _is_stacked(s, piece)
             ),
             None,
@@ -119,8 +138,8 @@ def _joined(first: Node, second: Node) -> Node | None:
     if (
         first.role is Role.BRACE
         and lengthens
-        and first.top - 0.1 * size < second.bottom
-        and second.top < first.bottom + 0.1 * size
+        and first.top - _BRACE_STEP * size < second.bottom
+        and second.top < first.bottom + _BRACE_STEP * size
     ):
         return _merged(first, second, first.text)
     if not touching:
@@ -130,22 +149,26 @@ def _joined(first: Node, second: Node) -> Node | None:
         stack.centred, stack.y = True, (stack.top + stack.bottom) / 2
         return stack
     overlap = min(first.right, second.right) - max(first.left, second.left)
-    if pair in _STACKED and overlap > 0.2 * size and 0.1 * size < abs(first.y - second.y) < 0.7 * size:
+    if (
+        pair in _STACKED
+        and overlap > _STACKED_OVERLAP * size
+        and _LEAST_STACKED_RISE * size < abs(first.y - second.y) < _MOST_STACKED_RISE * size
+    ):
         lower, upper = (first, second) if first.y > second.y else (second, first)
         return _merged(lower, upper, _STACKED[pair])
-    if abs(first.y - second.y) > 0.15 * size:
+    if abs(first.y - second.y) > _SAME_BASELINE * size:
         return None
     least = _TURNSTILE_JOINED if pair == "|=" else _JOINED
     if pair in _SIDE_BY_SIDE and (overlap > least * size or first.role is Role.PART or second.role is Role.PART):
         return _merged(first, second, _SIDE_BY_SIDE[pair])
-    if second.text == "→" and first.width < 0.25 * size and overlap > 0.5 * first.width:
+    if second.text == "→" and first.width < _WIDEST_TAIL * size and overlap > _MOSTLY * first.width:
         return _merged(second, first, "↦")
     for slash, symbol in ((first, second), (second, first)):
         crossed = symbol.left < slash.middle < symbol.right
         if crossed and (slash.text == NEGATION or (slash.text in "/|" and symbol.role is Role.RELATION)):
             negated = unicodedata.normalize("NFC", symbol.text.replace("|", "∣").replace("‖", "∥") + NEGATION)
             return _merged(symbol, slash, negated if command_for(negated) else symbol.text + NEGATION, Role.RELATION)
-    if first.text in "I1" and second.text in "RNPEHFDKl" and overlap > 0.13 * size and not first.style.italic:
+    if first.text in "I1" and second.text in "RNPEHFDKl" and overlap > _DOUBLE_STRUCK * size and not first.style.italic:
         letter = _merged(first, second, "1" if second.text == "l" else second.text)
         letter.style = replace(MATH_STYLE, alphabet=Alphabet.BLACKBOARD)
         return letter
@@ -154,11 +177,14 @@ def _joined(first: Node, second: Node) -> Node | None:
 
 def _is_stacked(first: Node, second: Node) -> bool:
     size = second.size
-    aligned = abs(first.left - second.left) < _SAME_COLUMN * size and abs(first.right - second.right) < 0.6 * size
+    aligned = (
+        abs(first.left - second.left) < _SAME_COLUMN * size
+        and abs(first.right - second.right) < _SAME_RIGHT_EDGE * size
+    )
     overlap = min(first.right, second.right) - max(first.left, second.left)
     gap = max(first.top, second.top) - min(first.bottom, second.bottom)
-    shifted = abs(first.top - second.top) + abs(first.bottom - second.bottom) > 0.02 * size
-    return aligned and overlap > 0.5 * min(first.width, second.width) and gap < _TOUCHING * size and shifted
+    shifted = abs(first.top - second.top) + abs(first.bottom - second.bottom) > _LEAST_SHIFT * size
+    return aligned and overlap > _MOSTLY * min(first.width, second.width) and gap < _TOUCHING * size and shifted
 
 
 def _centre_if_magnified(delimiter: Node, around: list[Node]) -> None:
@@ -189,10 +215,13 @@ def _dots(before: list[Node], last: Node) -> Node | None:
         return None
     (across, down), (next_across, next_down) = ((b.left - a.left, b.y - a.y) for a, b in pairwise((*before, last)))
     size = last.size
-    if not 0.15 * size < down < 0.6 * size or abs(across - next_across) + abs(down - next_down) > 0.1 * size:
+    if (
+        not _LEAST_DOT_STEP * size < down < _MOST_DOT_STEP * size
+        or abs(across - next_across) + abs(down - next_down) > _UNEVEN_DOTS * size
+    ):
         return None
-    dots = _merged(last, before[0], "⋱" if across > 0.1 * size else "⋮")
-    dots.y += 0.1 * size * (dots.text == "⋱")
+    dots = _merged(last, before[0], "⋱" if across > _DIAGONAL_STEP * size else "⋮")
+    dots.y += _DIAGONAL_RISE * size * (dots.text == "⋱")
     return dots
 
 
@@ -201,7 +230,7 @@ def _close_brace(joined: list[Node], last: Node) -> bool:
     tips, brace = last.text, last
     for start in reversed(range(len(joined))):
         node = joined[start]
-        if abs(node.top - last.top) > 0.5 * last.size or len(tips) == 4:
+        if abs(node.top - last.top) > _BRACE_HEIGHT * last.size or len(tips) == _BRACE_TIPS:
             break
         tips = node.text + tips if node.role is Role.PART else tips
         brace = _merged(brace, node, _BRACES.get(tips, last.text))

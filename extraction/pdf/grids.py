@@ -8,6 +8,9 @@ from extraction.pdf.rows import nest
 
 # The narrowest gap between columns, in em. It is wider than the space around a relation.
 _COLUMN_GAP = 0.45
+_BESIDE_OPERATOR = 1.4  # times the narrowest gap
+_IN_SMALL_TYPE = 0.7  # times the narrowest gap
+_SMALL_TYPE = 7.5  # points
 
 
 def split_cells(rows: Sequence[Row], most_columns: int | None = None) -> list[list[list[Node]]]:
@@ -31,4 +34,8 @@ def split_cells(rows: Sequence[Row], most_columns: int | None = None) -> list[li
 
 def _least_gap(left: Node, right: Node) -> float:
     spaced = left.role in (Role.RELATION, Role.BINARY) or right.role is Role.RELATION
-    return 1.4 * _COLUMN_GAP if spaced else _COLUMN_GAP * (0.7 if left.size < 7.5 and right.size < 7.5 else 1)
+    return (
+        _BESIDE_OPERATOR * _COLUMN_GAP
+        if spaced
+        else _COLUMN_GAP * (_IN_SMALL_TYPE if left.size < _SMALL_TYPE and right.size < _SMALL_TYPE else 1)
+    )

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 from extraction.pdf.model import Alphabet, Kind, Node, Role, Row
 
+_SAMPLE = 400  # letters by which a page is judged
+_USUAL_SIZE = 10  # points
+_WORD_GAP = 0.2  # em
+
 
 @dataclass(frozen=True, slots=True)
 class Habits:
@@ -17,7 +21,7 @@ class Habits:
     @classmethod
     def of(cls, rows: list[Row]) -> "Habits":
         letters = [node for row in rows for node in row.nodes if node.role is Role.LETTER or node.role is Role.CJK]
-        sample = [node for node in letters[:: 1 + len(letters) // 400] if node.style.alphabet is not Alphabet.MONO]
+        sample = [node for node in letters[:: 1 + len(letters) // _SAMPLE] if node.style.alphabet is not Alphabet.MONO]
         size = Counter(round(node.size, 1) for node in sample or letters).most_common(1)
         text = [node for node in sample if not node.style.math and node.role is Role.LETTER]
         sans = 2 * sum(node.style.alphabet is Alphabet.SANS for node in text) > len(text)
@@ -32,7 +36,11 @@ class Habits:
         italic_capitals = any(italic and letter.isupper() for letter, italic in variables)
         upright_capitals = math_italic and not italic_capitals and len(_capitals_in_formulas(rows)) > 1
         return cls(
-            size[0][0] if size else 10, sans, 2 * sum(japanese) < len(japanese), upright_capitals, not math_italic
+            size[0][0] if size else _USUAL_SIZE,
+            sans,
+            2 * sum(japanese) < len(japanese),
+            upright_capitals,
+            not math_italic,
         )
 
     def is_bold(self, node: Node) -> bool:
@@ -51,5 +59,5 @@ def _capitals_in_formulas(rows: list[Row]) -> set[str]:
         and not (node.style.italic or node.style.bold)
         and node.style.alphabet is Alphabet.PLAIN
         if after.style.math or after.role in (Role.RELATION, Role.BINARY, Role.OPEN)
-        if before.style.math or before.role is not Role.LETTER or abs(node.left - before.right) > 0.2 * node.size
+        if before.style.math or before.role is not Role.LETTER or abs(node.left - before.right) > _WORD_GAP * node.size
     }

@@ -15,11 +15,14 @@ from extraction.pdf.source import open_for_viewing
 LONGEST_SIDE = 2400  # pixels
 _POINTS_PER_INCH = 72
 _MARGIN = 2  # points around a crop
-_OVERLAY_DPI = 120
+_OVERLAY_DPI = 120  # pixels an inch
+_CROP_DPI = 200  # pixels an inch
+_FRAME_GAP = 2  # pixels
+_LONGEST_CAPTION = 160  # characters
 _DISPLAY, _INLINE, _UNSURE = "#0b61d8", "#13934b", "#d81e1e"
 
 
-def crop_png(data: bytes, page: int, bbox: Rectangle, *, dpi: float = 200) -> bytes:
+def crop_png(data: bytes, page: int, bbox: Rectangle, *, dpi: float = _CROP_DPI) -> bytes:
     """The part of a page, counted from 1, that a formula's `bbox` covers."""
     with closing(open_for_viewing(data)) as pdf:
         shown = _page(pdf, page)
@@ -47,9 +50,13 @@ def overlay_pngs(data: bytes, document: Document) -> Iterator[tuple[int, bytes]]
                 if formula.bbox:
                     left, top, right, bottom = (side * scale for side in formula.bbox)
                     colour = _UNSURE if not formula.is_sure else _DISPLAY if formula.display else _INLINE
-                    pen.rectangle((left - 2, top - 2, right + 2, bottom + 2), outline=colour, width=1 + formula.display)
+                    pen.rectangle(
+                        (left - _FRAME_GAP, top - _FRAME_GAP, right + _FRAME_GAP, bottom + _FRAME_GAP),
+                        outline=colour,
+                        width=1 + formula.display,
+                    )
                     if formula.display:
-                        pen.text((left, bottom + 2), (formula.tex or "")[:160], fill=colour)
+                        pen.text((left, bottom + _FRAME_GAP), (formula.tex or "")[:_LONGEST_CAPTION], fill=colour)
             yield number, _png(picture)
 
 

@@ -11,13 +11,30 @@ from extraction.pdf.model import Alphabet, Kind, Node, Role, Row
 from extraction.pdf.rows import nest
 from extraction.pdf.words import FUNCTIONS, OPERATOR_NAMES, SHORT_WORDS, SPACE, spelling, split_words
 
-# Gaps, in em.
-_WORD_SPACE = 0.235
-_F_OVERHANG = 0.18  # an italic f leans over the room that is left after it
-_FACTOR_GAP = 0.8  # under the gap between the cells of a table
-_TABLE_GAP = 1.15
-_CELL_GAP = 1.6
-_NUMBER_GAP = 0.7
+_WORD_SPACE = 0.235  # em
+_F_OVERHANG = 0.18  # em; an italic f leans over the room that is left after it
+_FACTOR_GAP = 0.8  # em; under the gap between the cells of a table
+_TABLE_GAP = 1.15  # em
+_CELL_GAP = 1.6  # em
+_NUMBER_GAP = 0.7  # em
+_SHORTEST_SQUEEZED_NUMBER = 2  # characters
+_SHORTEST_SQUEEZING_ROW = 20  # em
+_CJK_WORD = 3  # characters that count as a word
+_CJK_WIDTH = 2  # letters
+_LETTER_WIDTH = 0.5  # em
+_SHORTEST_NUMBER = 3  # glyphs, with the brackets
+_LONGEST_NUMBER = 14  # glyphs
+_LONGEST_LEFT_NUMBER = 10  # glyphs
+_LONGEST_LABEL = 8  # glyphs
+_LABEL_GAP = 0.29  # em
+_SURELY_A_WORD = 5  # letters
+_SHORTEST_NAME = 3  # letters; fewer that are bold or have a power are variables
+_LONGER_THAN_FUNCTIONS = 7  # letters
+_TOUCHING = 0.19  # em
+_WORDS_BEFORE = 3  # words that show the style of a phrase
+_WORDS_FROM = 4  # words, likewise, from the word on
+_LONGEST_PRODUCT = 3  # letters
+_LIST_GAP = 0.3  # em after a comma within a formula
 
 _NUMBER = re.compile(r"[(（]((?:[A-Z]{1,3}[.-]?)?\d+(?:[.\-–]\d+)*\.?[a-z]?['′’*]?|[*∗⋆†‡]{1,3}|[ivx]{1,4})[)）]")
 _LABEL = re.compile(
@@ -84,7 +101,9 @@ def read_line(row: Row, habits: Habits) -> Line:
         return line
     # A long formula squeezes its number, but so does a sentence that ends in a reference.
     squeezed = body[0] is nodes[0] and nodes[len(body)].left - body[-1].right < _NUMBER_GAP * row.size
-    doubtful = squeezed and (line.words > 0 or len(number) < 2 or row.width < 20 * row.size)
+    doubtful = squeezed and (
+        line.words > 0 or len(number) < _SHORTEST_SQUEEZED_NUMBER or row.width < _SHORTEST_SQUEEZING_ROW * row.size
+    )
     return _read(row, nodes, None, habits) if doubtful or not line.math_share else line
 
 
@@ -109,25 +128,25 @@ def _read(row: Row, nodes: list[Node], number: str | None, habits: Habits) -> Li
         if index in formulas:
             math += members[-1].right - first.left
         elif first.role is Role.LETTER or first.role is Role.CJK:
-            count += (len(members) + 1) // 3 if first.role is Role.CJK else len(members) > 1
-            prose += len(members) * (2 if first.role is Role.CJK else 1)
+            count += (len(members) + 1) // _CJK_WORD if first.role is Role.CJK else len(members) > 1
+            prose += len(members) * (_CJK_WIDTH if first.role is Role.CJK else 1)
         index = end
     if number and not math:  # an equation in words: work = force × distance
         math = sum(node.right - node.left for node in nodes if node.text == "=")
-    share = math / (math + prose * 0.5 * row.size) if math > 0 else 0
+    share = math / (math + prose * _LETTER_WIDTH * row.size) if math > 0 else 0
     return Line(row, nodes, stretches, number, label_length, count, share)
 
 
 def _without_number(nodes: list[Node]) -> tuple[list[Node], str | None]:
     if nodes[-1].text in ")）":
-        for start in range(len(nodes) - 3, max(len(nodes) - 14, -1), -1):
+        for start in range(len(nodes) - _SHORTEST_NUMBER, max(len(nodes) - _LONGEST_NUMBER, -1), -1):
             if nodes[start].text in "(（" and (match := _NUMBER.fullmatch("".join(map(_plain, nodes[start:])))):
                 if start == 0:
                     return nodes, match[1]
                 if nodes[start].left - nodes[start - 1].right > _WORD_SPACE * nodes[start].size:
                     return nodes[:start], match[1]
     if nodes[0].text == "(":
-        for end in range(3, min(len(nodes), 10)):
+        for end in range(_SHORTEST_NUMBER, min(len(nodes), _LONGEST_LEFT_NUMBER)):
             apart = nodes[end].left - nodes[end - 1].right > _CELL_GAP * nodes[0].size
             if apart and (match := _NUMBER.fullmatch(spelling(nodes[:end]))):
                 return nodes[end:], match[1]
@@ -135,8 +154,8 @@ def _without_number(nodes: list[Node]) -> tuple[list[Node], str | None]:
 
 
 def _label_length(nodes: list[Node]) -> int:
-    for end in range(1, min(len(nodes), 8)):
-        if nodes[end].left - nodes[end - 1].right > 0.29 * nodes[end].size:
+    for end in range(1, min(len(nodes), _LONGEST_LABEL)):
+        if nodes[end].left - nodes[end - 1].right > _LABEL_GAP * nodes[end].size:
             scripted = any(
                 node.below or node.above or (node.style.italic and node.style.math and node.role is Role.LETTER)
                 for node in nodes[:end]
@@ -150,7 +169,11 @@ def _uses(words: list[list[Node]], habits: Habits) -> list[_Use]:
     uses = [_use(word) for word in words]
     for index, word in enumerate(words):
         first = word[0]
-        if uses[index] is _Use.PROSE and first.role is Role.LETTER and (len(word) < 5 or _touches_next(words, index)):
+        if (
+            uses[index] is _Use.PROSE
+            and first.role is Role.LETTER
+            and (len(word) < _SURELY_A_WORD or _touches_next(words, index))
+        ):
             uses[index] = _use_in_context(words, uses, index, habits)
     return uses
 
@@ -161,9 +184,11 @@ def _use(word: list[Node]) -> _Use:
     if role is Role.LETTER:
         if node.style.math:
             return _Use.MATH
-        if last.below or (last.above and len(word) < 3 and spelling(word) not in SHORT_WORDS - {"a", "A", "I"}):
+        if last.below or (
+            last.above and len(word) < _SHORTEST_NAME and spelling(word) not in SHORT_WORDS - {"a", "A", "I"}
+        ):
             return _Use.MATH
-        return _Use.EITHER if len(word) < 7 and spelling(word) in FUNCTIONS else _Use.PROSE
+        return _Use.EITHER if len(word) < _LONGER_THAN_FUNCTIONS and spelling(word) in FUNCTIONS else _Use.PROSE
     if role is Role.CJK or node.style.alphabet is Alphabet.MONO or (not node.text and node.kind is Kind.GLYPH):
         return _Use.PROSE
     if role is Role.SIGN:
@@ -182,7 +207,8 @@ def _use(word: list[Node]) -> _Use:
 
 def _touches_next(words: list[list[Node]], index: int) -> bool:
     return (
-        0 <= index < len(words) - 1 and words[index + 1][0].left - words[index][-1].right < 0.19 * words[index][-1].size
+        0 <= index < len(words) - 1
+        and words[index + 1][0].left - words[index][-1].right < _TOUCHING * words[index][-1].size
     )
 
 
@@ -196,12 +222,16 @@ def _use_in_context(words: list[list[Node]], uses: list[_Use], index: int, habit
     beside_operator = any(words[at][0].role in _JOINERS for at in sides)
     touches_math = any(uses[at] is _Use.MATH and _touches_next(words, min(at, index)) for at in sides)
     applied = _touches_next(words, index) and words[index + 1][0].role is Role.OPEN
-    variable = (style.italic and habits.text_variables) or (style.bold and (len(word) < 3 or beside_operator))
+    variable = (style.italic and habits.text_variables) or (
+        style.bold and (len(word) < _SHORTEST_NAME or beside_operator)
+    )
     variable |= habits.upright_capitals and len(word) == 1 and name.isupper() and (name not in "AI" or beside_operator)
-    if variable and len(word) < 5:
+    if variable and len(word) < _SURELY_A_WORD:
         # In an italic or bold sentence, the style itself says nothing.
-        around = words[max(index - 3, 0) : index] + words[index + 1 : index + 4]
-        in_phrase = (style.italic or style.bold) and any(len(other) > 3 and other[0].style == style for other in around)
+        around = words[max(index - _WORDS_BEFORE, 0) : index] + words[index + 1 : index + _WORDS_FROM]
+        in_phrase = (style.italic or style.bold) and any(
+            len(other) > _LONGEST_PRODUCT and other[0].style == style for other in around
+        )
         if len(word) == 1 and not (in_phrase and name in SHORT_WORDS and not beside_operator and not applied):
             abbreviated = any(words[at][0].text in ".’'" and _touches_next(words, min(at, index)) for at in sides)
             return _Use.EITHER if in_phrase and (abbreviated or style.bold) else _Use.MATH
@@ -257,7 +287,7 @@ def _are_apart(before: list[Node], after: list[Node], use: _Use, next_use: _Use,
     ):
         return False
     if left.text in (",", ";", "."):
-        return not (left.style.math and gap < 0.3)
+        return not (left.style.math and gap < _LIST_GAP)
     if ":" in (left.text, right.text) or (right.role is Role.OPEN and spelling(before) in FUNCTIONS):
         return False
     if left.role is Role.CLOSE and (left.above or left.below) and next_use is _Use.MATH and gap < _FACTOR_GAP:

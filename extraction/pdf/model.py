@@ -69,7 +69,6 @@ class Style:
     math: bool = False  # the font, or the character itself, is only used in formulas
 
 
-PLAIN_STYLE = Style()
 MATH_STYLE = Style(math=True)
 
 
@@ -200,6 +199,10 @@ class Marks:
     outlines: list[Outline] = field(default_factory=list)
     turned_text: list[str] = field(default_factory=list)
     has_pictures: bool = False
+
+    @property
+    def is_landscape(self) -> bool:
+        return self.width > self.height
 
 
 def bounds(items: Iterable[Node | Row | Rule]) -> Rectangle:

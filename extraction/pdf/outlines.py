@@ -16,7 +16,7 @@ from extraction.document import Rectangle
 from extraction.pdf.objects import is_stream, stream_data
 
 _NEEDLESS_KEYS = {"ToUnicode", "Font", "Parent", "Length", "Filter", "DecodeParms", "Metadata"}
-_PICTURE_SIDE = 64
+_PICTURE_SIDE = 64  # pixels
 
 
 class Outlines:

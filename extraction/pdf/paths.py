@@ -10,10 +10,12 @@ from extraction.pdf.model import Marks, Outline, Rule, bounds
 
 THICKEST_RULE = 3.6  # points
 _FEWEST_POINTS, _MOST_POINTS = 7, 160  # in the outline of a symbol
-_MOST_STROKES = 4
+_MOST_STROKES = 4  # closed curves in the outline of a symbol
 _MOST_OUTLINES = 200  # after this many, a page's paths are figures
 _CURVE_WEIGHTS = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3) for t in (0.15, 0.35, 0.5, 0.65, 0.85)]
 _LEVEL = 0.05  # points that a line may stray and still be horizontal or vertical
+_BAR_ASPECT = 1.5  # width over height
+_UPRIGHT_ASPECT = 2  # height over width
 
 
 @dataclass(slots=True)
@@ -81,9 +83,9 @@ def record_box(marks: Marks, box: Rectangle) -> bool:
     width, height = box[2] - box[0], box[3] - box[1]
     if not 0 <= min(width, height) <= THICKEST_RULE:
         return False
-    if width > 1.5 * height:
+    if width > _BAR_ASPECT * height:
         marks.bars.append(Rule(*box))
-    elif height > 2 * width:
+    elif height > _UPRIGHT_ASPECT * width:
         marks.uprights.append(Rule(*box))
     return True
 

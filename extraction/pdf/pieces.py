@@ -12,6 +12,9 @@ from extraction.pdf.writing import Writer
 
 _KEPT_HYPHEN = re.compile(r"(?:\b(?:non|self|well|semi|quasi|half|two|one|first|second|cross)|-\w+|[A-Z]{2})-$")
 _STRAY_REACH = 0.12  # em
+_STRAY_RISE = 0.24  # em, as of an accent
+_CJK_SPACE = 0.9  # em; a narrower gap only justifies the line
+_LONGEST_COMPOUND = 30  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +40,10 @@ def formula(
     tex = writer.rows(rows)
     nodes = [node for row in rows for node in row]
     left, top, right, bottom = box = bounds(nodes)
-    reach = _STRAY_REACH * nodes[0].size
+    reach, rise = _STRAY_REACH * nodes[0].size, _STRAY_RISE * nodes[0].size
     grids = [node for node in nodes if node.kind is Kind.GRID]  # a matrix may be ruled, and is whole without its rules
     incomplete = (display and has_lost_bracket(nodes)) or any(
-        top - 2 * reach < stray.y < bottom + reach
+        top - rise < stray.y < bottom + reach
         and left - reach < stray.left
         and stray.right < right + reach
         and not any(grid.left < stray.left < grid.right for grid in grids)
@@ -59,7 +62,7 @@ def paragraph_pieces(lines: list[Line], habits: Habits, strays: list[Rule]) -> l
                 last
                 and last.nodes[-1].role is Role.CJK
                 and stretch.nodes[0].role is Role.CJK
-                and stretch.nodes[0].left - last.nodes[-1].right < 0.9 * line.row.size
+                and stretch.nodes[0].left - last.nodes[-1].right < _CJK_SPACE * line.row.size
             ):
                 spaced = False
             if not stretch.is_math:
@@ -80,7 +83,7 @@ def _break_is_space(pieces: list[Prose | Math], last: Stretch, first: Stretch) -
             end.text[-1] not in "–—"
             and end.text[-2:-1].isalpha()
             and first.text[:1].islower()
-            and not _KEPT_HYPHEN.search(end.text[-30:])
+            and not _KEPT_HYPHEN.search(end.text[-_LONGEST_COMPOUND:])
         ):
             pieces[-1] = Prose(end.text[:-1], end.emphasised)
         return False

@@ -27,6 +27,7 @@ _CLEAR_LEAD = 1.6  # how many times further the next character must be for a mat
 _WIDE_LEAD = 2.2  # the same, for a glyph of a design that is less like the known ones
 _CONTRADICTED = 0.05  # how much better than the declared character another must fit to overrule it
 _RECOGNISED = 0.85  # the confidence of a sure match
+_FAR_UNLIKE = 1.5  # times _UNLIKE, where no other character is sure
 
 # The glyph names of these fonts are only those of the text letters that usually have the same codes.
 _MISNAMED = ("matha", "mathb", "mathx", "esint")
@@ -89,7 +90,7 @@ class GlyphReader:
         shape = Shape(picture, (left, bottom, right, top))
         seen = read_shape(shape)
         if reading and (claimed := shape.best_as(reading.text)):
-            disproved = claimed.distance > (_UNLIKE if seen.confidence == _RECOGNISED else 1.5 * _UNLIKE)
+            disproved = claimed.distance > (_UNLIKE if seen.confidence == _RECOGNISED else _FAR_UNLIKE * _UNLIKE)
             if claimed.distance < shape.best().distance + _CONTRADICTED or seen.confidence == UNKNOWN or not disproved:
                 return self._restyled(reading, claimed)
         elif reading and seen.confidence == UNKNOWN:

@@ -7,18 +7,37 @@ from operator import attrgetter
 from extraction import limits
 from extraction.pdf.model import GUESSED, MATH_STYLE, SCRIPT_RATIO, Kind, Node, Role, Row, bounds
 
-# Tolerances, in em of the row.
-_SAME_BASELINE = 0.09
-_SAME_AXIS = 0.13
-_CJK_SHIFT = 0.2
-_SCRIPT_GAP = 0.6
-_HIGHEST_SCRIPT = 0.85
-_LOWEST_SCRIPT = 0.6
-_FULL_SIZE_SCRIPT_GAP = 0.2
-_FULL_SIZE_SCRIPT_SHIFT = 0.55
-_GAP_WITHIN_SCRIPT = 0.35
-_FRAGMENT_GAP = 0.55  # under the narrowest gutter, over a word space
+_SAME_BASELINE = 0.09  # em
+_SAME_AXIS = 0.13  # em
+_CJK_SHIFT = 0.2  # em
+_SCRIPT_GAP = 0.6  # em
+_HIGHEST_SCRIPT = 0.85  # em
+_LOWEST_SCRIPT = 0.6  # em
+_FULL_SIZE_SCRIPT_GAP = 0.2  # em
+_FULL_SIZE_SCRIPT_SHIFT = 0.55  # em
+_GAP_WITHIN_SCRIPT = 0.35  # em
+_FRAGMENT_GAP = 0.55  # em; under the narrowest gutter, over a word space
 _LONGEST_LOOSE_SCRIPT = 16  # glyphs; more are another line that runs into this one
+_STEP_BACK = 0.5  # em to the left that still continues a row
+_ALIKE_RATIO = 0.85  # share of the larger size
+_SMALLEST_CJK = 6.5  # points
+_WIDEST_PRESCRIPT = 3  # em
+_PRESCRIPT_GAP = 0.3  # em
+_LOWEST_PRESCRIPT = 0.4  # em
+_HIGHEST_PRESCRIPT = 0.6  # em
+_TUCKED_IN = 0.3  # em under the end of its base
+_AXIS_ALLOWANCE = 0.3  # em, for a script that is placed by its axis
+_OVER_TALL_BASE = 0.2  # em
+_UNDER_TALL_BASE = 0.45  # em
+_FRAGMENT_DROP = 0.3  # em
+_SHORTEST_COLUMN = 12  # em
+_LOOSE_SCRIPT_GAP = 0.25  # em
+_HIGHEST_LOOSE_SCRIPT = 0.6  # em
+_LOWEST_LOOSE_SCRIPT = 0.4  # em
+_SURELY_SMALL = 0.8  # share of the row's size
+_LEAST_DROP = 0.05  # em
+_SCRIPT_RUN_GAP = 0.2  # em
+_RELATION_SCRIPT_GAP = 0.2  # em
 
 _BY_LEFT = attrgetter("left")
 _BY_ORDER = attrgetter("order")
@@ -29,7 +48,7 @@ def split_rows(nodes: Iterable[Node], *, merge: bool = True) -> list[Row]:
     rows: list[Row] = []
     row = base = None
     for node in nodes:
-        if row is not None and base is not None and node.left > base.left - 0.5 * row.size:
+        if row is not None and base is not None and node.left > base.left - _STEP_BACK * row.size:
             if node.y == row.y and node.size == row.size:
                 row.add(node)
                 base = node
@@ -65,8 +84,8 @@ def is_level(row: Row, item: Node | Row) -> bool:
     shift = abs(row.y - item.y)
     if shift < _SAME_BASELINE * max(row.size, item.size):
         return True
-    alike = min(row.size, item.size) > 0.85 * max(row.size, item.size)
-    return alike and shift < _CJK_SHIFT * row.size and row.size > 6.5
+    alike = min(row.size, item.size) > _ALIKE_RATIO * max(row.size, item.size)
+    return alike and shift < _CJK_SHIFT * row.size and row.size > _SMALLEST_CJK
 
 
 def _settle(row: Row, item: Node | Row) -> None:
@@ -76,8 +95,16 @@ def _settle(row: Row, item: Node | Row) -> None:
 
 
 def _follows_prescript(row: Row, node: Node) -> bool:
-    small = row.size < SCRIPT_RATIO * node.size and row.width < 3 * node.size and not (node.centred or row.centred)
-    return small and abs(node.left - row.right) < 0.3 * node.size and -0.4 < (node.y - row.y) / node.size < 0.6
+    small = (
+        row.size < SCRIPT_RATIO * node.size
+        and row.width < _WIDEST_PRESCRIPT * node.size
+        and not (node.centred or row.centred)
+    )
+    return (
+        small
+        and abs(node.left - row.right) < _PRESCRIPT_GAP * node.size
+        and -_LOWEST_PRESCRIPT < (node.y - row.y) / node.size < _HIGHEST_PRESCRIPT
+    )
 
 
 def _is_script(row: Row, base: Node, node: Node) -> bool:
@@ -90,12 +117,12 @@ def _is_script(row: Row, base: Node, node: Node) -> bool:
         if last is not base and last.size == node.size and abs(node.y - last.y) < _SAME_BASELINE * size:
             return gap < _GAP_WITHIN_SCRIPT * size
         return gap < _FULL_SIZE_SCRIPT_GAP * size and abs(node.y - row.y) < _FULL_SIZE_SCRIPT_SHIFT * size
-    if node.centred and node.left < base.right - 0.3 * size:
+    if node.centred and node.left < base.right - _TUCKED_IN * size:
         return False
     if last is not base and node.left > last.left and abs(node.y - last.y) < _LOWEST_SCRIPT * size:
         return True
-    highest = min(row.y - (_HIGHEST_SCRIPT + 0.3 * node.centred) * size, base.top - 0.2 * size)
-    return highest < node.y < max(row.y + _LOWEST_SCRIPT * size, base.bottom + 0.45 * size)
+    highest = min(row.y - (_HIGHEST_SCRIPT + _AXIS_ALLOWANCE * node.centred) * size, base.top - _OVER_TALL_BASE * size)
+    return highest < node.y < max(row.y + _LOWEST_SCRIPT * size, base.bottom + _UNDER_TALL_BASE * size)
 
 
 def _merge_fragments(rows: list[Row]) -> list[Row]:
@@ -107,7 +134,7 @@ def _merge_fragments(rows: list[Row]) -> list[Row]:
             merging = False
             for place in range(index + 1, len(ranked)):
                 second = ranked[place]
-                if second.top > first.bottom + 0.3 * first.size:
+                if second.top > first.bottom + _FRAGMENT_DROP * first.size:
                     break
                 if second not in gone and _absorb(first, second):
                     gone.add(second)
@@ -123,7 +150,7 @@ def _absorb(row: Row, other: Row) -> bool:
     if gap > _FRAGMENT_GAP * size:
         return False
     if is_level(row, other):
-        if gap > 0 and min(row.width, other.width) > 12 * size:
+        if gap > 0 and min(row.width, other.width) > _SHORTEST_COLUMN * size:
             return False
         _settle(row, other)
     elif _holds_script(other, row):
@@ -138,11 +165,13 @@ def _absorb(row: Row, other: Row) -> bool:
 def _holds_script(row: Row, script: Row) -> bool:
     if script.size >= SCRIPT_RATIO * row.size or len(script.nodes) > _LONGEST_LOOSE_SCRIPT:
         return False
-    slack = 0.25 * row.size
+    slack = _LOOSE_SCRIPT_GAP * row.size
     bases = [node for node in row.nodes if is_level(row, node)]
     attached = any(
         base.left < script.left < base.right + slack
-        and min(row.y - 0.6 * row.size, base.top) < script.y < max(row.y + 0.4 * row.size, base.bottom + slack)
+        and min(row.y - _HIGHEST_LOOSE_SCRIPT * row.size, base.top)
+        < script.y
+        < max(row.y + _LOWEST_LOOSE_SCRIPT * row.size, base.bottom + slack)
         for base in bases
     )
     return attached and not any(
@@ -172,13 +201,20 @@ def _is_raised_or_lowered(row: Row, node: Node, scripts: list[Node]) -> bool:
     if not is_level(row, node):
         return True
     # The superscript of a subscript can land on the main baseline, and a subscript's own axis on the main one.
-    small = node.size < 0.8 * row.size and not node.centred and not row.centred
-    return small and (node.y - row.y > 0.05 * row.size or any(node.left - s.right < 0.2 * row.size for s in scripts))
+    small = node.size < _SURELY_SMALL * row.size and not node.centred and not row.centred
+    return small and (
+        node.y - row.y > _LEAST_DROP * row.size
+        or any(node.left - s.right < _SCRIPT_RUN_GAP * row.size for s in scripts)
+    )
 
 
 def _attach(bases: list[Node], scripts: list[Node], row: Row) -> None:
     left = scripts[0].left
-    if not bases or left - bases[-1].right > (0.2 if bases[-1].role is Role.RELATION else _SCRIPT_GAP) * row.size:
+    if (
+        not bases
+        or left - bases[-1].right
+        > (_RELATION_SCRIPT_GAP if bases[-1].role is Role.RELATION else _SCRIPT_GAP) * row.size
+    ):
         bases.append(Node("", Role.SIGN, MATH_STYLE, left, left, row.y, row.y, row.y, row.size, scripts[0].order))
     base = bases[-1]
     below, above = _split_scripts(sorted(scripts, key=_BY_ORDER), row)

@@ -16,14 +16,22 @@ from extraction.document import Rectangle
 from extraction.pdf.model import MATH_STYLE, Role, Style
 from extraction.pdf.symbols import plain_form, role_of
 
-SIDE = 12
-LEVELS = 7
+SIDE = 12  # pixels
+LEVELS = 7  # shades of grey
 
 # What a difference in proportions, in height and in place costs, beside one in the pictures.
 _PROPORTION_WEIGHT = 0.06
 _HEIGHT_WEIGHT = 0.05
 _PLACE_WEIGHT = 0.12
 _BOLD_HANDICAP = 0.006  # letters that are cut for scripts look much like bold ones
+_WHITE = 255  # grey levels
+_STORED_PER_EM = 100  # the unit of the stored boxes
+_INK_FLOOR = 0.01  # mean square ink, which keeps a faint picture faint
+_USUAL_INK = 0.45  # root mean square ink
+_THINNEST = 0.05  # em added to each side, so that hairlines compare alike
+_FAINTEST = 15  # grey levels
+_SERIF_WIDTH = 0.7  # share of the glyph's width
+_SERIF_ROWS = 5  # pixels
 # Fonts hang these at any height, and leave it to the typesetter to centre them.
 _FLOATING = (Role.OPEN, Role.CLOSE, Role.BAR, Role.OPERATOR, Role.RADICAL, Role.PIECE, Role.PART, Role.BRACE)
 
@@ -51,14 +59,14 @@ class _Library(NamedTuple):
 
 def thumbnail(picture: Image.Image) -> Floats:
     """The ink stretched over a small square, from 0 to 1."""
-    return np.asarray(picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32).ravel() / np.float32(255)
+    return np.asarray(picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32).ravel() / np.float32(_WHITE)
 
 
 @cache
 def _library() -> _Library:
     with (files(__package__) / "data/shapes.npz").open("rb") as file, np.load(file) as stored:
         pictures = _normalised(stored["pictures"].astype(np.float32) / LEVELS)
-        labels, boxes = stored["labels"].tolist(), stored["boxes"].astype(np.float32) / 100
+        labels, boxes = stored["labels"].tolist(), stored["boxes"].astype(np.float32) / _STORED_PER_EM
     forms = {label: plain_form(chr(label), MATH_STYLE) for label in set(labels)}
     readings = [forms[label] for label in labels]
     places = defaultdict(list)
@@ -74,7 +82,9 @@ def _library() -> _Library:
 
 def _normalised(pictures: Floats) -> Floats:
     """Evens out light and heavy cuts of the same design."""
-    return np.asarray(pictures / np.sqrt((pictures**2).mean(axis=-1, keepdims=True) + 0.01) * 0.45, np.float32)
+    return np.asarray(
+        pictures / np.sqrt((pictures**2).mean(axis=-1, keepdims=True) + _INK_FLOOR) * _USUAL_INK, np.float32
+    )
 
 
 class Shape:
@@ -90,8 +100,8 @@ class Shape:
         widths, bottoms, tops = known.boxes.T
         heights = tops - bottoms
         scale = 1 if in_em else np.maximum(widths, heights) / max(width, height)
-        taller = np.log((heights + 0.05) / (height * scale + 0.05))
-        wider = np.log((widths + 0.05) / (width * scale + 0.05))
+        taller = np.log((heights + _THINNEST) / (height * scale + _THINNEST))
+        wider = np.log((widths + _THINNEST) / (width * scale + _THINNEST))
         distances += _PROPORTION_WEIGHT * (taller - wider) ** 2 + _HEIGHT_WEIGHT * taller**2
         distances += known.handicaps if in_em else 0  # a bitmap font is judged bold or not as a whole
         self._distances = distances + _PLACE_WEIGHT * known.anchored * ((tops + bottoms) / 2 - middle * scale) ** 2
@@ -103,17 +113,14 @@ class Shape:
 
     def _serifs(self) -> int:
         """1 for a stroke across the top, plus 2 for one across the bottom. A thumbnail is too coarse to show them."""
-        ink = np.asarray(self._picture) > 15
-        top, bottom = (bool(rows.any(axis=0).mean() > 0.7) for rows in (ink[:5], ink[-5:]))
+        ink = np.asarray(self._picture) > _FAINTEST
+        top, bottom = (bool(rows.any(axis=0).mean() > _SERIF_WIDTH) for rows in (ink[:_SERIF_ROWS], ink[-_SERIF_ROWS:]))
         return top + 2 * bottom
 
     def best_as(self, text: str) -> Match | None:
         """The nearest known glyph of that character, in any style."""
         indices = self._known.by_text.get(text)
         return None if indices is None else self._match(int(indices[self._distances[indices].argmin()]))
-
-    def best_among(self, characters: str) -> Match:
-        return min(filter(None, map(self.best_as, characters)), key=lambda match: match.distance)
 
     def runner_up(self) -> float:
         """The distance of the nearest other character."""

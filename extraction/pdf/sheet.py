@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from extraction.pdf.model import MATH_STYLE, Kind, Node, Role, Row, Rule, bounds
 
 _BAND = 12  # points
+_MOST_BANDS = 200  # bands that one node is filed under
 
 
 class Sheet:
@@ -77,5 +78,5 @@ class Sheet:
 
     def _index(self, node: Node) -> None:
         first, last = int(node.top // _BAND), int(node.bottom // _BAND)
-        for band in range(max(first, -1), min(last, first + 200) + 1):
+        for band in range(max(first, -1), min(last, first + _MOST_BANDS) + 1):
             self._bands[band].append(node)

@@ -12,6 +12,8 @@ from extraction import limits
 from extraction.errors import ExtractionError, LimitError
 from extraction.pdf.objects import ParsedPdf
 
+_END_BYTES = 1024  # bytes in which a file's first and last marks are looked for
+
 # The parser logs each oddity that it works around, which is nothing that a reader of ours can act on.
 logging.getLogger("playa").setLevel(logging.CRITICAL)
 
@@ -34,9 +36,9 @@ def open_for_viewing(data: bytes) -> pdfium.PdfDocument:
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise ExtractionError("The PDF is protected by a password.") from error
-        if b"%PDF" not in data[:1024]:
+        if b"%PDF" not in data[:_END_BYTES]:
             raise ExtractionError("The file is not a PDF.") from error
-        if b"%%EOF" not in data[-1024:]:
+        if b"%%EOF" not in data[-_END_BYTES:]:
             raise ExtractionError("The PDF is cut off: its end is missing.") from error
         raise ExtractionError(_DAMAGED) from error
     try:

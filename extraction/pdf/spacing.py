@@ -7,6 +7,12 @@ from extraction.pdf.model import Kind, Node, Role
 from extraction.pdf.words import SPACE, WORD_SPACE
 
 QUAD = 0.85  # em
+_SAME_HEIGHT = 0.1  # em
+_QUAD_BY_RELATION = 1.2  # em
+_TWO_QUADS = 1.9  # em
+_HAIR = 0.08  # em
+_ALIGNED = 0.12  # em
+_MOST_RELATIONS = 60  # relations tried as the place of alignment
 
 
 @dataclass(slots=True)
@@ -25,7 +31,7 @@ def size_delimiters(tokens: list[Token]) -> None:
         node = token.first
         if not node.centred or node.kind is not Kind.GLYPH or token.role not in (Role.OPEN, Role.CLOSE, Role.BAR):
             continue
-        alike = [other for other in waiting if abs(other.first.height - node.height) < 0.1 * node.size]
+        alike = [other for other in waiting if abs(other.first.height - node.height) < _SAME_HEIGHT * node.size]
         if token.role is Role.BAR:
             alike = [other for other in alike[-1:] if other.first.text == node.text]
         elif node.text != "⟩":
@@ -42,17 +48,17 @@ def size_delimiters(tokens: list[Token]) -> None:
 
 def space_between(left: Token, right: Token, earlier: Token | None) -> str:
     gap = (right.first.left - left.last.right) / max(left.last.size, right.first.size)
-    if (gap > QUAD and Role.RELATION not in (left.role, right.role)) or gap > 1.2:
-        return r" \qquad " if gap > 2 * QUAD + 0.2 else r" \quad "
+    if (gap > QUAD and Role.RELATION not in (left.role, right.role)) or gap > _QUAD_BY_RELATION:
+        return r" \qquad " if gap > _TWO_QUADS else r" \quad "
     if left.tex == ":" and right.tex == "=":
         return ""
     unary = earlier is None or earlier.role in (Role.OPEN, Role.RELATION, Role.BINARY) or earlier.tex == ","
     if left.role is Role.BINARY:
-        return " " * (not unary and gap > 0.08)
+        return " " * (not unary and gap > _HAIR)
     if right.role is Role.BINARY:
-        return " " * (left.role is not Role.OPEN and gap > 0.08)
+        return " " * (left.role is not Role.OPEN and gap > _HAIR)
     if Role.RELATION in (left.role, right.role):
-        return " " * (gap > 0.08)
+        return " " * (gap > _HAIR)
     if right.tex in ("d", r"\mathrm{d}") and gap > SPACE and left.role not in (Role.OPERATOR, Role.SIGN):
         return r"\,"
     if right.role in (Role.OPEN, Role.BAR) and not left.is_text and gap < WORD_SPACE and not left.first.centred:
@@ -70,12 +76,12 @@ def space_between(left: Token, right: Token, earlier: Token | None) -> str:
 def alignment(rows: Sequence[list[Node]]) -> list[int] | None:
     """For each row, the index of the node before which & goes."""
     relations = [node for nodes in rows for node in nodes if node.role is Role.RELATION]
-    near = 0.12 * rows[0][0].size
+    near = _ALIGNED * rows[0][0].size
 
     def support(node: Node) -> int:
         return sum(abs(other.left - node.left) < near for other in relations)
 
-    best = max(relations[:60], key=support, default=None)
+    best = max(relations[:_MOST_RELATIONS], key=support, default=None)
     if best is None or (support(best) < 2 and all(nodes[0].role is not Role.BINARY for nodes in rows[1:])):
         flush = all(abs(nodes[0].left - rows[0][0].left) < near for nodes in rows)
         return [0] * len(rows) if flush else None

@@ -9,16 +9,33 @@ from extraction.pdf.rows import one_row, split_rows
 from extraction.pdf.sheet import Sheet
 from extraction.pdf.symbols import command_for
 
-# Tolerances, in em.
-_ACCENT_GAP = 0.5
-_WIDE_ACCENT = 0.53
-_SKEW = 0.08  # an accent follows the slant of its letter
-_ARROW_SKEW = 0.075
-_SCRIPT_SPACE = 0.05
-_LIMIT_GAP = 0.65
-_OFF_CENTRE = 0.25
-_INTEGRAL_OFF_CENTRE = 0.6
-_WORD_GAP = 0.22
+_ACCENT_GAP = 0.5  # em
+_WIDE_ACCENT = 0.53  # em
+_SKEW = 0.08  # em; an accent follows the slant of its letter
+_ARROW_SKEW = 0.075  # em
+_SCRIPT_SPACE = 0.05  # em
+_LIMIT_GAP = 0.65  # em
+_OFF_CENTRE = 0.25  # em
+_INTEGRAL_OFF_CENTRE = 0.6  # em
+_LABEL_OFF_CENTRE = 0.5  # em
+_WORD_GAP = 0.22  # em
+_ACCENT_SLACK = 0.1  # em
+_ACCENT_OVERHANG = 0.15  # em past a single letter
+_TALLEST_ACCENTED = 1.5  # em
+_SCRIPT_GAP = 0.25  # em
+_RAISED = 0.1  # em
+_CENTRED = 0.04  # em
+_SLANTED_SKEW = 0.26  # em by which an accent is off the centre of a letter that leans far
+_PLAIN_SKEW = 0.13  # em, for other letters
+_ARROW_GAP = 0.22  # em
+_HIGHEST_ARROW = 0.9  # em between baselines
+_LIMIT_OVERLAP = 0.12  # em
+_HIGHEST_LIMIT = 3  # em
+_DEEPEST_LIMIT = 3.5  # em
+_THIN_SPACE = 0.1  # em
+_LABEL_REACH = 1.4  # times the reach of a limit
+_STACK_GAP = 0.45  # em between the rows of a limit
+_NEIGHBOUR_GAP = 0.15  # em between the limits of two operators
 
 _WIDE = {"ˆ": r"\widehat", "˜": r"\widetilde", "¯": r"\overline", "⃗": r"\overrightarrow", "ˇ": r"\widecheck"}
 _ARROW_ACCENTS = {"→": r"\overrightarrow", "⟶": r"\overrightarrow", "←": r"\overleftarrow", "⟵": r"\overleftarrow"}
@@ -26,18 +43,23 @@ _ARROW_ACCENTS = {"→": r"\overrightarrow", "⟶": r"\overrightarrow", "←": r
 
 def place_accent(sheet: Sheet, accent: Node) -> None:
     size = accent.size
-    beneath = sheet.within(accent.left - 0.1 * size, accent.bottom, accent.right, accent.bottom + _ACCENT_GAP * size)
-    under = [node for node in beneath if node.role is not Role.ACCENT and node.top > accent.top - 0.1 * size]
+    beneath = sheet.within(
+        accent.left - _ACCENT_SLACK * size, accent.bottom, accent.right, accent.bottom + _ACCENT_GAP * size
+    )
+    under = [node for node in beneath if node.role is not Role.ACCENT and node.top > accent.top - _ACCENT_SLACK * size]
     if not under:
         return
     wide = accent.width > _WIDE_ACCENT * size and accent.text in _WIDE
     base = min(
         under, key=lambda n: abs(n.middle + _SKEW * size - accent.middle) + abs(n.top - accent.bottom) + size - n.size
     )
-    if wide and accent.width > base.width + 0.15 * size:
+    if wide and accent.width > base.width + _ACCENT_OVERHANG * size:
         covered = sheet.run_around(
             base,
-            lambda n: n is accent or (accent.left < n.middle < accent.right and 0 < n.y - accent.bottom < 1.5 * size),
+            lambda n: (
+                n is accent
+                or (accent.left < n.middle < accent.right and 0 < n.y - accent.bottom < _TALLEST_ACCENTED * size)
+            ),
         )
         covered = [node for node in covered if node is not accent]
     else:
@@ -60,17 +82,17 @@ def _with_covered_scripts(sheet: Sheet, accent: Node, covered: list[Node]) -> li
         if node is not accent:
             if (
                 node.size > SCRIPT_RATIO * size
-                or not bases[-1].left < node.left < max(n.right for n in whole) + 0.25 * size
+                or not bases[-1].left < node.left < max(n.right for n in whole) + _SCRIPT_GAP * size
             ):
                 break
             whole.append(node)
     middle = accent.middle - _ARROW_SKEW * size * (accent.text == "⃗")
     left, right = bare[0].left, max(node.right for node in whole) + _SCRIPT_SPACE * size
     off_centre = middle - (left + bare[-1].right) / 2
-    raised = any(node.bottom < bases[-1].y - 0.1 * size and node.top < accent.bottom for node in whole[len(bare) :])
+    raised = any(node.bottom < bases[-1].y - _RAISED * size and node.top < accent.bottom for node in whole[len(bare) :])
     on_all = (
-        abs(middle - (left + right) / 2) < 0.04 * size
-        and off_centre > (0.26 if bases[-1].text in "fjdJA" else 0.13) * size
+        abs(middle - (left + right) / 2) < _CENTRED * size
+        and off_centre > (_SLANTED_SKEW if bases[-1].text in "fjdJA" else _PLAIN_SKEW) * size
         and not raised
     )
     return whole if on_all else bare
@@ -81,9 +103,9 @@ def place_arrow(sheet: Sheet, arrow: Node) -> bool:
     if arrow.text not in _ARROW_ACCENTS:
         return False
     row = nearest_row(sheet, Rule(arrow.left, arrow.top, arrow.right, arrow.bottom), 1)
-    if not row or row.size < SCRIPT_RATIO * arrow.size or row.top - arrow.bottom > 0.22 * row.size:
+    if not row or row.size < SCRIPT_RATIO * arrow.size or row.top - arrow.bottom > _ARROW_GAP * row.size:
         return False
-    if row.y - arrow.y > 0.9 * row.size or not sheet.are_consecutive([arrow, *row.nodes]):
+    if row.y - arrow.y > _HIGHEST_ARROW * row.size or not sheet.are_consecutive([arrow, *row.nodes]):
         return False
     sheet.collapse(Kind.MARKED, _ARROW_ACCENTS[arrow.text], (row,), [arrow], row)
     return True
@@ -110,11 +132,15 @@ def place_limits(sheet: Sheet, anchor: list[Node]) -> None:
     first = anchor[0]
     left, top, right, bottom = bounds(anchor)
     size = first.size
-    ceiling, floor = top + 0.12 * size, bottom - 0.12 * size
+    ceiling, floor = top + _LIMIT_OVERLAP * size, bottom - _LIMIT_OVERLAP * size
 
     def belongs(node: Node) -> bool:
         small = node.size < SCRIPT_RATIO * size or node.centred or first.centred
-        return small and (node.bottom <= ceiling or node.top >= floor) and top - 3 * size < node.y < bottom + 3.5 * size
+        return (
+            small
+            and (node.bottom <= ceiling or node.top >= floor)
+            and top - _HIGHEST_LIMIT * size < node.y < bottom + _DEEPEST_LIMIT * size
+        )
 
     before = list(takewhile(belongs, sheet.onwards(first, -1)))[::-1]
     after = list(takewhile(belongs, sheet.onwards(anchor[-1], 1)))
@@ -122,7 +148,7 @@ def place_limits(sheet: Sheet, anchor: list[Node]) -> None:
         return
     slack = (_INTEGRAL_OFF_CENTRE if first.text in "∫∬∭∮" else _OFF_CENTRE) * size
     # A limit is centred on a whole phrase such as "arg max", or on its last word.
-    starts = [left] + [b.left for a, b in pairwise(anchor) if b.left - a.right > 0.1 * size]
+    starts = [left] + [b.left for a, b in pairwise(anchor) if b.left - a.right > _THIN_SPACE * size]
     middles = [(start + right) / 2 for start in starts]
     below = above = None
     for run in (after, before):
@@ -143,12 +169,14 @@ def place_brace(sheet: Sheet, brace: Node) -> None:
     edge = brace.bottom if side < 0 else brace.top
 
     def in_label(node: Node) -> bool:
-        return node in body.nodes or 0 < (edge - (node.top + node.bottom) / 2) * side < 3.5 * body.size
+        return node in body.nodes or 0 < (edge - (node.top + node.bottom) / 2) * side < _DEEPEST_LIMIT * body.size
 
     label = None
     for step in (-side, side):
         run = [node for node in takewhile(in_label, sheet.onwards(brace, step)) if node not in body.nodes][::step]
-        label = label or _limit(run, edge, -side, [brace.middle], 2 * _OFF_CENTRE * body.size, 1.4 * body.size)
+        label = label or _limit(
+            run, edge, -side, [brace.middle], _LABEL_OFF_CENTRE * body.size, _LABEL_REACH * body.size
+        )
     limits = (label, None) if side < 0 else (None, label)
     _with_limits(sheet, Kind.BRACED, command_for(brace.text) or "", body, [brace], *limits)
 
@@ -161,7 +189,7 @@ def _limit(nodes: list[Node], edge: float, side: int, middles: list[float], slac
         if row is None:
             continue
         gap = row.top - edge if side > 0 else edge - row.bottom
-        if gap > (0.45 if stack else _LIMIT_GAP) * size or (stack and row.size > stack[0].size / SCRIPT_RATIO):
+        if gap > (_STACK_GAP if stack else _LIMIT_GAP) * size or (stack and row.size > stack[0].size / SCRIPT_RATIO):
             break
         stack.append(row)
         edge = row.bottom if side > 0 else row.top
@@ -180,7 +208,7 @@ def _centred_part(row: Row, middles: list[float], slack: float) -> Row | None:
     reach = 2 * middles[0] - row.left + slack
     part = list(takewhile(lambda node: node.right < reach, row.nodes))
     rest = row.nodes[len(part) :]
-    if part and rest and rest[0].left - part[-1].right > 0.15 * row.size:
+    if part and rest and rest[0].left - part[-1].right > _NEIGHBOUR_GAP * row.size:
         return _centred_part(one_row(part), middles, slack)
     return None
 

@@ -14,8 +14,16 @@ from extraction.pdf.rows import split_rows
 from extraction.pdf.sheet import Sheet
 from extraction.pdf.stacks import place_accent, place_arrow, place_brace, place_limits, word_around
 
-_MOST_BARS = 3000  # a page with more is a drawing
+_MOST_BARS = 3000  # bars; a page with more is a drawing
 _LONGEST_NAME = 10  # letters in an operator that takes limits
+_SAME_LEVEL = 0.1  # points
+_BAR_OVERLAP = 0.2  # points
+_WIDE_ACCENT = 0.9  # em; narrower ones are placed before all else
+_BRACE_DELAY = 0.2  # em added to a brace's width, so that what it spans is built first
+_HIGHEST_LIMIT = 0.45  # em under the baseline of a word
+_LOWEST_LIMIT = 1.2  # em
+_NAME_WIDTH = 1.3  # em, as which a word with a limit takes its turn
+_FENCE_LEAD = 0.3  # em taken from a fence's width, so that it is built before a bar over it
 _Step = tuple[float, Callable[[], object]]
 
 
@@ -45,7 +53,7 @@ def _whole_bars(bars: list[Rule]) -> list[Rule]:
     whole: list[Rule] = []
     for bar in sorted(bars, key=lambda bar: (round(bar.y, 1), bar.left)):
         last = whole[-1] if whole else None
-        if last and abs(last.y - bar.y) < 0.1 and last.left <= bar.left < last.right - 0.2:
+        if last and abs(last.y - bar.y) < _SAME_LEVEL and last.left <= bar.left < last.right - _BAR_OVERLAP:
             whole[-1] = Rule(last.left, last.top, max(last.right, bar.right), last.bottom)
         else:
             whole.append(bar)
@@ -57,18 +65,18 @@ def _glyph_steps(sheet: Sheet, glyphs: list[Node]) -> Iterator[_Step]:
         return lambda: node in sheet and action(sheet, node)
 
     for glyph in sorted((glyph for glyph in glyphs if glyph.role is Role.ACCENT), key=lambda glyph: -glyph.bottom):
-        yield glyph.width * (glyph.width > 0.9 * glyph.size), if_present(place_accent, glyph)
+        yield glyph.width * (glyph.width > _WIDE_ACCENT * glyph.size), if_present(place_accent, glyph)
     for glyph in glyphs:
         if glyph.role is Role.OPERATOR or glyph.role is Role.RELATION:
             yield glyph.width, if_present(_stack_on_symbol, glyph)
         elif glyph.role is Role.BRACE:
-            yield glyph.width + 0.2 * glyph.size, if_present(place_brace, glyph)
+            yield glyph.width + _BRACE_DELAY * glyph.size, if_present(place_brace, glyph)
     for glyph, following in pairwise(glyphs):
         if glyph.y != following.y:
             for letter, other in ((glyph, following), (following, glyph)):
-                lower = 0.45 * letter.size < other.y - letter.y < 1.2 * letter.size
+                lower = _HIGHEST_LIMIT * letter.size < other.y - letter.y < _LOWEST_LIMIT * letter.size
                 if lower and letter.role is Role.LETTER and other.size < SCRIPT_RATIO * letter.size:
-                    yield 1.3 * letter.size, if_present(_stack_on_word, letter)
+                    yield _NAME_WIDTH * letter.size, if_present(_stack_on_word, letter)
 
 
 def _stack_on_symbol(sheet: Sheet, symbol: Node) -> None:
@@ -85,6 +93,6 @@ def _fence_steps(sheet: Sheet, glyphs: list[Node]) -> Iterator[_Step]:
     delimiters = [glyph for glyph in glyphs if glyph.centred and glyph.role in (Role.OPEN, Role.CLOSE, Role.BAR)]
     for opener, closer in reversed(pair_delimiters(delimiters)):
         yield (
-            closer.right - opener.left - 0.3 * opener.size if opener and closer else inf,
+            closer.right - opener.left - _FENCE_LEAD * opener.size if opener and closer else inf,
             partial(build_grid, sheet, opener, closer),
         )

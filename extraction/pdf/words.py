@@ -6,6 +6,9 @@ from extraction.pdf.model import Alphabet, Kind, Node, Role
 SPACE = 0.14
 # Spaces between words are at least this wide; those around a function name are narrower.
 WORD_SPACE = 0.24
+_CJK_SPACE = 0.3  # em
+_SHORT_NAME = 2  # letters; a name this short may be a product
+_LONGEST_PRODUCT = 3  # letters
 
 _TEXT_ALPHABETS = (Alphabet.PLAIN, Alphabet.SANS)
 
@@ -31,7 +34,7 @@ def split_words(nodes: list[Node]) -> list[list[Node]]:
         if (
             last is not None
             and node.role is last.role
-            and node.left - last.right < (0.3 if node.role is Role.CJK else SPACE) * node.size
+            and node.left - last.right < (_CJK_SPACE if node.role is Role.CJK else SPACE) * node.size
             and (node.role is Role.CJK or (node.role is Role.LETTER and _continue_word(last, node)))
             and last.below is None
             and last.above is None
@@ -64,7 +67,7 @@ def is_phrase(word: list[Node], following: list[Node]) -> bool:
     return (
         alike
         and min(map(len, names)) > 1
-        and longest > 2 + style.italic
+        and longest > _SHORT_NAME + style.italic
         and OPERATOR_NAMES.isdisjoint(names)
         and "?" not in names[0]
     )
@@ -84,11 +87,11 @@ def is_prose_word(word: list[Node], before: float | None, after: float | None, f
     ):
         return False
     apart = [gap is None or gap > WORD_SPACE for gap in (before, after)]
-    if follows_text and len(name) > 2:
+    if follows_text and len(name) > _SHORT_NAME:
         return True
     if node.style.italic or node.style.bold:
         return (
-            (len(name) > 3 or (len(name) > 1 and name in SHORT_WORDS))
+            (len(name) > _LONGEST_PRODUCT or (len(name) > 1 and name in SHORT_WORDS))
             and all(apart)
             and name[1:].islower()
             and (before, after) != (None, None)

@@ -21,6 +21,13 @@ from extraction.pdf.words import (
     split_words,
 )
 
+_LONGEST_COMMAND = 24  # characters
+_LONGER_THAN_PRODUCTS = 4  # capitals
+_RELATION_SPACE = 0.2  # em
+_SMALL_BINOMIAL = 2.0  # em
+_LEAST_BINOMIAL_PITCH = 1.33  # em
+_MOST_BINOMIAL_PITCH = 1.4  # em
+
 _ALPHABETS = {
     Alphabet.SCRIPT: r"\mathcal",
     Alphabet.BLACKBOARD: r"\mathbb",
@@ -68,7 +75,7 @@ class Writer:
         tex = ""
         for index, token in enumerate(tokens):
             space = space_between(tokens[index - 1], token, tokens[index - 2] if index > 1 else None) if index else ""
-            if not space and token.tex[:1].isalnum() and _ENDS_IN_COMMAND.search(tex[-24:]):
+            if not space and token.tex[:1].isalnum() and _ENDS_IN_COMMAND.search(tex[-_LONGEST_COMMAND:]):
                 space = " "
             tex += space + token.tex
         for pattern, tidy in _TIDYING if _UNTIDY.search(tex) else ():
@@ -90,7 +97,7 @@ class Writer:
             after = (words[index + 1][0].left - last.right) / first.size if index + 1 < len(words) else None
             follows_text = bool(tokens) and tokens[-1].is_text and (before or 0) < QUAD
             leads_text = after is not None and SPACE < after < QUAD and is_phrase(word, words[index + 1])
-            variables = self._habits.upright_capitals and spelling(word).isupper() and len(word) < 4
+            variables = self._habits.upright_capitals and spelling(word).isupper() and len(word) < _LONGER_THAN_PRODUCTS
             if not variables and (leads_text or is_prose_word(word, before, after, follows_text)):
                 text = "".join(_IN_TEXT.get(c, c) for c in spelling(word))
                 opening = r"\textbf{" if first.style.bold and first.role is Role.LETTER else r"\text{"
@@ -110,7 +117,7 @@ class Writer:
             return self._letters(word, after)
         if node.kind is not Kind.GLYPH:
             return self._structure(node), node.role
-        spaced = min(before or 0, after or 0) > 0.2 and not (node.above or node.below)
+        spaced = min(before or 0, after or 0) > _RELATION_SPACE and not (node.above or node.below)
         if node.text in ("|", "‖", ":") and spaced and not node.centred:
             return {"|": r"\mid", "‖": r"\parallel", ":": ":"}[node.text], Role.RELATION
         if node.text == "\\" and spaced:
@@ -235,7 +242,11 @@ def _is_binomial(grid: Node) -> bool:
     upper, lower = grid.parts
     pitch = (lower.axis - upper.axis) / grid.size
     counts = re.search(r"[nNm]", spelling(upper.nodes)) and re.fullmatch(r"[ijklmnr\d+−]+", spelling(lower.nodes))
-    return bool(counts) or grid.height < 2.0 * grid.size or 1.33 < pitch < 1.4
+    return (
+        bool(counts)
+        or grid.height < _SMALL_BINOMIAL * grid.size
+        or _LEAST_BINOMIAL_PITCH < pitch < _MOST_BINOMIAL_PITCH
+    )
 
 
 def _environment(name: str, lines: list[str]) -> str:
