@@ -1,0 +1,51 @@
+from argparse import ArgumentParser
+from dataclasses import asdict
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from search.calculation.answers import calculate_typed
+from search.calculation.limits import limited
+from search.calculation.terms import CalculationError
+from search.management.base import TermulaCommand, printable
+
+
+class Command(TermulaCommand):
+    help = "Give a value to every symbol of a formula but one, and get that one."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("formula", metavar="TEX", help=r"an equation, such as 'K = \frac12 m v^2'")
+        parser.add_argument("values", nargs="*", metavar="SYMBOL=VALUE", help="such as m=2, sigma=1/3 or 'v=100 km/h'")
+        parser.add_argument("--json", action="store_true", help="print a line of JSON")
+
+    def handle(self, *, formula: str, values: list[str], json: bool, **_: Any) -> None:
+        try:
+            answer = limited(calculate_typed, formula, _given(values))
+        except CalculationError as error:
+            if not json:
+                raise CommandError(printable(str(error))) from None
+            self.say_json({"error": str(error)})
+            raise SystemExit(1) from None
+        if json:
+            self.say_json(asdict(answer))
+            return
+        unit = f" {answer.unit}" if answer.unit else ""
+        lines = [f"{answer.symbol} = {number:.12g}{unit}" for number in answer.values]
+        self.say("\n".join(map(printable, [*lines, f"Read as: {answer.understood}", *answer.notes])))
+
+
+def _given(arguments: list[str]) -> dict[str, str]:
+    """A symbol may hold an equals sign, as P(X=k) does. What has none carries on a value: v=100 km/h."""
+    given: dict[str, str] = {}
+    name = ""
+    for argument in arguments:
+        before, equals, text = argument.replace("＝", "=").rpartition("=")
+        if equals and before.strip():
+            if (name := before.strip()) in given:
+                raise CalculationError(f"{name} is given twice.")
+            given[name] = text
+        elif name and not equals:
+            given[name] += f" {text}"
+        else:
+            raise CalculationError(f'"{argument}" is not SYMBOL=VALUE.')
+    return given
