@@ -18,9 +18,13 @@ _CALCULUS = frozenset({Kind.DERIVATIVE, Kind.INTEGRAL, Kind.LIMIT})
 _LINEAR_ALGEBRA = re.compile(
     r"^A (?:[B-Zuvwxyz] )(?:=|[A-Z])|^[AXM] = [A-Z] (?:[A-Z]|\\Sigma|\\Lambda)|= A [xv](?: |$)"
     r"|\\lambda [IE](?: |$)|(?:=|\() I [-+] [A-Z]"
-    r"|^[A-Z] (\S+) = \\lambda \1|[A-Z] \^ { - (?:1 / 2|\\frac)|(?<!e )\^ { (?:T|\\top) }|^\\pi = \\pi"
+    r"|^[A-Z] (\S+) = \\lambda \1|[A-Z] \^ { - (?:1 / 2|\\frac)|(?<!e )\^ { (?:T|\\top) }|^\\pi = \\pi|= \\pi$(?<=P = \\pi)"
+    r"|= Q R$|T r [(\[]"
 )
-_TENSOR = re.compile(r"[_^] { \\mu \\nu|_ { [i-n] ([i-n]) (?:[i-n] )*} \S+ _ { (?:[i-n] )*\1 |_ { i j k l } \S+ _")
+_TENSOR = re.compile(
+    r"[_^] { \\mu \\nu|_ { [i-n] ([i-n]) (?:[i-n] )*} \S+ _ { (?:[i-n] )*\1 |_ { i j k l } \S+ _"
+    r"|_ { i j } [^=+-]* _ { i } [^=+-]* _ { j }|_ { k k } \\delta"
+)
 _NOT_SCALAR = "Vectors, matrices and sets cannot be calculated with"
 
 
@@ -126,6 +130,8 @@ def _pair(statement: Statement, side: Line) -> Equation:
         symbol.declared and symbol.declared.meaning == GIVEN for symbol in equation.symbols.values()
     )
     whole = statement.scope.whole
+    if re.match(r"(\S+) \\cdot (\S+) = .*\1 _ .*\2 _ ", whole):
+        raise CalculationError(f"{_NOT_SCALAR}: the left side is a dot product.", Cause.NOT_SCALAR)
     if (is_unexplained and _LINEAR_ALGEBRA.search(whole)) or (r"\sum" not in whole and _TENSOR.search(whole)):
         raise CalculationError("The formula looks like one about matrices or tensors.", Cause.NOT_SCALAR)
     if (

@@ -123,7 +123,7 @@ def is_call(name: Line, brackets: Line, scope: Scope) -> bool:
         raise ambiguous([*name, *brackets], r"is it a transform or a product? For a product, write \cdot.")
     if not inside or split(inside, _ARGUMENT_MARKS)[1] or len(split(inside, {"|"})[1]) % 2:
         return True
-    if shown(name) in scope.bound:
+    if shown(name) in scope.bound or content in (f"1 - {text}", f"1 + {text}", f"{text} - 1", f"{text} + 1"):
         return False
     is_single = scope.glossary.longest_at(inside, 0) == len(inside) and is_letter(inside[0]) and not inside[0].above
     if is_single or (re.fullmatch(r"(?:- )?[\d. ]+", content) and not is_raised):

@@ -42,6 +42,7 @@ def test_a_formula_is_shown_as_it_was_read(tex, reading):
         (r"y = x^{(i)} + x' + x^*", ["y", "x^{(i)}", r"x^{\prime}", "x^{*}"]),
         (r"\mathcal{L}\{t^n\} = \frac{n!}{s^{n+1}}", [r"\mathcal{L}\{t^n\}", "n", "s"]),
         (r"J = \|w\|_1 + \|w\|_2^2 + |\mathbf{v}|", ["J", r"\|w\|_1", r"\|w\|_2", r"|\mathbf{v}|"]),
+        (r"p(x) = p(1-p)^{x-1}", ["p(x)", "p", "x"]),
         (r"f(x + 1) = x f(x)", ["f(x+1)", "x", "f(x)"]),
         (r"w \leftarrow w - \eta g", [r"{w}^{\mathrm{new}}", "w", r"\eta", "g"]),
     ],
@@ -65,6 +66,7 @@ def test_a_named_quantity_is_one_symbol(tex, symbols):
         (
             Cause.NOT_SCALAR,
             r"\mathbf{F} = m\mathbf{a} # y = w^T x # x = A^{-1} b # y = \nabla f # C = A \cup B # "
+            r"v \cdot w = \sum_i v_i w_i # T = m_{ij} q_i q_j # \pi P = \pi # "
             r"Ax = b # A = LU # Tv = \lambda v # s_{ij} = C_{ijkl} e_{kl} # "
             r"A = \begin{pmatrix} a & b \\ c & d \end{pmatrix}",
         ),
