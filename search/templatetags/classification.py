@@ -1,5 +1,6 @@
 """Subjects, kinds and collections on the pages of other parts."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,8 @@ class Link:
 @register.simple_tag(takes_context=True)
 def facets(context: Context, answer: Answer) -> list[dict[str, Any]]:
     """Those that are in use, or that would narrow the search, by the documents that are classified so far."""
-    counts = facet_counts(answer.document_ids)
+    counts, known = facet_counts(answer.document_ids), collection_names(context)
+    counts["collection"] = Counter({name: count for name, count in counts["collection"].items() if name in known})
 
     def href(field: str, value: str | None) -> str:
         kept = {name: given for name, given in context["request"].GET.items() if name not in (field, "top")}

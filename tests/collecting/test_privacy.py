@@ -30,6 +30,16 @@ def test_a_collection_that_was_learned_from_a_private_example_is_not_there_for_v
     assert "Algebra" in client.get("/collections/").text
 
 
+def test_a_private_collection_is_not_offered_as_a_filter(algebra, client):
+    def offered():
+        client.get("/api/search?q=entropy")
+        return "collection=Algebra" in client.get("/?q=entropy").text
+
+    assert offered()
+    hide("algebra-0")
+    assert not offered()
+
+
 def test_a_file_that_is_gone_is_no_member(algebra, staff_client):
     Document.objects.filter(url__endswith="/algebra-7.md").update(is_gone=True)
     assert "algebra-7" not in staff_client.get(f"/collections/{algebra.pk}/").text

@@ -32,6 +32,13 @@ def test_a_crawl_over_https_follows_redirects_and_waits_as_it_is_asked(db, confi
     assert not Document.objects.filter(is_public=True).exists()  # loopback is not the open web
 
 
+def test_pages_from_the_open_web_are_public(site, monkeypatch):
+    monkeypatch.setattr("search.sources.client.is_public", lambda address: True)
+    publish(site, "/")
+    run(site, "/")
+    assert Document.objects.get().is_public
+
+
 def test_x_robots_tag_holds_for_pages_and_pdfs(site):
     publish(site, "/", "/hidden.pdf", "/hidden", "/end", "/others")
     site.routes["/hidden.pdf"] = Response(PDF, content_type="application/pdf", headers={"X-Robots-Tag": "noindex"})
