@@ -10,7 +10,7 @@ from tests.crawling.sites import publish, run, stored
 
 
 @pytest.fixture
-def notes(site):
+def notes(transactional_db, site):
     publish(site, "/", "/a", "/shared")
     publish(site, "/other", "/shared")
     for path in ("/a", "/shared"):
