@@ -1,8 +1,10 @@
+from django.apps.registry import Apps
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models import F
 
 
-def note_what_was_learned(apps, schema_editor):
+def note_what_was_learned(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     profiles = apps.get_model("collecting", "Profile").objects.using(schema_editor.connection.alias)
     profiles.update(learned_bias=F("bias"))
     for profile in profiles.all():
