@@ -9,7 +9,7 @@ from search.calculation import notation
 from search.calculation.glossary import Glossary, is_letter, is_scalar
 from search.calculation.names import GIVEN, quantity
 from search.calculation.notation import head, key, shown, split, unspaced
-from search.calculation.statements import APPROXIMATE, EXACT, UPDATE, Statement, read_statements
+from search.calculation.statements import APPROXIMATE, DEFINED, EXACT, UPDATE, Statement, read_statements
 from search.calculation.terms import INFINITY, ONE, CalculationError, Cause, Kind, Term, operation, signed
 from search.language.concepts import Symbol
 
@@ -18,7 +18,8 @@ _CALCULUS = frozenset({Kind.DERIVATIVE, Kind.INTEGRAL, Kind.LIMIT})
 _LINEAR_ALGEBRA = re.compile(
     r"^A (?:[B-Zuvwxyz] )(?:=|[A-Z])|^[AXM] = [A-Z] (?:[A-Z]|\\Sigma|\\Lambda)|= A [xv](?: |$)"
     r"|\\lambda [IE](?: |$)|(?:=|\() I [-+] [A-Z]"
-    r"|^[A-Z] (\S+) = \\lambda \1|[A-Z] \^ { - (?:1 / 2|\\frac)|(?<!e )\^ { (?:T|\\top) }|^\\pi = \\pi|= \\pi$(?<=P = \\pi)"
+    r"|^[A-Z] (\S+) = \\lambda \1"
+    r"|[A-Z] \^ { - (?:1 / 2|\\frac)|(?<!e )\^ { (?:T|\\top) }|^\\pi = \\pi|= \\pi$(?<=P = \\pi)"
     r"|= Q R$|T r [(\[]"
 )
 _TENSOR = re.compile(
@@ -92,6 +93,8 @@ def _equation(statement: Statement) -> Equation:
             return replace(equation, is_approximate=not APPROXIMATE.isdisjoint(statement.signs[:place]))
         except CalculationError as error:
             errors.append(error)
+            if error.cause is Cause.NOT_SCALAR and re.fullmatch("[A-Z]", key(statement.sides[0])):
+                break  # it has just been said to be a matrix
     if errors:
         raise next((error for error in errors if error.cause is Cause.NOT_SCALAR), errors[-1])
     raise CalculationError("The formula is not an equation.", Cause.NOT_AN_EQUATION)
@@ -118,7 +121,7 @@ def _pair(statement: Statement, side: Line) -> Equation:
     left, right = _left(statement), statement.read(side)
     arguments = left.mentions if left.kind is Kind.SYMBOL else frozenset()
     right = _computable(right, arguments | _outside_integrals(left) | _outside_integrals(right))
-    if statement.signs[0] == UPDATE:
+    if statement.signs[0] == UPDATE or (statement.signs[0] == DEFINED and left.text in right.symbols()):
         if left.kind is not Kind.SYMBOL:
             raise CalculationError("The formula is not an equation.", Cause.NOT_AN_EQUATION)
         left = replace(left, text=rf"{{{left.text}}}^{{\mathrm{{new}}}}")

@@ -253,6 +253,11 @@ class Expression:
         if opener == r"\langle" or notation.split(content, {","})[1]:
             raise CalculationError("The formula is about vectors, matrices, sets or logic.", Cause.NOT_SCALAR)
         term = self.read(inside)
+        is_needless = len(self.line) == len(unspaced(brackets)) or term.kind is Kind.DIVIDE
+        if opener == "[" and is_needless and not last.above:
+            raise ambiguous(brackets, r"do the brackets round the number? Write \lfloor and \rfloor, or ( and ).")
+        if re.fullmatch(r"\S+ \* \S+", key(content)) and self.next() in ("(", "["):
+            raise ambiguous(brackets, r"is it a convolution? For a product, write \cdot.")
         if _FENCES.get(opener) == "abs" and not all(
             is_scalar(tex, each.declared) for tex, each in term.symbols().items()
         ):

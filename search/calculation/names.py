@@ -131,7 +131,9 @@ def is_call(name: Line, brackets: Line, scope: Scope) -> bool:
     escaped = rf"(?<!\S){re.escape(text)}"
     is_primed = any(atom.symbol == r"\prime" for atom in name[-1].above or ())
     if re.search(rf"{escaped} (?:\^ {{ \\prime }} )?[(\[] [^\s()]+ (?:_ {{[^}}]*}} )?[,;|)\]]", scope.whole):
-        return True
+        if not re.search(rf"{escaped}(?!\S)(?! [_(^])", content):
+            return True
+        raise ambiguous([*name, *brackets], r"is it a function, as elsewhere, or a factor? For a product, write \cdot.")
     if letter in (r"\mathbb", r"\mathcal") and not (declared and declared.unit):
         return True
     if is_function(declared) and not (declared and declared.unit):

@@ -163,11 +163,16 @@ def _derivative(cursor: "Expression") -> Term | None:
     else:
         raise cursor.unreadable(-1)
     name = [replace(atom, above=None), *cursor.line[start + 1 : cursor.place]]
+    orders = []
     for *first, last in split(below, _D)[0][1:] if all(split(below, _D)[0][1:]) else [below]:
         is_primed = any(part.symbol == r"\prime" for part in last.above or ())
         order = cursor.read(last.above) if last.above and not is_primed else ONE
         by = variable([*first, last if is_primed else replace(last, above=None)], cursor.scope)
         body = Term(Kind.DERIVATIVE, shown(name), (body, by, order), quantity(name, cursor.scope).mentions)
+        orders.append(order.text)
+    total = key(above[0].above or []) or "1"
+    if total.isdigit() and all(map(str.isdigit, orders)) and int(total) != sum(map(int, orders)):
+        raise CalculationError(f"The orders above and below {shown([atom])} differ.", Cause.UNSUPPORTED)
     return cursor.power(body, atom.above or [])
 
 

@@ -13,7 +13,7 @@ from search.calculation.terms import CalculationError, Cause, Term
 
 APPROXIMATE = commands("approx simeq fallingdotseq")
 EXACT = commands("equiv triangleq doteq") | {"="}
-UPDATE = r"\leftarrow"
+UPDATE, DEFINED = r"\leftarrow", r"\triangleq"
 _SIGNS = RELATIONS | APPROXIMATE | commands("leftarrow mapsto lesssim gtrsim rightleftharpoons notin leftrightarrow")
 _BREAKS = {",", ";", notation.WIDE_GAP, notation.PROSE}
 _LOGIC = commands("Rightarrow Leftrightarrow Leftarrow")
@@ -51,7 +51,7 @@ def read_statements(tex: str, glossary: Glossary) -> list[Statement]:
 
 
 def _with_plain_signs(row: Line) -> Line:
-    """:= and a sign with "def" over it are =."""
+    """:= becomes one sign, and = loses any word over it."""
     line: Line = []
     for atom in row:
         if (
@@ -61,7 +61,7 @@ def _with_plain_signs(row: Line) -> Line:
         ):
             atom = Atom(("=",))
         if line and {line[-1].symbol, atom.symbol} == {":", "="}:
-            line[-1] = Atom(("=",))
+            line[-1] = Atom((DEFINED,))
         else:
             line.append(atom)
     while line and line[-1].symbol in (".", notation.GAP, *_BREAKS):

@@ -42,6 +42,7 @@ def test_a_formula_is_shown_as_it_was_read(tex, reading):
         (r"y = x^{(i)} + x' + x^*", ["y", "x^{(i)}", r"x^{\prime}", "x^{*}"]),
         (r"\mathcal{L}\{t^n\} = \frac{n!}{s^{n+1}}", [r"\mathcal{L}\{t^n\}", "n", "s"]),
         (r"J = \|w\|_1 + \|w\|_2^2 + |\mathbf{v}|", ["J", r"\|w\|_1", r"\|w\|_2", r"|\mathbf{v}|"]),
+        (r"w := w - g", [r"{w}^{\mathrm{new}}", "w", "g"]),
         (r"p(x) = p(1-p)^{x-1}", ["p(x)", "p", "x"]),
         (r"f(x + 1) = x f(x)", ["f(x+1)", "x", "f(x)"]),
         (r"w \leftarrow w - \eta g", [r"{w}^{\mathrm{new}}", "w", r"\eta", "g"]),
@@ -60,6 +61,7 @@ def test_a_named_quantity_is_one_symbol(tex, symbols):
             r"y = x2 # y = 10^23 x # "
             r"z = a + ib # y = cx^2 + dx # y = u_j^n # y = \sum_i a_i + b_i # y = mass \cdot g # "
             r"y = \sin(n+1)\theta # y = \prod_i a_i c # y = \ln a b # "
+            r"n = [\frac{a}{b}] # h = (f * g)(z) # y = kP(N - P), P(0) = 1 # "
             r"F = -kTlnZ # y = 2x \hspace{1cm} x = 0, 1 # a^p \equiv a # M = Ee^{tX} # F = \mathcal{Z} f[n] # "
             r"s = \Sigma (x - m)^2 # m = \operatorname{median}_i |x_i| # F = \int_0^x dt \, f(t)",
         ),
@@ -74,7 +76,8 @@ def test_a_named_quantity_is_one_symbol(tex, symbols):
         (Cause.FUNCTIONS, r"W = \int_a^b F \, dx # y = \int x \, dx # F(x) = P(X \le x)"),
         (
             Cause.UNSUPPORTED,
-            r"y = 1 + x + \dots # y = (x # y = 1,000 x # y = 0{,}5 x # a = b \pmod{n} # "
+            r"y = 1 + x + \dots # y = \frac{d^3 x}{dt^2} + 1 # "
+            r"y = (x # y = 1,000 x # y = 0{,}5 x # a = b \pmod{n} # "
             r"F = 9.8\,\mathrm{N} # y = x + # " + "y = " + "(" * 900 + "x" + ")" * 900 + " # y = " + "x + " * 600 + "1",
         ),
     ],
