@@ -6,26 +6,15 @@ from dataclasses import dataclass, replace
 
 from extraction.tex.atoms import Atom, Line
 from search.calculation import notation
+from search.calculation.disguises import refuse_disguised
 from search.calculation.glossary import Glossary, is_letter, is_scalar
-from search.calculation.names import GIVEN, quantity
+from search.calculation.names import quantity
 from search.calculation.notation import head, key, shown, split, unspaced
 from search.calculation.statements import APPROXIMATE, DEFINED, EXACT, UPDATE, Statement, read_statements
 from search.calculation.terms import INFINITY, ONE, CalculationError, Cause, Kind, Term, operation, signed
 from search.language.concepts import Symbol
 
 _CALCULUS = frozenset({Kind.DERIVATIVE, Kind.INTEGRAL, Kind.LIMIT})
-# How matrices are written when nothing says that they are: Ax = b, A = QR, A - λI, Tv = λv, a transpose.
-_LINEAR_ALGEBRA = re.compile(
-    r"^A (?:[B-Zuvwxyz] )(?:=|[A-Z])|^[AXM] = [A-Z] (?:[A-Z]|\\Sigma|\\Lambda)|= A [xv](?: |$)"
-    r"|\\lambda [IE](?: |$)|(?:=|\() I [-+] [A-Z]"
-    r"|^[A-Z] (\S+) = \\lambda \1"
-    r"|[A-Z] \^ { - (?:1 / 2|\\frac)|(?<!e )\^ { (?:T|\\top) }|^\\pi = \\pi|= \\pi$(?<=P = \\pi)"
-    r"|= Q R$|T r [(\[]"
-)
-_TENSOR = re.compile(
-    r"[_^] { \\mu \\nu|_ { [i-n] ([i-n]) (?:[i-n] )*} \S+ _ { (?:[i-n] )*\1 |_ { i j k l } \S+ _"
-    r"|_ { i j } [^=+-]* _ { i } [^=+-]* _ { j }|_ { k k } \\delta"
-)
 _NOT_SCALAR = "Vectors, matrices and sets cannot be calculated with"
 
 
@@ -126,17 +115,9 @@ def _pair(statement: Statement, side: Line) -> Equation:
             raise CalculationError("The formula is not an equation.", Cause.NOT_AN_EQUATION)
         left = replace(left, text=rf"{{{left.text}}}^{{\mathrm{{new}}}}")
     equation = Equation(left, right)
+    refuse_disguised(equation.difference, statement.scope)
     if statement.signs[0] == r"\equiv" and left.kind is not Kind.SYMBOL:
         raise CalculationError("The sign ≡ is ambiguous: is it a congruence? If not, write =.", Cause.AMBIGUOUS)
-    is_unexplained = any(not symbol.declared for symbol in equation.symbols.values() if re.match("[A-Z]", symbol.text))
-    is_unexplained &= not any(
-        symbol.declared and symbol.declared.meaning == GIVEN for symbol in equation.symbols.values()
-    )
-    whole = statement.scope.whole
-    if re.match(r"(\S+) \\cdot (\S+) = .*\1 _ .*\2 _ ", whole):
-        raise CalculationError(f"{_NOT_SCALAR}: the left side is a dot product.", Cause.NOT_SCALAR)
-    if (is_unexplained and _LINEAR_ALGEBRA.search(whole)) or (r"\sum" not in whole and _TENSOR.search(whole)):
-        raise CalculationError("The formula looks like one about matrices or tensors.", Cause.NOT_SCALAR)
     if (
         left.kind is Kind.SYMBOL
         and right.kind is Kind.SYMBOL

@@ -32,6 +32,8 @@ def law(tex, **units):
     ("tex", "values", "expected"),
     [
         (ENERGY, "m=2; v=3", [9]),
+        ("V = IR", "V=6; R=3", [2]),
+        ("A = LW", "L=2; W=3", [6]),
         (ENERGY, "m=2; K=9", [-3, 3]),
         ("K = 1/2*m*v^2", "m=２; v=−3", [9]),
         ("$y = sqrt(x) + sin(pi x)$", "x=4", [2]),
