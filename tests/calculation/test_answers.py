@@ -165,7 +165,7 @@ def test_two_open_symbols_give_a_plot():
 
 
 def test_the_command_prints_json(capsys):
-    call_command("calculate", ENERGY, "m=2", "v=3", "--json")
+    call_command("calculate", ENERGY, "m=2", "--json", "v=3")
     answer = json.loads(capsys.readouterr().out)
     assert (answer["symbol"], answer["values"], answer["unit"]) == ("K", [9.0], None)
     with pytest.raises(SystemExit):

@@ -62,7 +62,8 @@ def test_a_named_quantity_is_one_symbol(tex, symbols):
             r"z = a + ib # y = cx^2 + dx # y = u_j^n # y = \sum_i a_i + b_i # y = mass \cdot g # "
             r"y = \sin(n+1)\theta # y = \prod_i a_i c # y = \ln a b # "
             r"n = [\frac{a}{b}] # h = (f * g)(z) # y = kP(N - P), P(0) = 1 # "
-            r"PA = LU # h = f * g # F = -kTlnZ # y = 2x \hspace{1cm} x = 0, 1 # a^p \equiv a # M = Ee^{tX} # F = \mathcal{Z} f[n] # "
+            r"PA = LU # h = f * g # "
+            r"F = -kTlnZ # y = 2x \hspace{1cm} x = 0, 1 # a^p \equiv a # M = Ee^{tX} # F = \mathcal{Z} f[n] # "
             r"s = \Sigma (x - m)^2 # m = \operatorname{median}_i |x_i| # F = \int_0^x dt \, f(t)",
         ),
         (

@@ -17,6 +17,8 @@ class Command(TermulaCommand):
         parser.add_argument("formula", metavar="TEX", help=r"an equation, such as 'K = \frac12 m v^2'")
         parser.add_argument("values", nargs="*", metavar="SYMBOL=VALUE", help="such as m=2, sigma=1/3 or 'v=100 km/h'")
         parser.add_argument("--json", action="store_true", help="print a line of JSON")
+        # --json may stand between the formula and its values.
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
 
     def handle(self, *, formula: str, values: list[str], json: bool, **_: Any) -> None:
         try:
