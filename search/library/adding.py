@@ -18,7 +18,7 @@ from extraction import ExtractionError
 from extraction.formats import detect_format, is_mailbox
 from extraction.limits import FILE_BYTES
 from search.classification.filing import classifying
-from search.crawling.models import MessageKey
+from search.crawling.models import MessageKey, keep_from_crawls
 from search.library import intake, mailboxes, pictures
 from search.library.models import Conversion, Document, Formula
 from search.library.moves import Moves, earlier_copy, mark_gone
@@ -206,6 +206,7 @@ class _Adding:
             outcome = yield from store(
                 item.source, item.url, content, self._tasks, item.folder, public=self._public, former=former
             )
+            keep_from_crawls(outcome.document)
             self._outcomes.append(outcome)
 
     def _store_letter(

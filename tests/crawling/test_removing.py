@@ -38,7 +38,6 @@ def test_what_was_added_before_the_crawl_stays(notes):
     assert stored(notes) == ["/a"]
 
 
-@pytest.mark.xfail(strict=True, reason="adding does not call keep_from_crawls yet")
 def test_what_was_added_after_the_crawl_stays(notes):
     run(notes, "/")
     add_by_hand(notes, "/a")
