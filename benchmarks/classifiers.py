@@ -20,7 +20,7 @@ from search.classification.examples import BadRow, Example, list_rows, read_exam
 from search.classification.figures import Verdict, figures
 from search.classification.methods import METHODS
 from search.classification.model import save
-from search.classification.training import train
+from search.classification.trainer import train
 
 _COLUMNS = {"subject": "subject", "kind": "genre"}
 

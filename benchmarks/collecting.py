@@ -31,13 +31,14 @@ _SIZES = (10_000, 100_000, 1_000_000)
 
 def quality(entries: Sequence[dict[str, Any]], seeds: Sequence[int]) -> None:
     """Entries go in as LaTeX files with no title, under names that say nothing."""
-    from search.collecting import keeping
-    from search.library.adding import add, expand
+    from search.ingest.documents import add, expand
 
     with tempfile.TemporaryDirectory() as folder:
         for number, entry in enumerate(entries):
             Path(folder, f"{number}.tex").write_text(entry["tex"], "utf-8")
         added = {int(Path(each.source).stem): each.document for each in add(expand([folder])) if each.document}
+    from search.collections import store
+
     classes = {added[number]: entries[number]["msc"] for number in sorted(added)}
     print(f"{len(classes)} entries. Precision/recall/F1 at {_THRESHOLDS}")
     everything, fingerprint = [], hashlib.sha256()
@@ -45,7 +46,7 @@ def quality(entries: Sequence[dict[str, Any]], seeds: Sequence[int]) -> None:
         holders, trials = [pk for pk in classes if classes[pk] == label], []
         for seed in seeds:
             examples = random.Random(seed).sample(holders, _EXAMPLES)
-            collection, rest = keeping.collect("benchmark", examples), set(holders).difference(examples)
+            collection, rest = store.collect("benchmark", examples), set(holders).difference(examples)
             others = (collection.members(threshold).exclude(pk__in=examples) for threshold in _THRESHOLDS)
             trials.append([_measures(set(members.values_list("pk", flat=True)), rest) for members in others])
             fingerprint.update(repr(sorted(collection.members().values_list("original", flat=True))).encode())
@@ -68,7 +69,8 @@ def scale(entries: Sequence[dict[str, Any]]) -> None:
     """10,000 passages go in by the usual way, and the database copies their rows."""
     from django.db import connection
 
-    from search.collecting import keeping, wordlist
+    from search.collections import store
+    from search.collections.wordlist import written
     from search.library.models import Document
 
     passages = list(islice(_passages(entries), _PASSAGES))
@@ -81,10 +83,10 @@ def scale(entries: Sequence[dict[str, Any]]) -> None:
         if connection.vendor == "postgresql":
             connection.cursor().execute("VACUUM ANALYZE")
         start = time.perf_counter()
-        collection = keeping.collect(f"benchmark {size}", examples)
+        collection = store.collect(f"benchmark {size}", examples)
         whole, start = time.perf_counter() - start, time.perf_counter()
-        words = wordlist.written(collection.profile.features.all())
-        collection = keeping.edit_words(collection, words + "/\\b(?:19|20)\\d\\d\\b/ 1")
+        words = written(collection.profile.features.all())
+        collection = store.edit_words(collection, words + "/\\b(?:19|20)\\d\\d\\b/ 1")
         with_pattern = time.perf_counter() - start
         print(
             f"{Document.objects.count():>9,} documents: learning and scoring {whole:.1f} s, scoring with a regular "
@@ -108,8 +110,8 @@ def _store(texts: Sequence[str]) -> list[int]:
     from extraction import Document
     from search.library import models
     from search.library.conversions import save_conversion
-    from search.library.preparing import prepared
-    from search.library.writing import writing
+    from search.library.documents import writing
+    from search.library.segments import prepared
 
     ids = []
     with writing():
@@ -135,7 +137,7 @@ def main() -> None:
 
     django.setup()
     from search.library.models import Document
-    from search.setup import migrate
+    from search.site.setup import migrate
 
     migrate()
     if Document.objects.exists():

@@ -19,7 +19,7 @@ def scratch_library() -> Iterator[None]:
         os.environ.update(TERMULA_HOME=home, TERMULA_SOURCES="library", DJANGO_SETTINGS_MODULE="search.settings")
         os.environ.pop("DATABASE_URL", None)
         django.setup()
-        from search.setup import migrate
+        from search.site.setup import migrate
 
         migrate()
         yield
@@ -32,7 +32,7 @@ def store(formulas: Sequence[str]) -> list[str]:
 
     from extraction import FORMULA_MARK, Document, Formula
     from search.library import conversions, models
-    from search.library.preparing import prepared
+    from search.library.segments import prepared
 
     keys: list[str] = []
     remaining = iter(formulas)

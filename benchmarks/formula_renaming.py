@@ -47,9 +47,9 @@ def main() -> None:
     formulas = chance.sample([json.loads(line)["tex"] for line in lines], options.size)
 
     with scratch_library():
+        from search.formulas.query import parse_query
         from search.library.formula_search import find_formulas
         from search.library.models import Document
-        from search.similarity.query import parse_query
 
         asked = chance.sample(list(zip(formulas, store(formulas), strict=True)), options.queries)
         for name, kept in KEPT.items():

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from extraction import Document, ExtractionError, extract
 from extraction.formats import SUFFIXES
-from search.meanings import symbol_meanings
+from search.formulas.meanings import symbol_meanings
 
 DISPLAYS_A_DOCUMENT = 30
 SAMPLE_SIZES = {"en": 75, "ja": 25}

@@ -3,7 +3,8 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from search.views import accounts, documents, evaluation, formulas, hints, labels, marking, owner, results
+from search.views import accounts, controls, documents, evaluation, formulas, hints, labels, results
+from search.views.accounts import enter
 
 urlpatterns = [
     path("", results.page, name="search"),
@@ -29,7 +30,7 @@ urlpatterns = [
     path("labels/", labels.overview, name="labels"),
     path("labels/queue", labels.queue, name="queue"),
     path("labels/term", labels.term, name="term-labels"),
-    path("labels/mark", marking.mark, name="mark"),
+    path("labels/mark", controls.mark, name="mark"),
     path("labels/export.<slug:extension>", labels.export, name="export-labels"),
     path("evaluation/", evaluation.runs, name="evaluation"),
     path("evaluation/start", evaluation.start, name="start-run"),
@@ -40,10 +41,10 @@ urlpatterns = [
     path("evaluation/<int:run_id>/delete", evaluation.delete, name="delete-run"),
     path("training/", include("search.views.training")),
     path("crawls/", include("search.views.crawls")),
-    path("", include("search.views.operations")),
+    path("", include("search.views.health")),
     path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
-    path("welcome/<slug:token>", owner.enter, name="welcome"),
+    path("welcome/<slug:token>", enter, name="welcome"),
     path("admin/login/", RedirectView.as_view(pattern_name="sign-in", query_string=True)),  # one form to guard
     path("admin/", admin.site.urls),
     path("robots.txt", TemplateView.as_view(template_name="robots.txt", content_type="text/plain"), name="robots"),

@@ -21,7 +21,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import F
 
-from search.operations.models import Pulse
+from search.runtime.models import Heartbeat
 
 MANAGE = Path(__file__).parents[1] / "manage.py"
 
@@ -82,7 +82,7 @@ class Cluster:
     def kill(self, process):
         """As a power cut would, and then as if its silence had lasted long enough to be noticed."""
         self._kill(process)
-        Pulse.objects.filter(place__endswith=f" {process.pid}").update(beat_at=F("beat_at") - timedelta(minutes=1))
+        Heartbeat.objects.filter(place__endswith=f" {process.pid}").update(beat_at=F("beat_at") - timedelta(minutes=1))
 
     def _environment(self, changes):
         on_sqlite = "DATABASE_URL" not in self.settings

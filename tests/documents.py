@@ -2,7 +2,7 @@
 
 from extraction.builder import DocumentBuilder
 from extraction.tex.delimiters import split_math
-from search.ranking.evidence import Hit, Reading
+from search.formulas.readings import Hit, Reading
 
 
 def reading(text, title=""):

@@ -1,7 +1,7 @@
 """A real PDF of the samples, and the addresses of its first formula."""
 
-from search.library.samples import FOLDER
-from search.ranking.identity import formula_key
+from search.formulas.keys import formula_key
+from search.ingest.samples import FOLDER
 
 HANDOUT = (FOLDER / "notes" / "mechanics-handout.pdf").read_bytes()
 KINETIC_TEX = r"K = \frac{1}{2} m v^2"

@@ -2,7 +2,7 @@
 
 import json
 
-from search.evaluation.importing import import_labels
+from search.labels.imports import import_labels
 from tests.small_web import html
 
 TERM = "kinetic energy"

@@ -13,7 +13,7 @@ import pytest
 import requests
 from hatchling.builders.wheel import WheelBuilder
 
-from search.library.samples import FOLDER
+from search.ingest.samples import FOLDER
 from tests.small_web import KINETIC
 
 ROOT = Path(__file__).parents[1]

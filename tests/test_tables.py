@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.tables import TableError, read_table, write_csv
+from search.runtime.tables import TableError, read_table, write_csv
 
 CLEAN = 'text,label\n"Schrödinger, and the équation of a wave",physics\n"two\nlines",algebra\n'
 CELLS = [

@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 
-from search.operations.locks import lock
+from search.runtime.locks import lock
 
 if TYPE_CHECKING:
     _Admin = UserAdmin[User]

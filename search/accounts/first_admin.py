@@ -48,7 +48,7 @@ def accept(token: str, user: User) -> bool:
 
 
 def _admins() -> QuerySet[User]:
-    return User.objects.filter(is_superuser=True, is_active=True)
+    return User.objects.filter(is_superuser=True, is_staff=True, is_active=True)
 
 
 def _digest(token: str) -> str:

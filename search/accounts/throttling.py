@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from search.accounts.models import SignInAttempt
-from search.operations.locks import lock
+from search.runtime.locks import lock
 
 MEMORY = timedelta(minutes=15)
 MOST_BY_VISITOR_AND_NAME, MOST_BY_VISITOR = 5, 30

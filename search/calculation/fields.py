@@ -10,8 +10,8 @@ from search.calculation.equations import Equation, read_equation
 from search.calculation.names import GIVEN
 from search.calculation.notation import key, read_rows
 from search.calculation.terms import CalculationError, Cause, Kind, Term
+from search.formulas.typed import as_tex
 from search.language.concepts import Symbol
-from search.similarity.typed import as_tex
 
 _GREEK = re.compile(
     rf"(?<![\\A-Za-z])({'|'.join(sorted((name[1:] for name in GREEK), key=len, reverse=True))})(?![a-z])"

@@ -15,7 +15,7 @@ from search.calculation.glossary import Glossary, means
 from search.calculation.numeric import refuse_without_value, value
 from search.calculation.statements import read_statements
 from search.calculation.terms import CalculationError, Number, Term, UndefinedError
-from search.similarity.typed import as_tex
+from search.formulas.typed import as_tex
 
 MAX_VALUE_LENGTH = 200
 MAX_LIST_LENGTH = 10_000

@@ -18,8 +18,8 @@ from extraction.reading import read_file
 from search.classification.errors import ClassifierError
 from search.classification.features import Features
 from search.classification.shape import MOST_MARKUP
-from search.library.workers import worker_pool
-from search.tables import Row, TableError, column_name, read_table
+from search.runtime.processes import worker_pool
+from search.runtime.tables import Row, TableError, column_name, read_table
 
 _READ_AHEAD = 32  # for each worker
 _HTML = re.compile(r"</(?:html|body|p|div|span|a|b|i|em|strong|h[1-6]|li|td|math)>|<(?:br ?/?|p)>", re.IGNORECASE)

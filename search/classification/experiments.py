@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from search.classification import splits
+from search.classification import figures as splits
 from search.classification.errors import ClassifierError, NoFeaturesError
 from search.classification.examples import Example
 from search.classification.figures import Figures, Verdict, figures
 from search.classification.methods import METHODS, PAGE_LEARNERS, Method, page_recipe
 from search.classification.model import Model
-from search.classification.training import train
+from search.classification.trainer import train
 from search.classification.vectors import Weighting
 from search.classification.vocabulary import fit_vectoriser
 

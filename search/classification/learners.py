@@ -14,7 +14,7 @@ from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.svm import LinearSVC
 
 from search.classification.methods import Learner
-from search.classification.predictors import Boosted, Forest, Linear, Predictor
+from search.classification.model import Boosted, Forest, Linear, Predictor
 from search.classification.vectors import Floats, Indexes
 
 _SMOTE_NEIGHBOURS = 5

@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from search.classification import experiments, splits
+from search.classification import experiments
 from search.classification.examples import Example
 from search.classification.experiments import ComparisonResult, DividerResult, Trial
-from search.classification.figures import Figures, figures
+from search.classification.figures import Figures, by_site, figures
 from search.classification.methods import Method
-from search.operations.files import replacing
+from search.runtime.files import replacing
 
 _THESES_TEST_SHARE = 0.25
 _PAGES_TEST_SHARE = 0.3
@@ -62,7 +62,7 @@ class Report:
 
     def _split(self, over: Sequence[Trial]) -> str:
         sizes = f"{len(over)} folds" if over[1:] else f"{len(over[0][0])} to train, {len(over[0][1])} to test"
-        return f"{sizes}, {'split by site' if splits.by_site(self.examples) else 'split at random within each class'}"
+        return f"{sizes}, {'split by site' if by_site(self.examples) else 'split at random within each class'}"
 
 
 def _divider_row(result: DividerResult) -> Sequence[object]:

@@ -1,1 +1,1 @@
-"""Labels, and how well the rankers do by them."""
+"""How well the rankers do by the labels, and training them."""

@@ -7,7 +7,7 @@ from search.evaluation.metrics import DEPTH, MEASURES
 from search.evaluation.models import Run
 from search.evaluation.reports import Figures
 from search.evaluation.trials import PARTS, Trial, graded
-from search.tables import write_csv
+from search.runtime.tables import write_csv
 
 
 def downloads(run: Run) -> dict[str, Callable[[], bytes]]:

@@ -9,21 +9,21 @@ from typing import Any
 from django.core.cache import cache
 from django.db.models import Count, Max
 
-from search.evaluation.labels import by_key, own_labels, usable_labels
-from search.evaluation.models import Label
-from search.evaluation.overrides import Shown, locate, unlisted_documents
-from search.evaluation.stored import ranking_input, term_meant
+from search.evaluation.trials import ranking_input, term_meant
+from search.formulas.readings import Candidate, Hit
+from search.labels.models import Label
+from search.labels.overrides import Shown, locate, unlisted_documents
+from search.labels.terms import by_key, own_labels, usable_labels
 from search.language.folding import fold
 from search.language.terms import Term
-from search.library.lookup import library_stamp, load_hits
-from search.ranking.evidence import Candidate, Hit
+from search.library.hits import library_stamp, load_hits
 from search.ranking.rankers import rank
 from search.searches.answers import cache_key
-from search.searches.gathering import restricted
+from search.searches.evidence import restricted
 from search.searches.models import Search
 from search.searches.options import Options
+from search.searches.rankers import active_models
 from search.searches.results import label_only_data, result_data, with_corrections, with_label
-from search.training.store import active_models
 
 Result = dict[str, Any]
 

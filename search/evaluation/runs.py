@@ -7,17 +7,17 @@ from typing import Literal, NamedTuple, get_args
 
 from django.template.defaultfilters import pluralize
 
-from search.evaluation.labels import graded_labels
-from search.evaluation.models import Label, Run
+from search.evaluation.models import Run
 from search.evaluation.reports import report
-from search.evaluation.stored import term_meant
-from search.evaluation.trials import Trial, trained_on, try_term
+from search.evaluation.trials import Trial, term_meant, trained_on, try_term
+from search.labels.models import Label
+from search.labels.terms import graded_labels
 from search.language.terms import Term
-from search.operations.faults import explain
-from search.operations.pulses import beating, is_under_way
 from search.ranking.bundle import Models
 from search.ranking.rankers import DEFAULT_RANKER
-from search.training.store import active_models
+from search.runtime.faults import explain
+from search.runtime.heartbeats import beating, is_under_way
+from search.searches.rankers import active_models
 
 TrainedTerms = Literal["auto", "leave-out", "folds"]
 TRAINED_TERMS: tuple[TrainedTerms, ...] = get_args(TrainedTerms)

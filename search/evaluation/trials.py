@@ -4,21 +4,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Literal, TypedDict
 
-from search.evaluation.labels import by_key, usable_labels
 from search.evaluation.metrics import DEPTH, Graded
-from search.evaluation.models import Grade, Label
-from search.evaluation.overrides import locate
-from search.evaluation.stored import ranking_input
+from search.formulas.readings import Hit
+from search.labels.models import Grade, Label
+from search.labels.overrides import locate
+from search.labels.terms import by_key, usable_labels
+from search.language.framing import without_closing
 from search.language.terms import Term
 from search.ranking.bundle import Models, shipped_models
-from search.ranking.evidence import Hit, Ranked
+from search.ranking.evidence import Query, Ranked
 from search.ranking.rankers import RANKERS, SIGNALS, rank
-from search.searches.gathering import restricted
+from search.searches.evidence import gather, restricted
+from search.searches.listings import load_listings
+from search.searches.models import Search
 from search.searches.options import Only
 
 MIX = "MIX"
 PARTS: dict[str, Only | None] = {"PDF": "pdf", "HTML": "html", MIX: None}
-
 Trained = Literal["shipped", "here", ""]
 
 
@@ -119,3 +121,24 @@ def _top(ranking: Iterable[Ranked], known: Mapping[str, Label]) -> list[str]:
             name += "+"
         names.append(name)
     return names
+
+
+def term_meant(term: Term) -> Term:
+    """As it is ranked: "kinetic energy" for "kinetic energy formula", if its documents bear that out."""
+    stored = without_closing(term) and ranking_input(term)
+    return stored[0].term if stored else term
+
+
+def ranking_input(term: Term) -> tuple[Query, list[Hit]] | None:
+    """From the term's latest search that stored documents, expired or not, or else from the library.
+
+    A list that its service forbids us to store is never used.
+    """
+    for search in Search.objects.filter(term_key=term.key, state=Search.State.FINISHED).order_by("-pk"):
+        listings = load_listings(search, storable_only=True)
+        if any(listing.documents for listing in listings):
+            query, hits = gather(search, listings)
+            if hits:
+                return query, hits
+    query, hits = gather(Search(term=term.text, sources="library"), [])
+    return (query, hits) if hits else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from extraction.builder import clean_text
 from search.language.terms import Term
 
 # Not "equation of", which begins the equation of state.
@@ -18,6 +19,7 @@ _PERHAPS_CLOSING = re.compile(
 _KATAKANA = re.compile("[ァ-ヺー・]+")
 _LEAST_SHARE_OF_A_NAME = 0.02  # of the mentions of "distance", more than this are of the "distance formula"
 _CAPITALS_OF_A_PERSON = 0.9
+LONGEST_QUERY = 200
 
 
 def unframed(term: Term) -> Term:
@@ -43,3 +45,18 @@ def meant(term: Term, texts: Iterable[tuple[str, str]]) -> Term:
     is_capitalised = sum(map(str.isupper, initials)) > _CAPITALS_OF_A_PERSON * len(initials)
     is_a_person = len(bare.words) == 1 and (is_capitalised or _KATAKANA.fullmatch(bare.text))
     return term if is_a_person or whole >= _LEAST_SHARE_OF_A_NAME * len(initials) else bare
+
+
+class QueryError(Exception):
+    """A query that cannot be searched for. The message says what to type instead."""
+
+
+def parse_term(query: str) -> Term:
+    term = Term(clean_text(query))
+    if not term.text:
+        raise QueryError("Type a term, such as “kinetic energy”.")
+    if len(term.text) > LONGEST_QUERY:
+        raise QueryError(f"A term may have at most {LONGEST_QUERY} characters; this one has {len(term.text)}.")
+    if not term.words:
+        raise QueryError("A term needs at least one word, such as “variance”.")
+    return unframed(term)

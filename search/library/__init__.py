@@ -1,1 +1,1 @@
-"""Stored documents, their formulas and the full-text index."""
+"""Stored documents, their indexes, and who may see them. No processes and no network."""

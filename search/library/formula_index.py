@@ -1,13 +1,15 @@
 """Picks, by their terms, the few stored formulas that are worth comparing with a query."""
 
 import math
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 
-from search.library import formula_postings
+from search.formulas.terms import Posting, Probe
+from search.library.databases import dialect
 from search.library.models import DistinctFormula, Document, Formula
-from search.similarity.terms import Probe
 
 # A term of more formulas than this says little, and reading all of them would make searches grow with the library.
 COMMON = 2000
@@ -18,6 +20,7 @@ _SIZE_PENALTY = 0.3
 _SIZED = 4  # times as many formulas as are wanted have their size looked up
 _BATCH = 900
 _MOST_BATCHES = 12
+_KEYS_A_QUERY = 2000
 
 
 def is_stated(within: QuerySet[Document]) -> Exists:
@@ -48,12 +51,34 @@ def _fit(size: int, wanted: int) -> float:
 
 def _overlaps(probe: Probe) -> tuple[list[int], list[float]]:
     """Formulas by the weight of the terms that they share with the query, a rare term weighing more."""
-    lists = formula_postings.with_each(probe.others, COMMON)
+    lists = with_each(probe.others, COMMON)
     weights = [_COMMON_WEIGHT if len(ids) == COMMON else math.log(4 * COMMON / (len(ids) + 4)) for ids in lists]
     total = 1 + sum(weight for weight, ids in zip(weights, lists, strict=True) if ids)
-    lists += [*formula_postings.with_each(probe.decisive, COMMON), formula_postings.with_all(probe.required, COMMON)]
+    lists += [*with_each(probe.decisive, COMMON), with_all(probe.required, COMMON)]
     weights += [_DECISIVE_WEIGHT * total] * len(probe.decisive) + [_REQUIRED_WEIGHT * total]
     ids, places = np.unique(np.concatenate([np.array(ids, dtype=np.int64) for ids in lists]), return_inverse=True)
     overlaps = np.bincount(places, np.repeat(weights, [len(ids) for ids in lists]))
     order = np.argsort(-overlaps, kind="stable")[: _MOST_BATCHES * _BATCH]
     return ids[order].tolist(), overlaps[order].tolist()
+
+
+def insert(postings: Mapping[str, Posting]) -> None:
+    """By key. One that is stored already is passed over."""
+    rows = [(key, filing.normal, filing.size, filing.terms) for key, filing in postings.items()]
+    # FTS5 writes a segment for each statement that fires its trigger, so one statement takes many rows.
+    with connection.cursor() as cursor:
+        for start in range(0, len(rows), _KEYS_A_QUERY):
+            batch = rows[start : start + _KEYS_A_QUERY]
+            cursor.execute(
+                "INSERT INTO library_distinctformula (key, normal, size, terms) "
+                f"VALUES {', '.join(['(%s, %s, %s, %s)'] * len(batch))} ON CONFLICT (key) DO NOTHING",
+                [value for row in batch for value in row],
+            )
+
+
+def with_each(terms: Sequence[str], limit: int) -> list[list[int]]:
+    return dialect().find_formulas([[term] for term in terms], limit) if terms else []
+
+
+def with_all(terms: Sequence[str], limit: int) -> list[int]:
+    return dialect().find_formulas([terms], limit)[0] if terms else []

@@ -9,13 +9,13 @@ from django.db.models import QuerySet
 from extraction.tex.normal import normal_form
 from extraction.tex.tokens import tokenize
 from extraction.tex.vocabulary import GREEK
+from search.formulas.patterns import Kind, Pattern
+from search.formulas.readings import Candidate
 from search.language.terms import Term
 from search.library.formula_index import shortlist
-from search.library.lookup import search_library
+from search.library.hits import search_library
 from search.library.models import DistinctFormula, Document
 from search.library.statements import best_first, is_described_by, load_places, stating_documents
-from search.ranking.evidence import Candidate
-from search.similarity.matching import Kind, Pattern
 
 FEWEST_COMPARED = 80
 DOCUMENTS_A_MATCH = 3

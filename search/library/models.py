@@ -123,3 +123,16 @@ class Picture(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class MessageKey(models.Model):
+    """A digest of a stored message's Message-ID or of its words, by which a repeat is known in any later archive."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="message_keys")
+
+    class Meta:
+        db_table = "crawling_messagekey"
+
+    def __str__(self) -> str:
+        return self.digest

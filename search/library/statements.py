@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from django.db.models import Count, Min, Q, QuerySet
 
+from search.formulas.names import names_at, repeats_of
+from search.formulas.readings import Candidate
 from search.language.folding import has_cjk
 from search.language.terms import Term
-from search.library.lookup import load_hits
+from search.library.hits import load_hits
 from search.library.models import Document, Formula
-from search.ranking.evidence import Candidate
-from search.similarity.names import names_at, repeats_of
 
 _INTRODUCES = re.compile(
     r"(?:defined (?:as|by)|given by|states? that|formula|equation|law|theorem|is|:|次式|以下|次の\w+)\W{0,4}$",

@@ -5,8 +5,8 @@ from collections import defaultdict
 from django.db.models import F, QuerySet
 from rapidfuzz import fuzz, process
 
+from search.formulas.readings import Reading
 from search.library.models import Document, Succession
-from search.ranking.evidence import Reading
 
 _LEAD_IN = 40  # characters of prose
 _LEAST_LIKENESS = 75

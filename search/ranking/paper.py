@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from operator import attrgetter
 
+from search.formulas.readings import Candidate, Hit
 from search.language.terms import Term
-from search.ranking.evidence import Candidate, Hit, Query, Ranked
+from search.ranking.evidence import Query, Ranked
 
 KEYWORD_WINDOW = 100
 POINTS = ("line", "keyword", "svm", "bonus")

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, get_args
 
+from search.formulas.readings import Hit
 from search.ranking import paper
 from search.ranking.bundle import Models
-from search.ranking.evidence import Hit, Query, Ranked
+from search.ranking.evidence import Query, Ranked
 from search.ranking.learned import ranker as learned
 
 Ranker = Literal["learned", "paper"]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from extraction.rendering import RenderError, image_features, to_png
-from search.ranking.evidence import Candidate
+from search.formulas.readings import Candidate
 
 FEATURE_COUNT = 5
 # Sizes in bytes and pixels span orders of magnitude, and a radial kernel wants like scales: the model sees the

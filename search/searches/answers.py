@@ -7,22 +7,21 @@ from typing import Any
 from django.conf import settings
 from django.core.cache import cache
 
-from search.evaluation.history import fields_of
-from search.evaluation.labels import by_key, own_labels
-from search.evaluation.models import Grade
-from search.evaluation.overrides import amend, unlisted_documents
+from search.labels.history import fields_of
+from search.labels.models import Grade
+from search.labels.overrides import amend, unlisted_documents
+from search.labels.terms import by_key, own_labels
 from search.language.framing import without_closing
 from search.library.access import Audience, visible_documents
-from search.library.lookup import Stored, hits_of, stored
+from search.library.hits import Stored, hits_of, stored
 from search.ranking.rankers import rank
-from search.searches.gathering import among, as_meant, listed_documents, query_of
-from search.searches.listings import Listing, load_listings
+from search.searches.evidence import among, as_meant, listed_documents, query_of
+from search.searches.listings import Listing, Progress, load_listings, progress_of, warnings_of
 from search.searches.models import Search
-from search.searches.notices import Progress, progress_of, warnings_of
 from search.searches.options import Options
+from search.searches.rankers import active_models
 from search.searches.results import result_data, with_corrections
-from search.searches.starting import is_answered
-from search.training.store import active_models
+from search.searches.reuse import is_answered
 
 DOUBTFUL_LIKELIHOOD = 0.3
 

@@ -4,19 +4,19 @@ from typing import Any
 
 from django.core.cache import cache
 
-from search.evaluation.labels import corrections
-from search.evaluation.overrides import Shown
+from search.formulas.wildcards import preview_tex
+from search.labels.overrides import Shown
+from search.labels.terms import corrections
 from search.language.terms import Term
 from search.library.access import Audience, visible_documents
 from search.library.formula_search import FormulaMatch, find_formulas, statements_of
-from search.library.lookup import library_stamp
+from search.library.hits import library_stamp
 from search.searches.answers import Answer, cache_key, notices_for
 from search.searches.listings import load_listings
 from search.searches.models import Search
 from search.searches.options import Options
 from search.searches.results import names_data, result_data, source_data, with_corrections
-from search.searches.starting import is_answered
-from search.similarity.wildcards import preview_tex
+from search.searches.reuse import is_answered
 
 _MATCHES_NAMED = 4
 

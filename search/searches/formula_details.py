@@ -7,15 +7,15 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from extraction.rendering import RenderError, can_render, to_mathml
-from search.evaluation.labels import corrections
+from search.formulas.readings import Candidate
+from search.ingest.images import image_address
+from search.labels.terms import corrections
 from search.language.folding import has_cjk
 from search.language.terms import Term
 from search.library.access import Audience, visible_documents
 from search.library.formula_search import count_documents, related, statements_of
-from search.library.lookup import library_stamp, load_hits
+from search.library.hits import library_stamp, load_hits
 from search.library.models import Document
-from search.library.showing import image_address
-from search.ranking.evidence import Candidate
 from search.searches.answers import cache_key
 from search.searches.formula_answers import match_data
 from search.searches.results import meanings_data, names_data, original_data, source_data, with_corrections

@@ -5,10 +5,10 @@ from typing import Literal, get_args
 
 from django.db.models import QuerySet
 
-from search.classification.filters import Filters
 from search.library.access import Audience, visible_documents
 from search.library.models import Document
 from search.ranking.rankers import DEFAULT_RANKER, Ranker
+from search.searches.filters import Filters
 
 Only = Literal["html", "pdf"]
 ONLY_CHOICES: tuple[Only, ...] = get_args(Only)

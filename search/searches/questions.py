@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from search.formulas.problems import LONGEST_QUERY, TexProblem, check_query
+from search.formulas.query import parse_query
+from search.language.framing import QueryError, parse_term
 from search.language.terms import Term
-from search.searches.starting import QueryError, parse_term
-from search.similarity.checking import LONGEST_QUERY, TexProblem, check_query
-from search.similarity.query import parse_query
 
 _LONGEST_TEXT = 2 * LONGEST_QUERY
 _QUOTED = 16

@@ -6,17 +6,17 @@ from urllib.parse import urlsplit
 
 from django.urls import reverse
 
-from search.evaluation.labels import corrections
-from search.evaluation.models import Grade, Label
-from search.evaluation.overrides import Shown
+from search.formulas.keys import formula_key
+from search.formulas.meanings import symbol_meanings
+from search.formulas.names import names_of
+from search.formulas.readings import Candidate, Hit
+from search.ingest.images import image_address
+from search.labels.models import Grade, Label
+from search.labels.overrides import Shown
+from search.labels.terms import corrections
 from search.language.folding import has_cjk
 from search.language.terms import Term
-from search.library.showing import image_address
-from search.meanings import symbol_meanings
-from search.ranking.evidence import Candidate, Hit
-from search.ranking.identity import formula_key
 from search.searches.sentences import sentence_parts, with_crops
-from search.similarity.names import names_of
 
 MATCH_WORDS = {
     "same": "Same formula",
@@ -124,6 +124,7 @@ def source_data(candidate: Candidate) -> dict[str, Any]:
         "url": hit.url,
         "title": hit.title,
         "page": page,
+        "printed_page": hit.reading.document.printed_page(page),
         "number": candidate.formula.number,
         "link": link,
         "site": hit.site if hit.is_on_the_web else None,

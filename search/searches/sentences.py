@@ -7,9 +7,9 @@ from operator import attrgetter
 from typing import Any
 
 from extraction import FORMULA_MARK, Formula, Span
+from search.formulas.readings import Candidate, Hit, Reading
+from search.ingest.images import image_address
 from search.language.terms import Term
-from search.library.showing import image_address
-from search.ranking.evidence import Candidate, Hit, Reading
 
 LONGEST_LEAD = 240
 LONGEST_TAIL = 120

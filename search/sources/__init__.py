@@ -1,0 +1,1 @@
+"""The search services, and the guarded fetcher."""

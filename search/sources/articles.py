@@ -6,9 +6,8 @@ from typing import Any
 
 from search.sources.base import Passing
 from search.sources.client import Request
-from search.sources.language import Language, language_of
-from search.sources.operators import plain_words
-from search.sources.replies import list_at, object_at, text_at
+from search.sources.service import list_at, object_at, text_at
+from search.sources.terms import Language, language_of, plain_words
 from search.sources.wikimedia import ActionApi, api_request, can_be_title, is_same_name
 
 _MOST_QUERY_CHARACTERS = 300

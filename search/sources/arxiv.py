@@ -6,13 +6,12 @@ from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 from search.sources.addresses import host_of, is_within
-from search.sources.base import Answer, Hit, Source, SourceError, Terms
+from search.sources.base import Findings, Link, Source, SourceError, Terms
 from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
-from search.sources.language import language_of
-from search.sources.pacing import Pace
-from search.sources.replies import UNREADABLE
-from search.sources.service import Service, require_success
+from search.sources.service import UNREADABLE, Service, require_success
+from search.sources.terms import language_of
+from search.sources.turns import Pace
 
 # arXiv sets this host aside for programs, and states its pace.
 PAPERS_ADDRESS = "https://export.arxiv.org"
@@ -37,14 +36,14 @@ class Arxiv(Source):
         self._address = address
         self._service = Service(Client(contact), _API_PACE, cache_seconds=DAY)
 
-    def ask(self, term: str, deadline: float) -> Iterator[Answer]:
+    def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         phrase = " ".join(re.sub(r'["()\[\]{}\\]', " ", term).lower().split())
         if language_of(term) != "en" or not phrase:
             return
         if hits := self._service.call(build_request(self._address, phrase), deadline, self._read):
-            yield Answer(hits=hits)
+            yield Findings(hits=hits)
 
-    def _read(self, reply: Reply) -> tuple[Hit, ...]:
+    def _read(self, reply: Reply) -> tuple[Link, ...]:
         stop_if_blocked(reply)
         if reply.status == 406:
             raise _API_PACE.rest(reply.retry_after(30), "is turning requests away")
@@ -58,7 +57,7 @@ def build_request(address: str, phrase: str) -> Request:
     return Request(f"{address}/api/query", fields | {"sortBy": "relevance"})
 
 
-def parse(body: bytes, address: str) -> tuple[Hit, ...]:
+def parse(body: bytes, address: str) -> tuple[Link, ...]:
     try:
         feed = ElementTree.fromstring(body)
     except (ElementTree.ParseError, LookupError, ValueError):
@@ -73,7 +72,7 @@ def parse(body: bytes, address: str) -> tuple[Hit, ...]:
         if paper := _paper_in(link):
             title = " ".join(entry.findtext(f"{_ATOM}title", "").split())
             url = f"https://arxiv.org/abs/{paper['id']}"
-            hits.append(Hit(url, title, downloads=downloads_for(url, address), credit=f"arXiv:{paper['id']}"))
+            hits.append(Link(url, title, downloads=downloads_for(url, address), credit=f"arXiv:{paper['id']}"))
     return tuple(hits[:MOST_PAPERS])
 
 

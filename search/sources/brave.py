@@ -3,14 +3,22 @@
 from collections.abc import Iterator
 from typing import Any
 
-from search.sources.base import Answer, Hit, Source, SourceError, Terms
+from search.sources.base import Findings, Link, Source, SourceError, Terms, top_hits
 from search.sources.client import Client, Reply, Request
-from search.sources.language import language_of
-from search.sources.operators import without_logic
-from search.sources.pacing import Pace
-from search.sources.paging import top_hits
-from search.sources.replies import UNREADABLE, json_object, list_at, marked_phrases, plain_text, text_at, value_at
-from search.sources.service import Busy, Service, require_success
+from search.sources.service import (
+    UNREADABLE,
+    Busy,
+    Service,
+    json_object,
+    list_at,
+    marked_phrases,
+    plain_text,
+    require_success,
+    text_at,
+    value_at,
+)
+from search.sources.terms import language_of, without_logic
+from search.sources.turns import Pace
 
 _PACE = Pace("brave", gap=0.025)
 _MOST_WORDS, _MOST_CHARACTERS = 50, 400
@@ -29,11 +37,11 @@ class Brave(Source):
         self._address = address
         self._service = Service(Client(contact), _PACE)
 
-    def ask(self, term: str, deadline: float) -> Iterator[Answer]:
+    def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         if words := without_logic(term):
             yield from top_hits(self._pages(words, deadline))
 
-    def _pages(self, term: str, deadline: float) -> Iterator[Answer]:
+    def _pages(self, term: str, deadline: float) -> Iterator[Findings]:
         for page in range(_PAGES):
             data = self._service.call(build_request(self._address, self._key, term, page), deadline, _read)
             yield parse(data)
@@ -53,11 +61,11 @@ def build_request(address: str, key: str, term: str, page: int) -> Request:
     return Request(f"{address}/res/v1/web/search", fields, {"X-Subscription-Token": key, "Accept": "application/json"})
 
 
-def parse(data: dict[str, Any]) -> Answer:
+def parse(data: dict[str, Any]) -> Findings:
     results = list_at(data, "web", "results")
     snippets = (text_at(result, "description") for result in results)
-    return Answer(
-        hits=tuple(Hit(text_at(result, "url"), plain_text(text_at(result, "title"))) for result in results),
+    return Findings(
+        hits=tuple(Link(text_at(result, "url"), plain_text(text_at(result, "title"))) for result in results),
         marked=tuple(phrase for snippet in snippets for phrase in marked_phrases(snippet, "<strong>", "</strong>")),
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from search.operations.connections import briefly_connected
+from search.runtime.database import briefly_connected
 from search.sources.models import CachedReply
 
 DAY = 24 * 60 * 60

@@ -22,7 +22,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.connectionpool import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.util.connection import create_connection
 
-from search.sources.background import call_within
+from search.runtime.tasks import call_within
 from search.sources.base import SourceError, Unreachable
 
 AddressCheck = Callable[[IPv4Address | IPv6Address], bool]

@@ -1,6 +1,6 @@
 """How outside services can reach whoever runs this site."""
 
-from search.operations.connections import briefly_connected
+from search.runtime.database import briefly_connected
 from search.sources.models import Contact
 
 

@@ -6,17 +6,14 @@ from collections.abc import Iterator
 from itertools import count
 from urllib.parse import urlsplit
 
+from search.runtime.tasks import call_within
 from search.sources.addresses import host_of
-from search.sources.background import call_within
-from search.sources.base import Answer, Hit, Passing, Source, SourceError, Unreachable
+from search.sources.base import MOST_HITS, Findings, Link, Passing, Source, SourceError, Unreachable, top_hits
 from search.sources.client import TOO_SLOW
-from search.sources.language import language_of
-from search.sources.operators import without_logic
-from search.sources.pacing import Pace
-from search.sources.paging import MOST_HITS, top_hits
 from search.sources.proxies import certificates, proxy_for
-from search.sources.replies import UNREADABLE, text_at
-from search.sources.service import database_failures_explained
+from search.sources.service import UNREADABLE, database_failures_explained, text_at
+from search.sources.terms import language_of, without_logic
+from search.sources.turns import Pace
 
 _PACE = Pace("ddgs", gap=0.5)
 _BACKENDS = "duckduckgo,brave,mojeek,startpage,yahoo"
@@ -27,25 +24,25 @@ class Ddgs(Source):
     name = "ddgs"
     label = "ddgs"
 
-    def ask(self, term: str, deadline: float) -> Iterator[Answer]:
+    def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         if words := without_logic(term):
             yield from top_hits(_page(words, page, deadline) for page in count(1))
 
 
-def parse(rows: object) -> Answer:
+def parse(rows: object) -> Findings:
     if not isinstance(rows, list):
         raise SourceError(UNREADABLE)
-    return Answer(hits=tuple(_hit(text_at(row, "href"), text_at(row, "title")) for row in rows))
+    return Findings(hits=tuple(_hit(text_at(row, "href"), text_at(row, "title")) for row in rows))
 
 
-def _hit(url: str, title: str) -> Hit:
+def _hit(url: str, title: str) -> Link:
     """ddgs turns the spaces in an address into "+", so one with a "+" in its path is tried both ways."""
     if not host_of(url) or "+" not in (parts := urlsplit(url)).path:
-        return Hit(url, title)
-    return Hit(url, title, downloads=(url, parts._replace(path=parts.path.replace("+", "%20")).geturl()))
+        return Link(url, title)
+    return Link(url, title, downloads=(url, parts._replace(path=parts.path.replace("+", "%20")).geturl()))
 
 
-def _page(term: str, page: int, deadline: float) -> Answer:
+def _page(term: str, page: int, deadline: float) -> Findings:
     with database_failures_explained(), _PACE.turn(deadline):
         seconds = deadline - time.monotonic()
         try:
@@ -53,7 +50,7 @@ def _page(term: str, page: int, deadline: float) -> Answer:
         except TimeoutError:
             raise Passing(TOO_SLOW) from None
     if rows is None and page == 1:
-        return Answer(warnings=("ddgs found nothing, or the search engines blocked it.",))
+        return Findings(warnings=("ddgs found nothing, or the search engines blocked it.",))
     return parse([] if rows is None else rows)
 
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
-from search.config import Config
+from search.runtime.config import Config
 from search.sources.addresses import host_of, is_allowed, is_within, origin_of
 from search.sources.arxiv import PAPERS_ADDRESS, PAPERS_PACE, downloads_for, on_main_site, stop_if_blocked
-from search.sources.base import Fetched, FetchError, Hit, Passing, SourceError
+from search.sources.base import Fetched, FetchError, Link, Passing, SourceError
 from search.sources.client import Client, Reply, Request, normal_url
 from search.sources.hosts import HostQueues, HostSlots
-from search.sources.pacing import Pace
 from search.sources.robots import MOST_ROBOTS_BYTES, Forbidden, Robots
 from search.sources.service import database_failures_explained, require_success
 from search.sources.stackexchange_api import API_ADDRESS, StackExchangeApi
 from search.sources.stackexchange_links import ThreadReader, is_stackexchange
+from search.sources.turns import Pace
 from search.sources.wikimedia import stop_if_refused
 
 __all__ = ["FetchError", "Fetched", "Fetcher", "Limits"]
@@ -61,16 +61,16 @@ class Fetcher:
         self._robots = Robots(lambda request, deadline: self._get(request, deadline, MOST_ROBOTS_BYTES))
 
     def fetch(self, url: str) -> Fetched:
-        return self.fetch_hit(Hit(url))
+        return self.fetch_hit(Link(url))
 
-    def fetch_hit(self, hit: Hit) -> Fetched:
+    def fetch_hit(self, hit: Link) -> Fetched:
         if hit.body is not None:
             return _handed_over(hit)
         deadline = time.monotonic() + self._limits.seconds
         fetched = self._first_of(hit.downloads or (hit.url,), deadline, self._limits.redirects)
         return replace(fetched, credit=fetched.credit or hit.credit)
 
-    def submit(self, hit: Hit) -> Future[Fetched]:
+    def submit(self, hit: Link) -> Future[Fetched]:
         """Run `fetch_hit` in the background, behind the other hits from its host and no others."""
         if hit.body is not None:
             ready: Future[Fetched] = Future()
@@ -171,5 +171,5 @@ class Fetcher:
         return reply
 
 
-def _handed_over(hit: Hit) -> Fetched:
+def _handed_over(hit: Link) -> Fetched:
     return Fetched(hit.url, hit.body or b"", _HTML, hit.credit, is_from_open_web=hit.is_from_open_web)

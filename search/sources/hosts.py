@@ -9,10 +9,10 @@ from contextlib import contextmanager, nullcontext
 
 from django.db import connection, connections, transaction
 
-from search.operations.connections import briefly_connected
-from search.operations.locks import lock
+from search.runtime.database import briefly_connected
+from search.runtime.locks import lock
+from search.runtime.tasks import settle
 from search.sources.addresses import is_within
-from search.sources.background import settle
 from search.sources.base import Fetched, Passing
 from search.sources.models import Download
 

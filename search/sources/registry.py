@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from search.config import Config
+from search.runtime.config import Config
 from search.sources.arxiv import Arxiv
 from search.sources.base import Source, Terms
 from search.sources.brave import Brave

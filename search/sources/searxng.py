@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from search.sources.base import Answer, Hit, Source, SourceError
+from search.sources.base import Findings, Link, Source, SourceError, top_hits
 from search.sources.client import Client, Reply, Request
-from search.sources.language import language_of
-from search.sources.operators import without_logic
-from search.sources.pacing import Pace
-from search.sources.paging import top_hits
-from search.sources.replies import UNREADABLE, json_object, list_at, text_at
-from search.sources.service import Service, require_success
+from search.sources.service import UNREADABLE, Service, json_object, list_at, require_success, text_at
+from search.sources.terms import language_of, without_logic
+from search.sources.turns import Pace
 
 # At the start of a word, these choose an engine, language or timeout, or redirect off the site.
 _COMMAND_SIGNS = re.compile(r"(?<!\S)[!:<]+")
@@ -26,12 +23,12 @@ class Searxng(Source):
         self._address = address
         self._service = Service(Client(contact), Pace(self.name))
 
-    def ask(self, term: str, deadline: float) -> Iterator[Answer]:
+    def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         if words := without_logic(_COMMAND_SIGNS.sub("", term)):
             requests = (build_request(self._address, words, page) for page in count(1))
             yield from top_hits(self._service.call(request, deadline, self._read) for request in requests)
 
-    def _read(self, reply: Reply) -> Answer:
+    def _read(self, reply: Reply) -> Findings:
         if reply.status == 403:
             raise SourceError("refuses to answer in JSON: add json to search.formats in its settings.yml.")
         if reply.status == 429:
@@ -49,12 +46,12 @@ def build_request(address: str, words: str, page: int) -> Request:
     )
 
 
-def parse(data: dict[str, Any]) -> Answer:
+def parse(data: dict[str, Any]) -> Findings:
     if not isinstance(data.get("results"), list):
         raise SourceError(UNREADABLE)
     failures = (failure for failure in list_at(data, "unresponsive_engines") if isinstance(failure, list) and failure)
     engines = sorted({text_at(failure[0]) for failure in failures} - {""})
-    return Answer(
-        hits=tuple(Hit(text_at(result, "url"), text_at(result, "title")) for result in data["results"]),
+    return Findings(
+        hits=tuple(Link(text_at(result, "url"), text_at(result, "title")) for result in data["results"]),
         warnings=(f"SearXNG got no answer from {', '.join(engines)}.",) if engines else (),
     )

@@ -1,28 +1,34 @@
 """One call to a search service's API: cached, paced, and with its failures put into words."""
 
+import html
+import json
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from django.db import Error as DatabaseError
 
-from search.operations.faults import explain
+from search.runtime.faults import explain
 from search.sources import cache
 from search.sources.base import Passing, SourceError
 from search.sources.client import TOO_SLOW, Client, Reply, Request
-from search.sources.pacing import Pace
+from search.sources.turns import Pace
 
 MOST_REPLY_BYTES = 8 * 1024 * 1024
 _BUSY_REST_SECONDS = 30
-
 T = TypeVar("T")
-
 _requests: "WeakValueDictionary[str, threading.Lock]" = WeakValueDictionary()
 _requests_lock = threading.Lock()
+UNREADABLE = "sent a reply that could not be read."
+# A key that we add to a reply's data, to carry where it came from to the documents that are made of it.
+FROM_OPEN_WEB = "is from open web"
+# JSON can carry these, but UTF-8 and PostgreSQL cannot.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 class Busy(Passing):
@@ -96,3 +102,48 @@ def require_success(reply: Reply, pace: Pace) -> None:
     if reply.status != 200:
         kind = Passing if reply.status >= 500 or reply.status == 408 else SourceError
         raise kind(f"answered with HTTP status {reply.status}.")
+
+
+def json_object(body: bytes) -> dict[str, Any]:
+    """The object in a body, or an empty one: any error reply may be HTML or plain text."""
+    try:
+        return object_at(json.loads(body))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def value_at(data: object, *path: str) -> object:
+    for key in path:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def object_at(data: object, *path: str) -> dict[str, Any]:
+    value = value_at(data, *path)
+    return value if isinstance(value, dict) else {}
+
+
+def list_at(data: object, *path: str) -> list[object]:
+    value = value_at(data, *path)
+    return value if isinstance(value, list) else []
+
+
+def text_at(data: object, *path: str) -> str:
+    value = value_at(data, *path)
+    return _UNSTORABLE.sub("", value).strip() if isinstance(value, str) else ""
+
+
+def integer_at(data: object, *path: str) -> int | None:
+    value = value_at(data, *path)
+    return value if type(value) is int else None
+
+
+def plain_text(markup: str) -> str:
+    return " ".join(html.unescape(re.sub("<[^<>]*>", "", markup)).split())
+
+
+def marked_phrases(snippet: str, opening: str, closing: str) -> list[str]:
+    """The phrases between two tags. Services mark word by word, so neighbouring marks are joined."""
+    joined = re.sub(rf"{re.escape(closing)}([\s\-‐–・]*){re.escape(opening)}", r"\1", snippet)
+    phrases = (plain_text(part.partition(closing)[0]) for part in joined.split(opening)[1:] if closing in part)
+    return [phrase for phrase in phrases if phrase]

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from search.sources.base import Answer, Source, SourceError, Unreachable
-from search.sources.language import language_of
-from search.sources.operators import plain_words
+from search.sources.base import Findings, Source, SourceError, Unreachable
 from search.sources.stackexchange_api import API_ADDRESS, StackExchangeApi, parse_threads
+from search.sources.terms import language_of, plain_words
 
 SITES = ("math.stackexchange.com", "stats.stackexchange.com", "physics.stackexchange.com")
 # Few enough that their answers usually fit into one call.
@@ -19,7 +18,7 @@ class StackExchange(Source):
     def __init__(self, key: str = "", contact: str = "", address: str = API_ADDRESS) -> None:
         self._api = StackExchangeApi(key, contact, address)
 
-    def ask(self, term: str, deadline: float) -> Iterator[Answer]:
+    def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         if language_of(term) != "en" or not (words := plain_words(term).lower()):
             return
         failures = []
@@ -33,7 +32,7 @@ class StackExchange(Source):
         if failures:
             raise failures[0]
 
-    def _ask_site(self, site: str, term: str, deadline: float) -> Iterator[Answer]:
+    def _ask_site(self, site: str, term: str, deadline: float) -> Iterator[Findings]:
         questions = self._api.search(site, term, _QUESTIONS_A_SITE, deadline)
         answers, failure = [], None
         try:
@@ -41,6 +40,6 @@ class StackExchange(Source):
         except SourceError as error:
             failure = error
         if threads := parse_threads(site, questions, answers):
-            yield Answer(hits=tuple(threads.values()))
+            yield Findings(hits=tuple(threads.values()))
         if failure:
             raise failure

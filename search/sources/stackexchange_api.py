@@ -10,14 +10,23 @@ from html import unescape
 from typing import Any
 
 from search.sources.addresses import host_of
-from search.sources.base import Hit, SourceError
+from search.sources.base import Link, SourceError
 from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
-from search.sources.credits import author
-from search.sources.pacing import Pace
-from search.sources.pages import html_page
-from search.sources.replies import FROM_OPEN_WEB, UNREADABLE, integer_at, json_object, object_at, text_at, value_at
-from search.sources.service import MOST_REPLY_BYTES, Service, require_success
+from search.sources.pages import author, html_page
+from search.sources.service import (
+    FROM_OPEN_WEB,
+    MOST_REPLY_BYTES,
+    UNREADABLE,
+    Service,
+    integer_at,
+    json_object,
+    object_at,
+    require_success,
+    text_at,
+    value_at,
+)
+from search.sources.turns import Pace
 
 API_ADDRESS = "https://api.stackexchange.com/2.3"
 _MOST_ANSWER_PAGES = 3
@@ -97,7 +106,7 @@ class StackExchangeApi:
         return data | {"items": [object_at(item) | {FROM_OPEN_WEB: reply.is_from_open_web} for item in data["items"]]}
 
 
-def parse_threads(site: str, questions: Sequence[object], answers: Sequence[object]) -> dict[int, Hit]:
+def parse_threads(site: str, questions: Sequence[object], answers: Sequence[object]) -> dict[int, Link]:
     """A document for each question, by its id: the question, then its answers with the accepted one first."""
     threads = {}
     ranked = sorted(answers, key=lambda answer: value_at(answer, "is_accepted") is not True)
@@ -105,7 +114,7 @@ def parse_threads(site: str, questions: Sequence[object], answers: Sequence[obje
         if question_id := integer_at(question, "question_id"):
             posts = [question, *(answer for answer in ranked if integer_at(answer, "question_id") == question_id)]
             title, link = unescape(text_at(question, "title")), text_at(question, "link")
-            threads[question_id] = Hit(
+            threads[question_id] = Link(
                 url=link if host_of(link) else f"https://{site}/questions/{question_id}",
                 title=title,
                 body=html_page(

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from search.sources import cache
 from search.sources.addresses import host_of, is_within
-from search.sources.base import Hit, Passing, SourceError
+from search.sources.base import Link, Passing, SourceError
 from search.sources.client import TOO_SLOW
 from search.sources.stackexchange_api import StackExchangeApi, parse_threads
 
@@ -45,7 +45,7 @@ class ThreadReader:
             with self._expecting:
                 self._expected = [*self._expected, (_site_of(url), question_id)][-_MOST_EXPECTED:]
 
-    def read(self, url: str, deadline: float) -> Hit:
+    def read(self, url: str, deadline: float) -> Link:
         site, question_id = _site_of(url), _id_in(url, _QUESTION)
         if answer_id := _id_in(url, _ANSWER):
             question_id = self._api.question_of_answer(site, answer_id, deadline)
@@ -55,18 +55,18 @@ class ThreadReader:
             raise SourceError("no longer has this post.")
         return thread
 
-    def _thread(self, site: str, question_id: int, deadline: float) -> Hit | None:
+    def _thread(self, site: str, question_id: int, deadline: float) -> Link | None:
         if not self._reading.acquire(timeout=max(deadline - time.monotonic(), 0)):
             raise Passing(TOO_SLOW)
         try:
             if stored := cache.recall(_subject(site, question_id)):
                 url, title, page, credit = json.loads(bytes(stored.body))
-                return Hit(url, title, page.encode(), credit=credit, is_from_open_web=stored.is_from_open_web)
+                return Link(url, title, page.encode(), credit=credit, is_from_open_web=stored.is_from_open_web)
             return self._read_with_expected(site, question_id, deadline).get(question_id)
         finally:
             self._reading.release()
 
-    def _read_with_expected(self, site: str, question_id: int, deadline: float) -> dict[int, Hit]:
+    def _read_with_expected(self, site: str, question_id: int, deadline: float) -> dict[int, Link]:
         with self._expecting:
             batch = [entry for entry in self._expected if entry[0] == site][: _MOST_IN_A_CALL - 1]
             self._expected = [entry for entry in self._expected if entry not in batch]

@@ -8,11 +8,11 @@ from typing import Any
 
 from extraction.tex.mediawiki import from_mediawiki
 from search.sources.articles import article_about, search_wikipedia
-from search.sources.base import Answer, Hit, Passing, Source
+from search.sources.base import Findings, Link, Passing, Source
 from search.sources.client import Request
-from search.sources.language import language_of
 from search.sources.pages import html_page
-from search.sources.replies import FROM_OPEN_WEB, list_at, object_at, text_at, value_at
+from search.sources.service import FROM_OPEN_WEB, list_at, object_at, text_at, value_at
+from search.sources.terms import language_of
 from search.sources.wikimedia import ADDRESS, ActionApi, api_request, can_be_title, is_same_name
 
 _DEFINING_FORMULA = "P2534"
@@ -36,7 +36,7 @@ class Wikidata(Source):
         self._site = address.format(site="www.wikidata")
         self._api = ActionApi(contact)
 
-    def ask(self, term: str, deadline: float) -> Iterator[Answer]:
+    def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         if can_be_title(term := " ".join(term.split())):
             for item in self._items_about(term, deadline):
                 yield parse_item(item, term, self._site, self._meanings(item, term, deadline))
@@ -97,7 +97,7 @@ def parse_items(data: dict[str, Any]) -> list[dict[str, Any]]:
     ]
 
 
-def parse_item(item: dict[str, Any], term: str, site: str, meanings: Mapping[str, str]) -> Answer:
+def parse_item(item: dict[str, Any], term: str, site: str, meanings: Mapping[str, str]) -> Findings:
     labels, descriptions = _texts(item, "labels", term), _texts(item, "descriptions", term)
     languages = (language_of(term), *_LANGUAGES)
     aliases = [text_at(alias, "value") for language in languages for alias in list_at(item, "aliases", language)]
@@ -105,8 +105,8 @@ def parse_item(item: dict[str, Any], term: str, site: str, meanings: Mapping[str
     sentence = escape(": ".join([label, *descriptions[:1]]))
     legend = _legend(meanings, language_of(term) == "ja")
     page = html_page(label, "".join(f"<p>{sentence}</p>{_script(tex, '; mode=display')}{legend}" for tex in formulas))
-    hit = Hit(f"{site}/wiki/{item['id']}", label, page, credit="Wikidata, CC0", is_from_open_web=item[FROM_OPEN_WEB])
-    return Answer(
+    hit = Link(f"{site}/wiki/{item['id']}", label, page, credit="Wikidata, CC0", is_from_open_web=item[FROM_OPEN_WEB])
+    return Findings(
         hits=(hit,) if formulas else (),
         synonyms=tuple(name for name in dict.fromkeys(labels + aliases) if name and name.casefold() != term.casefold()),
         defining_formulas=formulas,

@@ -7,9 +7,17 @@ from search.language.terms import Term
 from search.sources.base import SourceError
 from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
-from search.sources.pacing import Pace
-from search.sources.replies import FROM_OPEN_WEB, UNREADABLE, json_object, text_at
-from search.sources.service import Busy, Service, database_failures_explained, require_success
+from search.sources.service import (
+    FROM_OPEN_WEB,
+    UNREADABLE,
+    Busy,
+    Service,
+    database_failures_explained,
+    json_object,
+    require_success,
+    text_at,
+)
+from search.sources.turns import Pace
 
 # `site` is such as en.wikipedia or www.wikidata.
 ADDRESS = "https://{site}.org"

@@ -6,9 +6,9 @@ from typing import Any
 from urllib.parse import quote
 
 from search.sources.articles import article_about, search_wikipedia
-from search.sources.base import Answer, Hit, Source
-from search.sources.language import language_of
-from search.sources.replies import list_at, marked_phrases, text_at
+from search.sources.base import Findings, Link, Source
+from search.sources.service import list_at, marked_phrases, text_at
+from search.sources.terms import language_of
 from search.sources.wikimedia import ADDRESS, ActionApi
 
 # Articles are large and come three at a time; further down the list they only mention the term.
@@ -24,20 +24,20 @@ class Wikipedia(Source):
         self._address = address
         self._api = ActionApi(contact)
 
-    def ask(self, term: str, deadline: float) -> Iterator[Answer]:
+    def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         site = self._address.format(site=f"{language_of(term)}.wikipedia")
         found = search_wikipedia(self._api, site, term, deadline)
         if results := list_at(found, "query", "search"):
             yield parse_results(results, site)
             names = parse_names(article_about(self._api, site, term, found, deadline).page)
             if synonyms := tuple(name for name in names if name.casefold() != term.casefold()):
-                yield Answer(synonyms=synonyms)
+                yield Findings(synonyms=synonyms)
 
 
-def parse_results(results: list[object], site: str) -> Answer:
+def parse_results(results: list[object], site: str) -> Findings:
     titles = [title for result in results if (title := text_at(result, "title"))][:MOST_ARTICLES]
-    return Answer(
-        hits=tuple(Hit(_article_url(site, title), title, credit="Wikipedia, CC BY-SA") for title in titles),
+    return Findings(
+        hits=tuple(Link(_article_url(site, title), title, credit="Wikipedia, CC BY-SA") for title in titles),
         marked=tuple(
             phrase
             for result in results

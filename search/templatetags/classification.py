@@ -8,11 +8,11 @@ from django import template
 from django.template import Context
 from django.urls import reverse
 
-from search.classification.filters import facet_counts
 from search.classification.shipped import KINDS, SUBJECTS
-from search.collecting.keeping import visible_collections
+from search.collections.store import visible_collections
 from search.library.access import audience_of
 from search.searches.answers import Answer
+from search.searches.filters import facet_counts
 
 register = template.Library()
 

@@ -4,24 +4,26 @@ from typing import Any
 from urllib.parse import unquote
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from extraction.rendering import RenderError, to_markup
+from search.formulas.wildcards import preview_tex
 from search.language.folding import has_cjk
 from search.searches.results import MATCH_WORDS
 from search.searches.sentences import without_stop
-from search.similarity.wildcards import preview_tex
+from search.sources.pages import credit_parts
 
 register = template.Library()
-register.filter("with_wildcards", preview_tex)
-register.filter(without_stop)
-
 # In ems. A wider formula scrolls, since shrinking it to fit would make it too small to read.
 _FITS_A_PHONE, _FITS_A_COLUMN = 25, 48
 _CROP_MARGINS = 4  # points
 # Print of ten or eleven points then comes out about as large as our own type.
 _PIXELS_A_POINT, _PIXELS_A_POINT_IN_TEXT = 2.0, 1.45
+
+
+register.filter("with_wildcards", preview_tex)
+register.filter(without_stop)
 
 
 @register.simple_tag
@@ -64,3 +66,13 @@ def match_words(kind: str) -> str:
 def language(text: object) -> str:
     """For a lang attribute, which picks the Japanese forms of kanji and a screen reader's voice."""
     return "ja" if has_cjk(str(text)) else "en"
+
+
+@register.filter
+def with_author_links(credit: str) -> SafeString:
+    """Stack Exchange's terms want the links direct, with no nofollow."""
+    parts = (
+        format_html('<a href="{}" rel="noreferrer">{}</a>', link, text) if link else text
+        for text, link in credit_parts(credit)
+    )
+    return format_html_join("", "{}", ((part,) for part in parts))

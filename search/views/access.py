@@ -5,13 +5,19 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
 from django.contrib import messages
+from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils.cache import add_never_cache_headers
 
+from search.accounts import first_admin
+from search.accounts.tokens import holder_of
+from search.library.access import Audience, audience_of
+
 Arguments = ParamSpec("Arguments")
 Response = TypeVar("Response", bound=HttpResponseBase)
+IS_OWNER = "is_owner"
 
 
 def staff_only(
@@ -41,3 +47,14 @@ def to_sign_in(request: HttpRequest) -> HttpResponseRedirect:
     messages.error(request, "Nothing that you sent was saved: your sign-in had expired. Sign in, and send it again.")
     # A form's address cannot be returned to, so return to the page that held the form.
     return redirect_to_login(request.headers.get("Referer", "/"))
+
+
+def asker(request: HttpRequest) -> User | AnonymousUser:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return (holder_of(secret.strip()) if scheme.lower() == "bearer" else None) or request.user
+
+
+def audience(request: HttpRequest) -> Audience:
+    """Until there is an admin, whoever opened the link that `serve` prints counts as signed in."""
+    is_owner = request.session.get(IS_OWNER) and not first_admin.has_admin()
+    return max(audience_of(asker(request)), Audience.MEMBER if is_owner else Audience.VISITOR)

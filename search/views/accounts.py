@@ -17,8 +17,9 @@ from django.views.decorators.http import require_http_methods
 
 from search.accounts import first_admin, throttling
 from search.accounts.visitors import visitor_of
-from search.config import CONTACT_FORMS, contact_in
+from search.runtime.config import CONTACT_FORMS, contact_in
 from search.sources.contact import store_contact
+from search.views.access import IS_OWNER
 from search.views.refusals import refusal
 
 
@@ -72,3 +73,15 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
             messages.success(request, f"Welcome, {user.username}. You can now label the results of any search.")
             return redirect("search")
     return render(request, "accounts/welcome.html", status=410)
+
+
+@never_cache
+def enter(request: HttpRequest, token: str) -> HttpResponse:
+    if request.method == "GET" and (owner := first_admin.redeem(token)):
+        login(request, owner)
+        return redirect("search")
+    if request.method == "GET" and first_admin.is_invited(token):
+        request.session.cycle_key()
+        request.session[IS_OWNER] = True
+        messages.success(request, "You are signed in: your searches now include your private documents.")
+    return welcome(request, token)

@@ -8,13 +8,13 @@ from django.template.defaultfilters import pluralize
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from search.collecting import keeping, wordlist
-from search.collecting.errors import CollectionError
-from search.collecting.figures import figures
-from search.collecting.models import Collection
-from search.collecting.scoring import catch_up
+from search.collections import store
+from search.collections.figures import figures
+from search.collections.models import Collection, CollectionError
+from search.collections.scores import catch_up
+from search.collections.wordlist import written
 from search.library.access import audience_of
-from search.library.catalogue import described
+from search.searches.catalogue import described
 from search.views.access import staff_only
 
 _MEMBERS_A_PAGE = 50
@@ -22,7 +22,7 @@ _MEMBERS_A_PAGE = 50
 
 @require_safe
 def overview(request: HttpRequest) -> HttpResponse:
-    collections = keeping.summaries(audience_of(request.user))
+    collections = store.summaries(audience_of(request.user))
     return render(request, "classification/collections.html", {"collections": collections})
 
 
@@ -39,9 +39,9 @@ def collect(request: HttpRequest) -> HttpResponse:
     try:
         if not ticked:
             raise CollectionError("Tick at least one example.")
-        earlier = keeping.find(keeping.checked_name(name))
+        earlier = store.find(store.checked_name(name))
         kept = earlier.examples.values_list("pk", flat=True) if earlier else ()
-        return _learned(request, keeping.collect(name, [*kept, *ticked]), "library")
+        return _learned(request, store.collect(name, [*kept, *ticked]), "library")
     except CollectionError as error:
         messages.warning(request, str(error))
         return redirect(reverse("library", query=request.GET))
@@ -53,7 +53,7 @@ def change_examples(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection = get_object_or_404(Collection, pk=collection_id)
     examples = {*collection.examples.values_list("pk", flat=True), *_ticked(request, "examples")}
     try:
-        learned = keeping.collect(collection.name, examples.difference(_ticked(request, "dropped")))
+        learned = store.collect(collection.name, examples.difference(_ticked(request, "dropped")))
         return _learned(request, learned, f"collection-{collection.pk}")
     except CollectionError as error:
         messages.warning(request, str(error))
@@ -65,7 +65,7 @@ def change_examples(request: HttpRequest, collection_id: int) -> HttpResponse:
 def change_words(request: HttpRequest, collection_id: int) -> HttpResponse:
     words = request.POST.get("words", "")
     try:
-        keeping.edit_words(get_object_or_404(Collection, pk=collection_id), words)
+        store.edit_words(get_object_or_404(Collection, pk=collection_id), words)
     except CollectionError as error:
         return _page(request, collection_id, words, str(error))
     messages.success(request, "Saved the words, and scored the library by them.")
@@ -77,7 +77,7 @@ def change_words(request: HttpRequest, collection_id: int) -> HttpResponse:
 def change_threshold(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection = get_object_or_404(Collection, pk=collection_id)
     try:
-        keeping.set_threshold(collection, keeping.read_threshold(request.POST.get("threshold", "")))
+        store.set_threshold(collection, store.read_threshold(request.POST.get("threshold", "")))
     except CollectionError as error:
         messages.warning(request, str(error))
     return redirect("collection", collection.pk)
@@ -87,7 +87,7 @@ def change_threshold(request: HttpRequest, collection_id: int) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection = get_object_or_404(Collection, pk=collection_id)
-    keeping.delete(collection)
+    store.delete(collection)
     messages.success(request, f"Deleted “{collection.name}”.")
     return redirect("collections")
 
@@ -95,7 +95,7 @@ def delete(request: HttpRequest, collection_id: int) -> HttpResponse:
 def _page(request: HttpRequest, collection_id: int, typed_words: str = "", error: str = "") -> HttpResponse:
     catch_up()
     audience = audience_of(request.user)
-    collection = get_object_or_404(keeping.visible_collections(audience).select_related("profile"), pk=collection_id)
+    collection = get_object_or_404(store.visible_collections(audience).select_related("profile"), pk=collection_id)
     examples = collection.examples.order_by("title").only("title").in_bulk()
     page = Paginator(collection.ranked_members(audience), _MEMBERS_A_PAGE).get_page(request.GET.get("page"))
     probabilities = {member.pk: member.probability for member in page}
@@ -105,9 +105,9 @@ def _page(request: HttpRequest, collection_id: int, typed_words: str = "", error
     ]
     context = {"collection": collection, "examples": list(examples.values()), "page": page, "rows": rows}
     if request.user.is_staff:
-        words = typed_words if error else wordlist.written(collection.profile.features.all())
+        words = typed_words if error else written(collection.profile.features.all())
         context |= {"figures": figures(collection), "words": words, "error": error}
-        context["cautions"] = keeping.cautions(collection)
+        context["cautions"] = store.cautions(collection)
     return render(request, "classification/collection.html", context, status=400 if error else 200)
 
 

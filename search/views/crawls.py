@@ -10,11 +10,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST
 
-from search.crawling.frontier import DEFAULT_DEPTH, DEFAULT_LIMIT, LARGEST_NUMBER, Frontier, Plan
-from search.crawling.models import Crawl
-from search.crawling.removing import StillRunning, remove_crawl
-from search.crawling.sharing import hand_over, progress_of, take_back
-from search.crawling.site import tidy_url
+from search.collections.store import example_documents
+from search.crawls.frontier import DEFAULT_DEPTH, DEFAULT_LIMIT, LARGEST_NUMBER, Frontier, Plan
+from search.crawls.models import Crawl
+from search.crawls.queue import hand_over, progress_of, take_back
+from search.crawls.removal import StillRunning, remove_crawl
+from search.crawls.scope import tidy_url
 from search.views.access import staff_only
 
 _CRAWLS_A_PAGE = 10
@@ -62,7 +63,7 @@ def stop(request: HttpRequest, crawl_id: int) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, crawl_id: int) -> HttpResponse:
     try:
-        messages.success(request, str(remove_crawl(get_object_or_404(Crawl, pk=crawl_id))))
+        messages.success(request, str(remove_crawl(get_object_or_404(Crawl, pk=crawl_id), example_documents())))
     except StillRunning as error:
         messages.warning(request, str(error))
     return redirect("crawls")

@@ -10,10 +10,10 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from extraction import Formula
-from search.library import showing
-from search.ranking.evidence import Hit
+from search.formulas.readings import Hit
+from search.ingest.images import document_bytes, measured_png, original_png, page_png, stored_formula, stored_hit
 from search.searches.results import FORMULAS_A_PAGE
-from search.views.owner import audience
+from search.views.access import audience
 
 _briefly_cached = cache_control(private=True, max_age=300)
 
@@ -21,11 +21,11 @@ _briefly_cached = cache_control(private=True, max_age=300)
 @require_safe
 def document(request: HttpRequest, document_id: int) -> HttpResponse:
     """A local PDF as it is, and any other local document as we read it. A web document stays on its own site."""
-    hit = showing.stored_hit(document_id, audience(request))
+    hit = stored_hit(document_id, audience(request))
     if hit.is_on_the_web:
         return redirect(hit.url)
     if hit.reading.document.format == "pdf":
-        return HttpResponse(showing.document_bytes(hit), content_type="application/pdf")
+        return HttpResponse(document_bytes(hit), content_type="application/pdf")
     indices = range(len(hit.reading.keys))
     page = Paginator(indices, FORMULAS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "search/document.html", {"hit": hit, "page": page, "paragraphs": _paragraphs(hit, page)})
@@ -34,22 +34,22 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
 @require_safe
 @_briefly_cached
 def measured_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
-    formula = showing.stored_formula(document_id, index, request.GET.get("key"), audience(request))
-    return HttpResponse(showing.measured_png(formula), content_type="image/png")
+    formula = stored_formula(document_id, index, request.GET.get("key"), audience(request))
+    return HttpResponse(measured_png(formula), content_type="image/png")
 
 
 @require_safe
 @_briefly_cached
 def original_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
-    formula = showing.stored_formula(document_id, index, request.GET.get("key"), audience(request))
-    return HttpResponse(showing.original_png(formula), content_type="image/png")
+    formula = stored_formula(document_id, index, request.GET.get("key"), audience(request))
+    return HttpResponse(original_png(formula), content_type="image/png")
 
 
 @require_safe
 @_briefly_cached
 def page_image(request: HttpRequest, document_id: int, index: int) -> HttpResponse:
-    formula = showing.stored_formula(document_id, index, request.GET.get("key"), audience(request))
-    return HttpResponse(showing.page_png(formula), content_type="image/png")
+    formula = stored_formula(document_id, index, request.GET.get("key"), audience(request))
+    return HttpResponse(page_png(formula), content_type="image/png")
 
 
 def _paragraphs(hit: Hit, page: "Page[int]") -> Iterator[dict[str, Any]]:

@@ -8,14 +8,14 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from extraction.builder import clean_text
-from search import jobs
 from search.evaluation import tables
 from search.evaluation.downloads import downloads
-from search.evaluation.labels import usable_labels
+from search.evaluation.jobs import evaluation_job
 from search.evaluation.models import Run
 from search.evaluation.plots import plots
 from search.evaluation.reports import comparison
 from search.evaluation.runs import TRAINED_TERMS, Plan, plan_run
+from search.labels.terms import usable_labels
 from search.views.access import staff_only
 
 _RUNS_A_PAGE = 20
@@ -117,5 +117,5 @@ def delete(request: HttpRequest, run_id: int) -> HttpResponse:
 
 def _started(request: HttpRequest, plan: Plan, name: str) -> HttpResponse:
     planned = plan_run(plan, name=name, author=request.user.get_username())
-    jobs.evaluation_job(planned.pk)
+    evaluation_job(planned.pk)
     return redirect("run", planned.pk)

@@ -8,13 +8,13 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from extraction.rendering import to_svg
+from search.ingest.images import printable_png
 from search.library.access import visible_documents
-from search.library.showing import printable_png
 from search.library.successors import successor
 from search.searches.citations import citation
 from search.searches.formula_details import MOST_SOURCES, formula_details
-from search.views.asking import visible_to
-from search.views.owner import audience
+from search.views.access import audience
+from search.views.parameters import visible_to
 
 _MOST_SOURCES_EVER = 2000
 

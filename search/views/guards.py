@@ -9,8 +9,7 @@ from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
 
 from search.accounts.visitors import seconds_to_wait, visitor_of
-from search.views.access import to_sign_in
-from search.views.owner import asker, audience
+from search.views.access import asker, audience, to_sign_in
 from search.views.refusals import is_for_api, refusal
 
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

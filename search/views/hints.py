@@ -5,10 +5,10 @@ from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from search.searches.querying import QueryError
 from search.searches.questions import TexError, read_question
-from search.suggestions.completing import completions
-from search.views.owner import audience
+from search.searches.search import QueryError
+from search.searches.suggestions import completions
+from search.views.access import audience
 
 
 @require_safe

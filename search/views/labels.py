@@ -11,18 +11,17 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
 from search.evaluation import review
-from search.evaluation.exporting import FORMATS, export_labels
-from search.evaluation.history import LabelError
-from search.evaluation.importing import Imported, import_labels
-from search.evaluation.label_files import LARGEST_FILE
-from search.evaluation.labels import usable_labels
-from search.evaluation.models import Grade, Label
+from search.labels.files import FORMATS, LARGEST_FILE, export_labels
+from search.labels.history import LabelError
+from search.labels.imports import Imported, import_labels
+from search.labels.models import Grade, Label
+from search.labels.terms import usable_labels
+from search.language.framing import LONGEST_QUERY, QueryError, parse_term
 from search.ranking.rankers import RANKERS
 from search.searches.options import MOST_RESULTS, Options
-from search.searches.starting import LONGEST_QUERY, QueryError, parse_term
 from search.views.access import staff_only
-from search.views.asking import parse_options
-from search.views.marking import labelling_context, with_controls
+from search.views.controls import labelling_context, with_controls
+from search.views.parameters import parse_options
 
 _TERMS_A_PAGE = 50
 _CONTENT_TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/jsonl"}

@@ -14,15 +14,16 @@ from django.template.defaultfilters import pluralize
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from search.classification import correcting
-from search.classification.filters import read_filters
-from search.library.adding import MOST_MEGABYTES, add
-from search.library.catalogue import described, find_documents
-from search.library.intake import switch
+from search.classification import verdicts
+from search.ingest.documents import MOST_MEGABYTES, add
+from search.ingest.items import namesakes, uploaded_item, web_item
+from search.ingest.outcomes import summary
+from search.ingest.removal import SAMPLES_STAY, remove
+from search.library.access import Audience
+from search.library.documents import switch
 from search.library.models import Document
-from search.library.outcomes import summary
-from search.library.removing import SAMPLES_STAY, remove
-from search.library.targets import namesakes, uploaded_item, web_item
+from search.searches.catalogue import described, find_documents
+from search.searches.filters import read_filters
 from search.views.access import staff_only
 
 _DOCUMENTS_A_PAGE = 25
@@ -63,7 +64,7 @@ def _matching(query: QueryDict) -> tuple[QuerySet[Document], dict[str, Any]]:
     words, origin, state = query.get("find", "").strip(), query.get("origin", ""), query.get("state", "")
     if origin not in ("", *_ORIGINS) or state not in ("", *_STATES):
         raise ValueError("There is no such origin or state.")
-    filters = read_filters(query)
+    filters = read_filters(query, Audience.STAFF)
     documents = filters.narrow(find_documents(words, origin, in_addresses=True)).filter(_STATES.get(state, Q()))
     return documents, {"find": words, "origin": origin, "state": state, "filters": filters}
 
@@ -143,7 +144,7 @@ def correct(request: HttpRequest, document_id: int) -> HttpResponse:
     document = get_object_or_404(Document, pk=document_id)
     subject, kind = (request.POST.get(field) or None for field in ("subject", "kind"))
     try:
-        correcting.correct(document, "" if subject == "none" else subject, kind)
+        verdicts.correct(document, "" if subject == "none" else subject, kind)
     except ValueError as error:
         messages.warning(request, str(error))
         return redirect(reverse("library", query=request.GET))

@@ -9,7 +9,7 @@ from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from search.operations.faults import explain
+from search.runtime.faults import explain
 
 logger = logging.getLogger(__name__)
 

@@ -11,20 +11,20 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
-from search.classification.filing import any_missing, classify_missing
-from search.config import GENERAL_WEB_SOURCES
+from search.classification.verdicts import any_missing, classify_missing
 from search.library.access import Audience, visible_documents
 from search.ranking.rankers import RANKERS
+from search.runtime.config import GENERAL_WEB_SOURCES
 from search.searches.exports import FORMATS, Export
 from search.searches.listings import outside_sources
 from search.searches.models import Search
 from search.searches.options import MOST_RESULTS, Options
-from search.searches.querying import QueryError, answer_to, correction_for, respond, search_for, start
 from search.searches.questions import Question, read_question
-from search.searches.starting import wait_for_answer
-from search.views.asking import options_of, visible_to
-from search.views.marking import labelling_context, with_controls
-from search.views.owner import audience
+from search.searches.reuse import wait_for_answer
+from search.searches.search import QueryError, answer_to, correction_for, respond, search_for, start
+from search.views.access import audience
+from search.views.controls import labelling_context, with_controls
+from search.views.parameters import options_of, visible_to
 
 EXAMPLES = ("kinetic energy", "Bayes’ theorem", "Schrödinger equation", "正定値行列", "$PV = nRT$")
 # A search that ends this soon is shown whole, rather than as a flash of progress.

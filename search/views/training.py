@@ -6,12 +6,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from search import jobs
-from search.evaluation.labels import graded_labels
-from search.training.fitting import TrainingError
-from search.training.models import Training
-from search.training.retraining import begin_training, trainings
-from search.training.store import activate
+from search.evaluation.jobs import training_job
+from search.evaluation.training.fitting import TrainingError
+from search.evaluation.training.retraining import begin_training, trainings
+from search.labels.terms import graded_labels
+from search.runtime.model_store.models import Training
+from search.searches.rankers import activate
 from search.views.access import staff_only
 
 
@@ -32,7 +32,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 @staff_only
 def start(request: HttpRequest) -> HttpResponse:
     try:
-        jobs.training_job(begin_training(request.user.get_username()).pk)
+        training_job(begin_training(request.user.get_username()).pk)
     except TrainingError as error:
         messages.error(request, str(error))
     return redirect("training")

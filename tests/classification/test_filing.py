@@ -1,13 +1,13 @@
 import pytest
 
 from search.classification import shipped
-from search.classification.filing import classify_missing
 from search.classification.models import Verdict
-from search.library import converting
+from search.classification.verdicts import classify_missing
+from search.ingest.samples import FOLDER as SAMPLES
+from search.ingest.store import reread
 from search.library.models import Conversion
-from search.library.samples import FOLDER as SAMPLES
-from search.library.steps import Tasks
-from search.library.workers import worker_pool
+from search.runtime.processes import worker_pool
+from search.runtime.tasks import Tasks
 
 
 def note(name):
@@ -49,7 +49,7 @@ def test_another_conversion_of_the_same_bytes_gets_a_new_verdict(physics):
     Verdict.objects.update(subject="analysis")
     Conversion.objects.update(reader_version=0)
     tasks = Tasks()
-    tasks.start(converting.reread(physics.original_id, worker_pool()))
+    tasks.start(reread(physics.original_id, worker_pool()))
     tasks.finish()
     classify_missing()
     assert Verdict.objects.get().subject == "physics"

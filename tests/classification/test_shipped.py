@@ -3,7 +3,7 @@ import pytest
 from extraction import Document, extract
 from search.classification.model import load
 from search.classification.shipped import FOLDER, KINDS, SUBJECTS, classify
-from search.library.samples import FOLDER as SAMPLES
+from search.ingest.samples import FOLDER as SAMPLES
 
 
 def classes_of(name):

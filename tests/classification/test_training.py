@@ -8,13 +8,13 @@ from scipy.sparse import csr_matrix
 from scipy.special import softmax
 from sklearn.ensemble import RandomForestClassifier
 
-from search.classification import splits
+from search.classification import figures as splits
 from search.classification.examples import Example, text_features
 from search.classification.figures import Verdict, figures
 from search.classification.learners import Table, learn, oversampled
 from search.classification.methods import METHODS, Learner, Recipe
 from search.classification.model import load, save
-from search.classification.training import train
+from search.classification.trainer import train
 from search.classification.vocabulary import fit_vectoriser
 
 

@@ -3,10 +3,11 @@
 import pytest
 from django.db import connection
 
-from search.evaluation import history, importing
-from search.evaluation.exporting import export_labels
-from search.evaluation.importing import import_labels
-from search.evaluation.models import Change, Label
+from search.labels import imports
+from search.labels.files import export_labels
+from search.labels.history import remove
+from search.labels.imports import import_labels
+from search.labels.models import Change, Label
 from tests.labelling import NOTES, TERM, label, mark, search
 
 pytestmark = pytest.mark.django_db
@@ -45,7 +46,7 @@ def test_an_older_export_reverts_nothing(first, staff_client, later, file_format
 
 def test_an_older_export_brings_no_removed_label_back(first):
     older = export_labels("csv")
-    history.remove(Label.objects.get(), "ada")
+    remove(Label.objects.get(), "ada")
     assert (load(older).kept, stored()) == (1, [])
 
 
@@ -96,7 +97,7 @@ def test_of_two_joined_exports_the_newer_row_holds():
 
 def test_a_large_import_lets_other_writers_in(transactional_db, monkeypatch):
     pauses = []
-    monkeypatch.setattr(importing, "_BATCH", 2)
-    monkeypatch.setattr(importing.time, "sleep", lambda _: pauses.append((connection.in_atomic_block, len(stored()))))
+    monkeypatch.setattr(imports, "_BATCH", 2)
+    monkeypatch.setattr(imports.time, "sleep", lambda _: pauses.append((connection.in_atomic_block, len(stored()))))
     label(*(("work", f"W = {number} s", 2) for number in range(5)))
     assert pauses == [(False, 0), (False, 2), (False, 4)]

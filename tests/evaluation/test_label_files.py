@@ -9,10 +9,10 @@ from django.core.management import CommandError, call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.evaluation.exporting import export_labels
-from search.evaluation.history import LabelError, fields_of
-from search.evaluation.importing import import_labels
-from search.evaluation.models import Label
+from search.labels.files import export_labels
+from search.labels.history import LabelError, fields_of
+from search.labels.imports import import_labels
+from search.labels.models import Label
 from search.management.commands.labels import Command
 from tests.labelling import NOTES, label, mark, search
 

@@ -6,14 +6,15 @@ from django.core.management import call_command
 from django.utils import timezone
 from PIL import Image
 
-from search.evaluation import history, upkeep
-from search.evaluation.labels import labelled_terms
-from search.evaluation.models import Change, Label
-from search.evaluation.stored import ranking_input
+from search.evaluation.trials import ranking_input
+from search.formulas.keys import formula_key
+from search.ingest.samples import FOLDER, install_sample_labels
+from search.labels.history import undoable
+from search.labels.keys import refresh_keys
+from search.labels.models import Change, Label
+from search.labels.terms import labelled_terms
 from search.language.terms import Term
 from search.library.models import Formula
-from search.library.samples import FOLDER
-from search.ranking.identity import formula_key
 from search.searches.models import Search
 from tests.labelling import BURIED, NOTES, TERM, label, mark, search, texs
 from tests.small_web import KINETIC, html
@@ -86,7 +87,7 @@ def test_labels_that_meet_under_a_new_reader_keep_both_grade_and_correction(db):
     Label(term=TERM, tex="a", corrected_tex="K = x").save()
     label((TERM, "b", 2))
     Label.objects.update(tex="K = y", reader_version=0)
-    upkeep.refresh_keys()
+    refresh_keys()
     assert list(Label.objects.values_list("grade", "corrected_tex")) == [(2, "K = x")]
 
 
@@ -136,11 +137,11 @@ def test_keys_are_worked_out_again_when_their_rules_change(notes, client, staff_
     Label.objects.update(**old, url="", reader_version=0)
     Change.objects.update(**old)
     Search.objects.update(term_key="old")
-    upkeep.refresh_keys()
+    refresh_keys()
     assert Search.objects.get().term_key == Term(TERM).key
     [first] = search(client, top=1)
     assert first["tex"] == BURIED
-    assert history.undoable(Term(TERM).key, [first["key"]])
+    assert undoable(Term(TERM).key, [first["key"]])
 
 
 def test_a_formula_that_is_only_an_image_can_be_labelled_and_given_tex(web, workers, client, staff_client):
@@ -171,7 +172,7 @@ def test_a_right_answer_and_its_stored_search_outlive_the_sources_list(web, work
 def test_sample_labels_never_move_a_result_and_go_when_samples_are_off(add_page, client, configure):
     configure(samples=True)
     add_page(html(r"<p>A positive definite matrix has \[ (AB)^T = B^T A^T \] and also \(x^T A x > 0\).</p>"))
-    upkeep.install_sample_labels()
+    install_sample_labels()
     assert set(Label.objects.values_list("made_by", "is_sample")) == {("model", True)}
     assert texs(search(client, "positive definite matrix")) == ["(AB)^T = B^T A^T", "x^T A x > 0"]
     assert labelled_terms() == []
@@ -209,10 +210,10 @@ def test_any_formula_of_a_terms_documents_can_be_found(notes, staff_client, want
 
 def test_djangos_admin_filters_and_edits_labels_on_the_record(notes, client, staff_client):
     label((TERM, BURIED, 0), (TERM, "a = b + c", 1), made_by="model")
-    listed = staff_client.get("/admin/evaluation/label/", {"grade__exact": 0}).context["cl"].result_list
+    listed = staff_client.get("/admin/labels/label/", {"grade__exact": 0}).context["cl"].result_list
     [wrong] = listed
-    address, fields = f"/admin/evaluation/label/{wrong.pk}/change/", {"term": TERM, "grade": 2, "made_by": "person"}
+    address, fields = f"/admin/labels/label/{wrong.pk}/change/", {"term": TERM, "grade": 2, "made_by": "person"}
     assert "already has a label" in staff_client.post(address, fields | {"tex": "a=b+c"}).text
     assert staff_client.post(address, fields | {"tex": BURIED}).status_code == 302
     assert search(client)[0]["tex"] == BURIED
-    assert f"wrong: {BURIED}" in staff_client.get("/admin/evaluation/change/").text
+    assert f"wrong: {BURIED}" in staff_client.get("/admin/labels/change/").text

@@ -5,15 +5,14 @@ import pytest
 from django.core.management import CommandError, call_command
 from ir_measures import AP, RR, P, nDCG
 
-from search.evaluation import upkeep
 from search.evaluation.models import Run
 from search.evaluation.runs import Plan, carry_out, fail_lost_runs, plan_run
+from search.ingest.samples import FOLDER, install_sample_labels
 from search.language.terms import Term
-from search.library.samples import FOLDER
-from search.operations.pulses import beating
 from search.ranking.bundle import FOLDS_FILE, shipped_models
 from search.ranking.rankers import RANKERS, SIGNALS
-from search.training.models import Training
+from search.runtime.heartbeats import beating
+from search.runtime.model_store.models import Training
 from tests.labelling import BURIED, NOTES, TERM, label, search, texs
 from tests.small_web import html
 
@@ -95,7 +94,7 @@ def test_a_term_trained_on_here_is_flagged_and_scored_by_a_fold_model(evaluate):
 
 def test_samples_are_scored_only_until_the_site_has_labels(evaluate, configure):
     configure(samples=True, sources=("searxng",))  # the sample notes are not needed, and are slow to read
-    upkeep.install_sample_labels()
+    install_sample_labels()
     assert evaluate("--no-ablation")["with_samples"]
     label(("school", FIRST, 1))
     assert scored(evaluate("--no-ablation")) == {"school": ""}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from search.evaluation.models import Label
 from search.evaluation.runs import Plan, carry_out, plan_run
+from search.labels.models import Label
 from tests.labelling import TERM, label, mark, search
 from tests.small_web import KINETIC
 

@@ -5,12 +5,12 @@ from django.core.management import call_command
 from PIL import Image
 
 from extraction import READER_VERSION, extract
-from search.library.adding import add, expand
-from search.library.finishing import finish, outdated
-from search.library.lookup import load_hits
+from search.ingest.backlog import finish, outdated
+from search.ingest.documents import add, expand
+from search.ingest.samples import FOLDER
+from search.library.hits import load_hits
 from search.library.models import Conversion, Document, Original, Picture
-from search.library.samples import FOLDER
-from search.library.workers import worker_pool
+from search.runtime.processes import worker_pool
 from tests.small_web import KINETIC, html
 
 pytestmark = pytest.mark.django_db
@@ -77,7 +77,7 @@ def test_a_file_address_is_the_same_document_as_its_path(tmp_path, add_page):
 
 
 def test_a_file_that_is_too_large_or_of_an_unread_kind_is_refused_by_name(tmp_path, monkeypatch):
-    monkeypatch.setattr("search.library.adding.MOST_MEGABYTES", 1)
+    monkeypatch.setattr("search.ingest.documents.MOST_MEGABYTES", 1)
     (tmp_path / "big.txt").write_bytes(b"x" * (1024**2 + 1))
     (tmp_path / "slides.pptx").write_bytes(b"PK")
     big, slides = add(expand([str(tmp_path)]))

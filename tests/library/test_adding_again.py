@@ -7,12 +7,13 @@ from itertools import combinations
 import pytest
 
 from extraction import extract
-from search.library.adding import add, expand
-from search.library.lookup import load_hits
+from search.formulas.readings import Reading
+from search.ingest.documents import add, expand
+from search.ingest.samples import FOLDER
+from search.library.hits import load_hits
 from search.library.models import Document, Formula
-from search.library.samples import FOLDER
 from search.library.successors import successor
-from search.ranking.evidence import Reading, sites_of
+from search.ranking.evidence import sites_of
 from tests.cluster import until
 
 pytestmark = pytest.mark.django_db

@@ -1,7 +1,7 @@
 import pytest
 
-from search.library import mailboxes
-from search.library.adding import add, expand
+from search.ingest import mailboxes
+from search.ingest.documents import add, expand
 from search.library.models import Document
 
 pytestmark = pytest.mark.django_db

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import call_command
 
-from search.library import intake
-from search.library.adding import add, expand
+from search.ingest import store
+from search.ingest.documents import add, expand
 from search.library.models import Document, Original
-from search.library.steps import Tasks
-from search.sources.base import Fetched, Hit
+from search.runtime.tasks import Tasks
+from search.sources.base import Fetched, Link
 from tests.small_web import KINETIC, html
 
 pytestmark = pytest.mark.django_db
@@ -26,13 +26,13 @@ def site(monkeypatch):
         future.set_result(Fetched(URL, site.body.encode(), "text/html", is_from_open_web=site.is_open))
         return future
 
-    monkeypatch.setattr(intake, "fetcher", lambda: SimpleNamespace(submit=submit))
+    monkeypatch.setattr(store, "fetcher", lambda: SimpleNamespace(submit=submit))
     return site
 
 
 def begin_search():
     tasks = Tasks()
-    tasks.start(intake.download(intake.Entry(URL, Document.Origin.WEB), Hit(URL), math.inf, lambda: None))
+    tasks.start(store.download(store.Entry(URL, Document.Origin.WEB), Link(URL), math.inf, lambda: None))
     return tasks
 
 
@@ -59,7 +59,7 @@ def test_a_file_is_private_until_published_and_then_stays_public(tmp_path):
 def test_a_download_is_public_while_it_comes_from_the_open_web_unless_staff_hid_it(site, download):
     for site.is_open in (False, True, False, True):
         assert download() == site.is_open
-    intake.switch(Document.objects.all(), public=False)
+    store.switch(Document.objects.all(), public=False)
     for site.is_open in (True, False, True):
         assert not download()
 

@@ -1,14 +1,15 @@
 import pytest
 from django.db import connection
 
-from search.library import formula_index, formula_postings
+from search.formulas.keys import formula_key
+from search.formulas.names import Name, names_of
+from search.formulas.patterns import Pattern
+from search.library import formula_index
 from search.library.access import Audience, visible_documents
+from search.library.documents import remove
+from search.library.formula_index import with_each
 from search.library.formula_search import find_formulas, related, statements_of
-from search.library.intake import remove
 from search.library.models import DistinctFormula, Document
-from search.ranking.identity import formula_key
-from search.similarity.matching import Pattern
-from search.similarity.names import Name, names_of
 from tests.small_web import html
 
 
@@ -104,4 +105,4 @@ def test_a_formula_leaves_the_index_with_its_last_document(add_page):
     assert list(DistinctFormula.objects.values_list("normal", flat=True)) == ["F=ma"]
     assert found("F=ma") == [("same", "F = m a")]
     remove([second.pk])
-    assert formula_postings.with_each(Pattern("F=ma").probe.decisive[:1], 10) == [[]]
+    assert with_each(Pattern("F=ma").probe.decisive[:1], 10) == [[]]

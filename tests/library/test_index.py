@@ -1,8 +1,8 @@
 import pytest
 
 from search.language.terms import Term
-from search.library.intake import remove
-from search.library.lookup import search_library
+from search.library.documents import remove
+from search.library.hits import search_library
 from search.library.models import Formula, Original
 from tests.language.test_terms import SAME
 from tests.small_web import html

@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 
 from extraction import ExtractionError
-from search.library.copying import copy_picture
-from search.library.workers import MEMORY_LIMIT_BYTES, WorkerPool
+from search.ingest.crops import copy_picture
+from search.runtime.processes import MEMORY_LIMIT_BYTES, WorkerPool
 from tests.cluster import until
 
 
@@ -54,7 +54,7 @@ def has_ended(process):
 
 
 def test_an_idle_worker_ends_and_the_next_job_starts_another(monkeypatch):
-    monkeypatch.setattr("search.library.workers.IDLE_SECONDS", 0.2)
+    monkeypatch.setattr("search.runtime.processes.IDLE_SECONDS", 0.2)
     pool = WorkerPool(1)
     first, same = [future.result() for future in (pool.submit(os.getpid), pool.submit(os.getpid))]
     assert first == same
@@ -63,7 +63,7 @@ def test_an_idle_worker_ends_and_the_next_job_starts_another(monkeypatch):
 
 
 def test_a_pool_on_stand_by_replaces_a_used_worker_with_a_prepared_one_and_keeps_that(monkeypatch, tmp_path):
-    monkeypatch.setattr("search.library.workers.IDLE_SECONDS", 0.1)
+    monkeypatch.setattr("search.runtime.processes.IDLE_SECONDS", 0.1)
     pool = WorkerPool(1)
     pool.stand_by(partial(tempfile.mkdtemp, dir=tmp_path))
     used = pool.submit(os.getpid).result()

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from search.operations.files import replacing
+from search.runtime.files import replacing
 
 
 def test_a_failed_write_leaves_the_earlier_file_and_no_draft(tmp_path):

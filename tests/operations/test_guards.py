@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from search.accounts import throttling
 from search.accounts.models import SignInAttempt
 from search.accounts.tokens import create_token
-from search.evaluation.models import Label
+from search.labels.models import Label
 from tests.small_web import KINETIC
 
 pytestmark = pytest.mark.django_db
@@ -133,7 +133,7 @@ def test_the_policy_blocks_an_inline_script_and_nothing_of_the_admin_or_a_formul
         for view in ("changelist", "add")
     ]
     paths += [f"/admin/auth/user/{staff.pk}/{view}/" for view in ("change", "password", "history", "delete")]
-    paths += [f"/admin/evaluation/label/{label.pk}/change/", "/admin/password_change/", "/?q=kinetic+energy"]
+    paths += [f"/admin/labels/label/{label.pk}/change/", "/admin/password_change/", "/?q=kinetic+energy"]
     for path in paths:
         assert page.goto(live_server.url + path).headers["content-security-policy"].startswith("default-src 'self';")
     assert page.locator(".result svg").first.bounding_box()["width"] > 20

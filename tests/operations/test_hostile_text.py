@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from search.evaluation.models import Label
+from search.labels.models import Label
 from search.library.models import Document
 from tests.loopback import Response
 from tests.small_web import html
@@ -52,7 +52,7 @@ def test_no_page_or_file_that_a_search_leads_to_carries_the_markup(results, web,
     added = add_page(PAGE.replace("also", "too"), f"{MARKUP}.html")
     Label.objects.create(term=MARKUP, tex=rf"\text{{{MARKUP}}}", grade=2, url=f"http://site.test/{MARKUP}")
     waiting = ["/?q=kinetic+energy", "/?q=kinetic+energy&ranker=paper", f"/?q={quote(MARKUP)}", "/library/", "/labels/"]
-    waiting += ["/labels/term?q=kinetic+energy", f"/hints?q={quote(f'${MARKUP}$')}", "/admin/evaluation/label/"]
+    waiting += ["/labels/term?q=kinetic+energy", f"/hints?q={quote(f'${MARKUP}$')}", "/admin/labels/label/"]
     waiting += [f"/documents/{added.pk}/"]
     seen, types = set(waiting), set()
     while waiting:

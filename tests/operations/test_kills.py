@@ -14,11 +14,12 @@ from django.db.models import Count, F
 from django.utils import timezone
 
 from search.accounts.tokens import create_token
-from search.evaluation.models import Change, Label, Run
+from search.evaluation.models import Run
 from search.evaluation.runs import Plan, plan_run
+from search.labels.models import Change, Label
 from search.library.models import Conversion, Document, Original
+from search.runtime.model_store.models import Training
 from search.searches.models import Search
-from search.training.models import Training
 from tests.cluster import needs_redis, until
 from tests.loopback import Response
 from tests.small_web import KINETIC, html

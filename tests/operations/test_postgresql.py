@@ -9,12 +9,13 @@ import pytest
 from django.db import connection
 
 from search.accounts.tokens import holder_of
-from search.evaluation.models import Label, Run
+from search.evaluation.models import Run
+from search.ingest.samples import FOLDER
+from search.labels.models import Label
 from search.library.conversions import original_bytes
 from search.library.models import Document
-from search.library.samples import FOLDER
+from search.runtime.model_store.models import Training
 from search.sources.hosts import HostSlots
-from search.training.models import Training
 from tests.cluster import needs_postgresql
 from tests.small_web import KINETIC
 

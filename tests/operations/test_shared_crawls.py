@@ -5,11 +5,11 @@ from ipaddress import ip_network
 import pytest
 from playwright.sync_api import expect
 
-from search.crawling.frontier import Frontier, Plan
-from search.crawling.models import Crawl, Page
-from search.crawling.sharing import hand_over
+from search.crawls.frontier import Frontier, Plan
+from search.crawls.models import Crawl, Page
+from search.crawls.queue import hand_over
 from search.library.models import Document
-from search.operations.pulses import beating
+from search.runtime.heartbeats import beating
 from tests.cluster import until
 from tests.loopback import LoopbackServer, Response
 from tests.small_web import html

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from libsvm import svmutil
 
+from search.evaluation.training.svm import train_svm
 from search.ranking.bundle import shipped_models
 from search.ranking.svm import ImageSvm, measure, scaled
-from search.training.svm import train_svm
 
 
 @pytest.mark.parametrize("first_is_right", [False, True])

@@ -5,10 +5,10 @@ from html import unescape
 
 import pytest
 
-from search.evaluation.models import Grade, Label
+from search.formulas.keys import formula_key
+from search.labels.models import Grade, Label
 from search.language.terms import Term
-from search.ranking.identity import formula_key
-from search.searches.starting import begin_search
+from search.searches.reuse import begin_search
 from tests.small_web import KINETIC, html
 
 RIGHT, MISREAD = r"K = \frac{1}{2} m v^2", r"K = \frac{1}{3} m v^3"

@@ -9,16 +9,16 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from search.classification.models import Verdict
-from search.collecting import keeping
-from search.evaluation.models import Label
+from search.collections import store
+from search.labels.models import Label
 from search.language.terms import Term
 from search.library.models import Document, Original
 from search.searches.answers import answer
-from search.searches.expiring import WEB_DOCUMENT_KEPT, drop_expired
+from search.searches.expiry import WEB_DOCUMENT_KEPT, drop_expired
+from search.searches.job import run_search
 from search.searches.models import Search
 from search.searches.options import Options
-from search.searches.running import run_search
-from search.searches.starting import begin_search, wait_for_answer
+from search.searches.reuse import begin_search, wait_for_answer
 from search.sources.registry import configured_sources
 from tests.small_web import KINETIC
 
@@ -87,7 +87,7 @@ def test_a_search_whose_worker_died_says_so_and_is_begun_anew(web):
 
 def test_an_example_of_a_collection_stays(pages, configure, add_page):
     others = {add_page(f"<p>Ring {number} has ideals.</p>", f"{number}.html").url for number in range(5)}
-    keeping.collect("Energy", Document.objects.filter(url__in=pages[:2]).values_list("pk", flat=True))
+    store.collect("Energy", Document.objects.filter(url__in=pages[:2]).values_list("pk", flat=True))
     configure(web_store_bytes=0)
     drop_expired()
     assert kept() == others | set(pages[:2])

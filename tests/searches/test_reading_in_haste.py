@@ -7,17 +7,17 @@ from django.conf import settings
 from django.core.management import call_command
 from pypdfium2 import PdfDocument
 
+from search.ingest.samples import FOLDER
 from search.language.terms import Term
 from search.library.access import Audience
 from search.library.formula_search import find_formulas
-from search.library.lookup import search_library
+from search.library.hits import search_library
 from search.library.models import Conversion, Document
-from search.library.samples import FOLDER
-from search.searches.afterwards import finish_reading
 from search.searches.answers import answer
+from search.searches.job import run_search
 from search.searches.options import Options
-from search.searches.running import run_search
-from search.searches.starting import begin_search
+from search.searches.reuse import begin_search
+from search.site.chores import finish_reading
 from search.sources.registry import configured_sources
 from tests.small_web import KINETIC
 

@@ -9,16 +9,16 @@ from django.core.management import call_command
 from django.utils import timezone
 from PIL import Image
 
+from search.ingest.samples import FOLDER
 from search.language.terms import Term
 from search.library.access import Audience
-from search.library.samples import FOLDER
 from search.searches.answers import answer
+from search.searches.job import run_search
 from search.searches.models import Search, StoredListing
 from search.searches.options import Options
-from search.searches.running import run_search
-from search.searches.starting import begin_search, wait_for_answer
+from search.searches.reuse import begin_search, wait_for_answer
 from search.sources.brave import Brave
-from search.views.asking import start
+from search.views.parameters import start
 from tests.loopback import Response, closed_port_url
 from tests.small_web import KINETIC, html
 

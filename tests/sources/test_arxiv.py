@@ -1,7 +1,7 @@
 import pytest
 
 from search.sources.arxiv import PAPERS_ADDRESS, Arxiv, downloads_for
-from search.sources.base import Hit, SourceError, Unreachable
+from search.sources.base import Link, SourceError, Unreachable
 from search.sources.fetcher import FetchError
 from tests.loopback import Response
 
@@ -84,7 +84,7 @@ def test_a_paper_found_elsewhere_keeps_arxivs_terms(fetcher, server, serve):
 
 def test_papers_come_in_bursts_of_four(fetcher, server):
     server.routes["*"] = Response(b"%PDF")
-    for future in [fetcher.submit(Hit(f"https://arxiv.org/pdf/2401.0000{number}")) for number in range(5)]:
+    for future in [fetcher.submit(Link(f"https://arxiv.org/pdf/2401.0000{number}")) for number in range(5)]:
         future.result(10)
     assert server.requests[5].received_at - server.requests[1].received_at > 0.5
 

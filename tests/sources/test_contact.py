@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from search.accounts import first_admin
-from search.config import Config, ConfigError
+from search.runtime.config import Config, ConfigError
 from search.sources.wikipedia import Wikipedia
 from tests.loopback import Response
 

@@ -6,7 +6,7 @@ from itertools import chain, repeat
 
 import pytest
 
-from search.sources.base import Hit
+from search.sources.base import Link
 from search.sources.fetcher import FetchError
 from tests.loopback import Response, closed_port_url
 
@@ -63,13 +63,13 @@ def test_a_connection_closed_without_a_word_is_tried_once_more(fetcher, server):
 
 
 def test_a_hit_with_a_body_is_not_downloaded(fetcher, server):
-    fetched = fetcher.submit(Hit(server.url("/page"), body=b"<p>given</p>", credit="CC0")).result(0)
+    fetched = fetcher.submit(Link(server.url("/page"), body=b"<p>given</p>", credit="CC0")).result(0)
     assert (fetched.body, fetched.credit, server.paths) == (b"<p>given</p>", "CC0", [])
 
 
 def test_downloads_are_tried_in_turn(fetcher, server):
     server.routes["/second"] = server.routes["/third"] = Response("found")
-    hit = Hit(server.url("/about"), downloads=tuple(map(server.url, ("/first", "/second", "/third"))))
+    hit = Link(server.url("/about"), downloads=tuple(map(server.url, ("/first", "/second", "/third"))))
     assert fetcher.fetch_hit(hit).url == server.url("/second")
     assert server.paths == ["/robots.txt", "/first", "/second"]
 
@@ -122,7 +122,7 @@ def test_the_endless_body_of_a_redirect_is_not_read_to_its_end(make_fetcher, ser
 def test_a_server_that_stalls_or_trickles_is_given_up(make_fetcher, server, path, stalling):
     server.routes[path] = stalling()
     with pytest.raises(FetchError, match="did not answer in time"):
-        make_fetcher(seconds=0.2).submit(Hit(server.url("/page"))).result(5)
+        make_fetcher(seconds=0.2).submit(Link(server.url("/page"))).result(5)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_a_server_that_stalls_or_trickles_is_given_up(make_fetcher, server, path
 )
 def test_only_web_addresses_are_fetched(fetcher, url):
     with pytest.raises(FetchError, match="http and https"):
-        fetcher.submit(Hit(url)).result(5)
+        fetcher.submit(Link(url)).result(5)
 
 
 @pytest.mark.parametrize("url", [closed_port_url(), "http://unknown.test/"], ids=["closed port", "unknown name"])
@@ -212,9 +212,9 @@ def test_a_site_that_says_too_many_requests_is_left_alone(fetcher, make_fetcher,
 def test_a_busy_host_gets_four_at_a_time_and_holds_up_no_other(fetcher, server, serve):
     other, gate = serve("127.0.0.2"), Gate()
     server.routes["/held"], other.routes["/page"] = gate, Response("quick")
-    held = [fetcher.submit(Hit(server.url("/held"))) for _ in range(10)]
+    held = [fetcher.submit(Link(server.url("/held"))) for _ in range(10)]
     assert gate.holds_exactly(4)
-    assert fetcher.submit(Hit(other.url("/page"))).result(5).body == b"quick"
+    assert fetcher.submit(Link(other.url("/page"))).result(5).body == b"quick"
     assert held.pop().cancel()
     gate.opened.set()
     assert [future.result(5).body for future in held] == [b"through"] * 9
@@ -226,7 +226,7 @@ def test_redirects_count_against_the_host_that_they_reach(fetcher, server, serve
     shorteners = [serve("127.0.0.2"), serve("127.0.0.3")]
     for shortener in shorteners:
         shortener.routes["/go"] = Response.redirect(server.url("/held"))
-    held = [fetcher.submit(Hit(shortener.url("/go"))) for shortener in shorteners * 3]
+    held = [fetcher.submit(Link(shortener.url("/go"))) for shortener in shorteners * 3]
     assert gate.holds_exactly(4)
     gate.opened.set()
     assert [future.result(5).body for future in held] == [b"through"] * 6
@@ -235,7 +235,7 @@ def test_redirects_count_against_the_host_that_they_reach(fetcher, server, serve
 def test_wikipedia_gets_three_at_a_time_in_all_languages(fetcher, server, names):
     gate = server.routes["/held"] = Gate()
     names["en.wikipedia.org"] = names["ja.wikipedia.org"] = ["127.0.0.1"]
-    held = [fetcher.submit(Hit(server.url("/held").replace("127.0.0.1", host))) for host in [*names] * 3]
+    held = [fetcher.submit(Link(server.url("/held").replace("127.0.0.1", host))) for host in [*names] * 3]
     assert gate.holds_exactly(3)
     gate.opened.set()
     assert all(future.result(5).body for future in held)

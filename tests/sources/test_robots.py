@@ -1,6 +1,6 @@
 import pytest
 
-from search.sources.base import Hit
+from search.sources.base import Link
 from search.sources.fetcher import FetchError
 from tests.loopback import Response
 
@@ -58,7 +58,7 @@ def test_rules_that_the_server_fails_to_give_forbid_everything(fetcher, site):
 
 def test_downloads_wait_out_a_crawl_delay(fetcher, site):
     site.routes["/robots.txt"] = Response("User-agent: *\nCrawl-delay: 0.2\n")
-    for future in [fetcher.submit(Hit(site.url(f"/{number}"))) for number in range(3)]:
+    for future in [fetcher.submit(Link(site.url(f"/{number}"))) for number in range(3)]:
         future.result(10)
     assert site.requests[-1].received_at - site.requests[0].received_at >= 0.4
 

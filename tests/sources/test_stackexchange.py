@@ -6,11 +6,11 @@ import time
 
 import pytest
 
-from search.sources.base import Hit, SourceError
-from search.sources.credits import author
+from search.sources.base import Link, SourceError
 from search.sources.fetcher import FetchError
+from search.sources.pages import author
 from search.sources.stackexchange import StackExchange
-from search.templatetags.credits import with_author_links
+from search.templatetags.formulas import with_author_links
 from tests.loopback import Response
 
 DELETED = 404
@@ -166,7 +166,7 @@ def test_what_the_api_does_not_have_is_explained(fetcher, path, words):
 def test_queued_questions_are_read_together(fetcher, server):
     all_queued = threading.Event()
     server.routes["*"] = lambda request: all_queued.wait(5) and api(request)
-    futures = {number: fetcher.submit(Hit(f"https://math.stackexchange.com/q/{number}")) for number in range(1, 13)}
+    futures = {number: fetcher.submit(Link(f"https://math.stackexchange.com/q/{number}")) for number in range(1, 13)}
     all_queued.set()
     assert all(f"Question {number}:".encode() in future.result(10).body for number, future in futures.items())
     assert len([path for path in server.paths if not path.endswith("/answers")]) <= 2

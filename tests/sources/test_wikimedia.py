@@ -6,8 +6,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from extraction import extract
-from search.library.steps import in_thread
-from search.operations.health import doctors_findings
+from search.runtime.tasks import in_thread
+from search.site.health import doctors_findings
 from search.sources.articles import parse_article
 from search.sources.base import FetchError, SourceError
 from search.sources.models import CachedReply, PaceState
@@ -97,7 +97,7 @@ def test_a_refusal_names_the_contact(ask, server, wikipedia, fetcher, names, sta
 
 def test_doctor_asks_the_service_and_not_the_cache(ask, server, wikipedia, monkeypatch):
     server.routes["*"] = wiki([{"title": "Variance"}])
-    monkeypatch.setattr("search.operations.health.configured_sources", lambda _: [wikipedia])
+    monkeypatch.setattr("search.site.health.configured_sources", lambda _: [wikipedia])
     assert list(doctors_findings(lambda: None))[-1].state == "ok"
     server.stop()
     assert list(doctors_findings(lambda: None))[-1].state == "failing"

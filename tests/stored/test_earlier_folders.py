@@ -52,6 +52,6 @@ def test_documents_labels_models_reports_and_accounts_are_all_there(folder, proc
 
     assert len(get("/labels/export.jsonl").text.splitlines()) == 3
     assert "Rankers side by side" in get("/evaluation/1/").text
-    assert "kinetic energy" in get("/admin/evaluation/change/", term_key="kinetic energy").text.partition("<tbody>")[2]
+    assert "kinetic energy" in get("/admin/labels/change/", term_key="kinetic energy").text.partition("<tbody>")[2]
     run = json.loads(processes.run("evaluate", "--json", "--no-ablation", "--compare", "1", **settings).stdout)
     assert run["comparison"]["unpaired"] == 0

@@ -7,13 +7,13 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from search.evaluation import history
-from search.evaluation.labels import own_labels
-from search.evaluation.models import Change, Label
+from search.labels.history import remove, undo
+from search.labels.models import Change, Label
+from search.labels.terms import own_labels
 from search.language.terms import Term
 from search.ranking.bundle import shipped_models
 from search.searches.models import Search
-from search.searches.starting import begin_search
+from search.searches.reuse import begin_search
 from tests.labelling import label
 
 
@@ -21,7 +21,7 @@ from tests.labelling import label
 def test_labels_their_history_and_searches_part_by_their_own_terms():
     terms = [Term("a symmetric matrix"), Term("asymmetric matrix")]
     label((terms[0].text, "A = A^T", 2), (terms[1].text, r"A \ne A^T", 2), (terms[1].text, "A = B", 0))
-    history.remove(Label.objects.get(grade=0), "ada")
+    remove(Label.objects.get(grade=0), "ada")
     searches = [begin_search(term)[0] for term in terms]
     for model in (Label, Change, Search):
         model.objects.update(term_key="asymmetricmatrix")
@@ -30,7 +30,7 @@ def test_labels_their_history_and_searches_part_by_their_own_terms():
         import_module(f"search.{app}.migrations.0002_term_keys").rekey(apps, SimpleNamespace(connection=connection))
 
     assert [begin_search(term)[0] for term in terms] == searches
-    history.undo(Change.objects.latest("pk").pk, "ada")
+    undo(Change.objects.latest("pk").pk, "ada")
     assert [[each.tex for each in own_labels(term)] for term in terms] == [["A = A^T"], [r"A \ne A^T", "A = B"]]
     assert [Change.objects.filter(term_key=term.key).count() for term in terms] == [1, 3]
 

@@ -29,14 +29,14 @@ def fill(scratch):
     from django.core.files.uploadedfile import SimpleUploadedFile
     from django.core.management import call_command
 
-    from search.classification.correcting import correct
-    from search.collecting import keeping
-    from search.library.adding import add
+    from search.classification.verdicts import correct
+    from search.collections import store
+    from search.evaluation.training import learned, retraining
+    from search.ingest.documents import add
+    from search.ingest.items import uploaded_item
+    from search.ingest.samples import FOLDER
     from search.library.models import Document
-    from search.library.samples import FOLDER
-    from search.library.targets import uploaded_item
-    from search.setup import migrate
-    from search.training import learned, retraining
+    from search.site.setup import migrate
 
     migrate()
     User.objects.create_superuser("ada", password=PASSWORD)
@@ -49,7 +49,7 @@ def fill(scratch):
     uploads = [uploaded_item(SimpleUploadedFile(name, data)) for name, data in files.items()]
     added = {outcome.source: outcome.document for outcome in add(uploads)}
     correct(Document.objects.get(pk=added["wave-0.html"]), "physics", "blog")
-    keeping.collect("Rings", [added["ring-0.md"], added["ring-1.md"]])
+    store.collect("Rings", [added["ring-0.md"], added["ring-1.md"]])
     call_command("search", "kinetic energy")
     (scratch / "labels.csv").write_text(LABELS, "utf-8")
     call_command("labels", "import", str(scratch / "labels.csv"))

@@ -2,18 +2,17 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from search.ingest.store import reread
 from search.language.terms import Term
-from search.library import intake
 from search.library.access import Audience
-from search.library.converting import reread
+from search.library.documents import remove
 from search.library.models import Document
-from search.library.steps import Tasks
-from search.library.workers import worker_pool
-from search.suggestions import entries
-from search.suggestions.completing import completions
-from search.suggestions.models import Entry
-from search.suggestions.phrases import phrases_of
-from search.suggestions.spelling import correction
+from search.library.suggestions import entries
+from search.library.suggestions.models import Entry
+from search.library.suggestions.phrases import phrases_of
+from search.runtime.processes import worker_pool
+from search.runtime.tasks import Tasks
+from search.searches.suggestions import completions, correction
 from tests.documents import reading
 from tests.small_web import html
 
@@ -94,7 +93,7 @@ def test_phrases_go_with_their_conversion(add_page):
     assert Entry.objects.count() == 2
     add_page(sections("Kinetic theory"))
     assert completions("kin", Audience.STAFF) == ["Kinetic theory"]
-    intake.remove([document.pk])
+    remove([document.pk])
     assert not Entry.objects.exists()
 
 

@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from search.evaluation.labels import labelled_terms
 from search.evaluation.runs import Plan, carry_out, plan_run
+from search.evaluation.training import comparing, fitting, learned, retraining
+from search.evaluation.training.examples import load_examples, save_examples
+from search.evaluation.training.judgments import judged_example
+from search.labels.terms import labelled_terms
 from search.language.terms import Term
 from search.ranking.bundle import EXAMPLES_FILE, Models, shipped_models
 from search.ranking.evidence import Query
@@ -16,11 +19,8 @@ from search.ranking.learned.agreement import agreement_signals
 from search.ranking.learned.sheet import Sheet
 from search.ranking.learned.shortlist import shortlist
 from search.ranking.learned.trees import Forest
-from search.training import comparing, fitting, learned, retraining
-from search.training.examples import load_examples, save_examples
-from search.training.judgments import judged_example
-from search.training.models import Training
-from search.training.store import active_models
+from search.runtime.model_store.models import Training
+from search.searches.rankers import active_models
 from tests.documents import hits
 from tests.labelling import label
 from tests.small_web import KINETIC, html

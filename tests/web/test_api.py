@@ -9,8 +9,8 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 
 from search.accounts.models import Token
-from search.collecting import keeping
-from search.library.samples import FOLDER
+from search.collections import store
+from search.ingest.samples import FOLDER
 from tests.small_web import KINETIC
 
 pytestmark = pytest.mark.django_db
@@ -117,7 +117,7 @@ def test_writing_needs_a_live_token_of_a_staff_member(client, staff_client, staf
 
 def test_collections_are_listed(client, held, add_page):
     add_page("A photon.", "light.txt")
-    keeping.collect("Motion", [add_page(KINETIC).pk])
+    store.collect("Motion", [add_page(KINETIC).pk])
     assert [each["name"] for each in held(client.get("/api/collections"))["collections"]] == ["Motion"]
 
 

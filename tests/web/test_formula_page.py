@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
+from search.formulas.keys import formula_key
+from search.formulas.table import FormulaTable
 from search.library import conversions
 from search.library.models import Conversion, Document, Formula
-from search.ranking.formula_table import FormulaTable
-from search.ranking.identity import formula_key
 from search.searches.sentences import without_stop
 from tests.handout import HANDOUT, KINETIC_PAGE
 from tests.small_web import KINETIC, html

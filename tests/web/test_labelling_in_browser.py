@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from search.accounts import first_admin
-from search.evaluation.models import Label
+from search.labels.models import Label
 from tests.labelling import BURIED, NOTES, TERM, label
 from tests.loopback import Response
 from tests.small_web import KINETIC, html

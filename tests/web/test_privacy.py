@@ -9,10 +9,10 @@ from django.urls import get_resolver
 
 from search.accounts import first_admin
 from search.accounts.tokens import create_token
-from search.collecting import keeping
-from search.library.adding import add, expand
+from search.collections import store
+from search.ingest.documents import add, expand
+from search.ingest.samples import FOLDER
 from search.library.models import Conversion, Document, Formula
-from search.library.samples import FOLDER
 from search.searches.models import Search
 from tests.operations.test_every_route import addresses
 from tests.small_web import KINETIC, html
@@ -34,7 +34,7 @@ def walk(client, documents, keys):
         "index": (0, 2),
         "extension": ("md", "tex", "svg", "png"),
         "search_id": list(Search.objects.values_list("pk", flat=True)[:2]),
-        "collection_id": [collection.pk] if (collection := keeping.find("Plans")) else [],
+        "collection_id": [collection.pk] if (collection := store.find("Plans")) else [],
     }
     replies = {}
     for route in set(addresses(get_resolver().url_patterns, fill=False)):
@@ -58,7 +58,7 @@ def test_no_route_shows_a_visitor_anything_of_a_private_document(client, member,
     secret = add_page(SECRET, "plans.html", public=False)
     pdf = add_page((FOLDER / "notes/mechanics-handout.pdf").read_bytes(), "zanzibar.pdf", public=False)
     Document.objects.filter(pk=pdf.pk).update(title="Zanzibar handout")
-    keeping.collect("Plans", [secret.pk, pdf.pk])
+    store.collect("Plans", [secret.pk, pdf.pk])
     keys = set(Formula.objects.filter(conversion__original=secret.original_id).values_list("key", flat=True))
     signed_in = Client()
     signed_in.force_login(member)

@@ -1,7 +1,7 @@
 import django.utils.timezone
 from django.db import migrations, models
 
-import search.operations.fields
+import search.runtime.database
 
 
 class Migration(migrations.Migration):
@@ -34,8 +34,8 @@ class Migration(migrations.Migration):
                 ("terms_done", models.PositiveIntegerField(default=0)),
                 ("terms_in_all", models.PositiveIntegerField(default=0)),
                 ("error", models.TextField(blank=True)),
-                ("summary", search.operations.fields.OrderedJSONField(default=dict)),
-                ("outcome", search.operations.fields.OrderedJSONField(default=dict)),
+                ("summary", search.runtime.database.OrderedJSONField(default=dict)),
+                ("outcome", search.runtime.database.OrderedJSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(

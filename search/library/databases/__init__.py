@@ -7,7 +7,7 @@ from django.db import connection
 
 from search.library.databases import postgresql, sqlite
 from search.library.databases.queries import TextQuery, Within
-from search.library.preparing import IndexEntry
+from search.library.segments import IndexEntry
 
 
 class Dialect(Protocol):

@@ -14,7 +14,7 @@ from typing import Any
 from django.db import connection
 
 from search.library.databases.queries import COLUMN_WEIGHTS, Phrase, TextQuery, Within
-from search.library.preparing import IndexEntry
+from search.library.segments import IndexEntry
 
 _LONGEST_LEXEME = 500  # characters; PostgreSQL takes 2 kB
 _MOST_LEXEME_BYTES = 1_000_000

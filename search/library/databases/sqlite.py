@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import connection
 
 from search.library.databases.queries import COLUMN_WEIGHTS, TextQuery, Within
-from search.library.preparing import IndexEntry
+from search.library.segments import IndexEntry
 
 CREATE_TEXT_INDEX: tuple[str, ...] = (
     # The tokens are ours and already folded, so the tokenizer need only split at spaces.

@@ -7,11 +7,11 @@ from django.core.management.base import CommandError
 from django.db import connections
 
 from extraction.formats import SUFFIXES
-from search.library.adding import Item, add, expand
-from search.library.outcomes import as_json, in_words, summary
-from search.library.removing import documents_at, remove
-from search.library.targets import is_web_address
-from search.library.watching import changing
+from search.ingest.documents import Item, add, expand
+from search.ingest.folders import changing
+from search.ingest.items import is_web_address
+from search.ingest.outcomes import as_json, in_words, summary
+from search.ingest.removal import documents_at, remove
 from search.management.base import TermulaCommand, printable, progress_bar, stop_on_signals
 
 

@@ -63,7 +63,7 @@ class Command(TermulaCommand):
             ) from None
 
     def _train(self, options: dict[str, Any]) -> None:
-        from search.classification.training import train
+        from search.classification.trainer import train
 
         examples, left_out = self._labelled(options)
         model = train(_method(options), examples)

@@ -7,13 +7,13 @@ from django.template.defaultfilters import pluralize
 
 from extraction import ExtractionError
 from extraction.text.source import decoded
-from search.collecting import keeping, wordlist
-from search.collecting.errors import CollectionError
-from search.collecting.figures import figures
-from search.collecting.models import DEFAULT_THRESHOLD, Collection
-from search.collecting.scoring import catch_up
+from search.collections import store
+from search.collections.figures import figures
+from search.collections.models import DEFAULT_THRESHOLD, Collection, CollectionError
+from search.collections.scores import catch_up
+from search.collections.wordlist import written
+from search.ingest.documents import add, expand
 from search.library.access import Audience
-from search.library.adding import add, expand
 from search.management.base import TermulaCommand, printable, progress_bar
 
 _SHOWN_TO_PEOPLE = 20
@@ -53,13 +53,13 @@ class Command(TermulaCommand):
             return
         try:
             if given["delete"]:
-                keeping.delete(_existing(name))
+                store.delete(_existing(name))
                 self.warn(f"Deleted “{name}”.")
                 return
-            collection = self._changed(keeping.checked_name(name), **{each: given[each] for each in _CHANGES})
+            collection = self._changed(store.checked_name(name), **{each: given[each] for each in _CHANGES})
         except CollectionError as error:
             raise CommandError(printable(str(error))) from None
-        for caution in keeping.cautions(collection):
+        for caution in store.cautions(collection):
             self.warn(caution)
         if given["words"]:
             self._words(collection, json)
@@ -71,17 +71,17 @@ class Command(TermulaCommand):
     ) -> Collection:
         words = _read(words_file) if words_file else None
         if examples:
-            collection = keeping.collect(name, self._added(examples))
+            collection = store.collect(name, self._added(examples))
             threshold = DEFAULT_THRESHOLD if threshold is None else threshold
         elif relearn:
-            collection = keeping.collect(name, _existing(name).examples.values_list("pk", flat=True))
+            collection = store.collect(name, _existing(name).examples.values_list("pk", flat=True))
         else:
             catch_up()
             collection = _existing(name)
         if words is not None:
-            collection = keeping.edit_words(collection, words)
+            collection = store.edit_words(collection, words)
         if threshold is not None:
-            keeping.set_threshold(collection, threshold)
+            store.set_threshold(collection, threshold)
         return collection
 
     def _added(self, targets: list[str]) -> list[int]:
@@ -99,7 +99,7 @@ class Command(TermulaCommand):
         return documents
 
     def _list(self, json: bool) -> None:
-        summaries = keeping.summaries(Audience.STAFF)
+        summaries = store.summaries(Audience.STAFF)
         if not summaries:
             self.warn("There is no collection yet. Make one with: termula collect NAME --examples FILE...")
         for summary in summaries:
@@ -114,14 +114,14 @@ class Command(TermulaCommand):
             for feature in features:
                 self.say_json({"word": str(feature), "weight": feature.weight, "edited": feature.is_edited})
         else:
-            self.say(wordlist.written(features))
+            self.say(written(features))
 
     def _members(self, collection: Collection, json: bool) -> None:
         examples, members = (
             set(collection.examples.values_list("pk", flat=True)),
             collection.ranked_members(Audience.STAFF),
         )
-        summary = _in_words(keeping.summary(collection, Audience.STAFF))
+        summary = _in_words(store.summary(collection, Audience.STAFF))
         if json:
             for pk, url, title, probability in members.values_list("pk", "url", "title", "probability").iterator():
                 line = {"url": url, "probability": probability, "title": title, "document": pk}
@@ -138,7 +138,7 @@ class Command(TermulaCommand):
 
 
 def _existing(name: str) -> Collection:
-    if collection := keeping.find(name):
+    if collection := store.find(name):
         return collection
     raise CollectionError(f"There is no collection “{name}”. Make it with --examples, or give no name for a list.")
 
@@ -154,7 +154,7 @@ def _read(path: Path) -> str:
 
 def _threshold(text: str) -> float:
     try:
-        return keeping.read_threshold(text)
+        return store.read_threshold(text)
     except CollectionError as error:
         raise ArgumentTypeError(str(error)) from None
 

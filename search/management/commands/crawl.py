@@ -6,10 +6,11 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from search.crawling.crawler import crawl
-from search.crawling.exporting import examples, labelled_documents
-from search.crawling.fetching import SiteUnavailable
-from search.crawling.frontier import (
+from search.collections.store import example_documents
+from search.crawls.crawler import crawl
+from search.crawls.examples import examples, labelled_documents
+from search.crawls.fetcher import SiteUnavailable
+from search.crawls.frontier import (
     DEFAULT_DEPTH,
     DEFAULT_LABELLED_DEPTH,
     DEFAULT_LIMIT,
@@ -18,14 +19,14 @@ from search.crawling.frontier import (
     Frontier,
     Plan,
 )
-from search.crawling.models import Crawl
-from search.crawling.removing import StillRunning, remove_crawl
-from search.crawling.sharing import ending_of, hand_over, interruption, note_ending, remainder
-from search.crawling.site import tidy_url
-from search.library.outcomes import as_json, in_words, summary
+from search.crawls.models import Crawl
+from search.crawls.queue import ending_of, hand_over, interruption, note_ending, remainder
+from search.crawls.removal import StillRunning, remove_crawl
+from search.crawls.scope import tidy_url
+from search.ingest.outcomes import as_json, in_words, summary
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
-from search.operations.files import replacing
-from search.operations.pulses import WORKER, is_under_way
+from search.runtime.files import replacing
+from search.runtime.heartbeats import WORKER, is_under_way
 
 _RESUME = "Run the same command to resume."
 
@@ -92,7 +93,7 @@ class Command(TermulaCommand):
             known = (f"{each.start} --label {each.label}" if each.label else each.start for each in Crawl.objects.all())
             raise CommandError(printable(f"There is no such crawl. There are: {', '.join(known) or 'none'}."))
         try:
-            self._tell(str(remove_crawl(row)))
+            self._tell(str(remove_crawl(row, example_documents())))
         except StillRunning as error:
             raise CommandError(str(error)) from None
 

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from search.management.base import TermulaCommand, printable
-from search.operations.health import doctors_findings
-from search.setup import migrate
+from search.site.health import doctors_findings
+from search.site.setup import migrate
 
 
 class Command(TermulaCommand):

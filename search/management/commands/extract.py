@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from extraction.document import SURE_CONFIDENCE
-from search.library.extracting import extract_files
+from search.ingest.extracts import extract_files
 from search.management.base import TermulaCommand, printable, progress_bar
 
 

@@ -5,13 +5,12 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from search.evaluation.exporting import FORMATS, Format, export_labels
-from search.evaluation.history import LabelError
-from search.evaluation.importing import import_labels
-from search.evaluation.label_files import LARGEST_FILE
-from search.evaluation.models import Label
+from search.labels.files import FORMATS, LARGEST_FILE, Format, export_labels
+from search.labels.history import LabelError
+from search.labels.imports import import_labels
+from search.labels.models import Label
 from search.management.base import TermulaCommand, printable
-from search.operations.files import replacing
+from search.runtime.files import replacing
 
 
 class Command(TermulaCommand):

@@ -9,25 +9,25 @@ from django.core.management.base import CommandError
 
 from extraction import ExtractionError
 from extraction.text.source import decoded
-from search.classification.filing import classify_missing
-from search.classification.filters import read_filters
 from search.classification.shipped import KINDS, SUBJECTS
+from search.classification.verdicts import classify_missing
+from search.ingest.backlog import finish, unfinished
+from search.language.framing import QueryError
 from search.language.terms import Term
 from search.library.access import Audience
-from search.library.finishing import finish, unfinished
-from search.library.workers import worker_pool
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
-from search.searches.listings import Listing
+from search.runtime.processes import worker_pool
+from search.searches.filters import read_filters
+from search.searches.job import run_search
+from search.searches.listings import Listing, progress_of
 from search.searches.models import Search
-from search.searches.notices import progress_of
 from search.searches.options import ONLY_CHOICES, SCOPES, Options
-from search.searches.querying import correction_for, respond
 from search.searches.questions import read_question
 from search.searches.results import MATCH_WORDS
-from search.searches.running import run_search
-from search.searches.starting import QueryError, begin_search
-from search.setup import prepare_samples
+from search.searches.reuse import begin_search
+from search.searches.search import correction_for, respond
+from search.site.setup import prepare_samples
 from search.sources.registry import configured_sources
 
 
@@ -57,7 +57,7 @@ class Command(TermulaCommand):
         if not queries:
             raise CommandError(f"{terms_file} holds no term." if terms_file else "Give a term, or --terms-file.")
         try:
-            filters = read_filters(given)
+            filters = read_filters(given, Audience.STAFF)
         except ValueError as error:
             raise CommandError(printable(str(error))) from None
         prepare_samples()

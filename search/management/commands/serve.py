@@ -8,12 +8,11 @@ from django.core.management.base import CommandError
 from django.urls import reverse
 
 from search.accounts.first_admin import has_admin, invite
-from search.library.steps import in_thread
 from search.management.base import TermulaCommand, stop_on_signals
-from search.operations.advice import doubts
-from search.searches.warming import warm_up
-from search.serving import job_workers, keep_tidy, share_one_heap, web_server
-from search.setup import prepare_samples
+from search.runtime.config import doubts
+from search.runtime.tasks import in_thread
+from search.site.server import job_workers, keep_tidy, share_one_heap, warm_up, web_server
+from search.site.setup import prepare_samples
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 

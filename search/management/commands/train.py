@@ -4,12 +4,12 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from search.evaluation.training.fitting import TrainingError
+from search.evaluation.training.retraining import begin_training, carry_out, trainings
+from search.evaluation.training.shipping import build_models
 from search.management.base import TermulaCommand, printable
-from search.training.fitting import TrainingError
-from search.training.models import Training
-from search.training.retraining import begin_training, carry_out, trainings
-from search.training.shipping import build_models
-from search.training.store import activate
+from search.runtime.model_store.models import Training
+from search.searches.rankers import activate
 
 
 class Command(TermulaCommand):

@@ -7,11 +7,11 @@ from django.contrib.auth.models import User
 from django.core.management.base import CommandError
 from django.template.defaultfilters import pluralize
 
-from search.evaluation.models import Label
+from search.labels.models import Label
 from search.library.models import Document
 from search.management.base import TermulaCommand
-from search.operations.transferring import TransferError, transfer
-from search.training.models import Training
+from search.runtime.model_store.models import Training
+from search.site.transfer import TransferError, transfer
 
 
 class Command(TermulaCommand):

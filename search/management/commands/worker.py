@@ -5,11 +5,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from search.library.steps import in_thread
 from search.management.base import TermulaCommand, stop_on_signals
-from search.operations.advice import doubts
-from search.searches.warming import warm_up
-from search.serving import job_workers, keep_tidy, share_one_heap
+from search.runtime.config import doubts
+from search.runtime.tasks import in_thread
+from search.site.server import job_workers, keep_tidy, share_one_heap, warm_up
 from search.sources.registry import terms_of
 
 

@@ -10,7 +10,7 @@ from operator import attrgetter
 from extraction import Formula, Heading, Span
 from search.language.folding import CJK
 from search.language.terms import Term
-from search.ranking.learned.naming import Naming
+from search.ranking.learned.mentions import Mentions
 from search.ranking.learned.shortlist import Listed
 
 Signals = dict[str, float]
@@ -39,7 +39,7 @@ def context_signals(listed: Listed) -> Signals:
     }
 
 
-def _nearness(naming: Naming, offset: int, before: Span | None, after: Span | None) -> Signals:
+def _nearness(naming: Mentions, offset: int, before: Span | None, after: Span | None) -> Signals:
     folded, reading = naming.folded, naming.hit.reading
     gap = offset - before.end if before else FAR
     between = folded[offset - min(gap, 3000) : offset]
@@ -67,7 +67,7 @@ def _nearness(naming: Naming, offset: int, before: Span | None, after: Span | No
     }
 
 
-def _mention(naming: Naming, mention: Span | None) -> Signals:
+def _mention(naming: Mentions, mention: Span | None) -> Signals:
     """What the mention that the formula belongs to is like."""
     if mention is None:
         return {
@@ -91,7 +91,7 @@ def _mention(naming: Naming, mention: Span | None) -> Signals:
     }
 
 
-def _rivals(naming: Naming, offset: int, before: Span | None) -> Signals:
+def _rivals(naming: Mentions, offset: int, before: Span | None) -> Signals:
     """Signs that the text has moved on to something else since it named the term."""
     start = max(before.end if before else 0, offset - 300)
     emphases = naming.document.emphases
@@ -106,7 +106,7 @@ def _rivals(naming: Naming, offset: int, before: Span | None) -> Signals:
     }
 
 
-def _section(naming: Naming, formula: Formula) -> Signals:
+def _section(naming: Mentions, formula: Formula) -> Signals:
     document, reading, offset = naming.document, naming.hit.reading, formula.offset
     place = bisect_right(document.headings, offset, key=attrgetter("start"))
     heading = document.headings[place - 1] if place else Heading(0, 0, 1)
@@ -164,7 +164,7 @@ def _fit(words: tuple[Term, ...], folded: str) -> tuple[float, float]:
     return len(found) / len(words), min(sum(span.end - span.start for span in found) / max(wording, 1), 1)
 
 
-def heading_fit(naming: Naming, folded: str) -> tuple[float, float]:
+def heading_fit(naming: Mentions, folded: str) -> tuple[float, float]:
     """The share of the term's words that a heading holds, and the share of the heading that they make up."""
     parts = re.split(" [-|·] ", folded[:300])  # a title often ends in the name of its site
     return max(_fit(naming.names.words, part) for part in parts)

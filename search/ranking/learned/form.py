@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 
 from search.ranking.learned.context import Signals
-from search.ranking.learned.naming import Naming
+from search.ranking.learned.mentions import Mentions
 from search.ranking.learned.outline import RELATION, ROW, outline_of_normal
 from search.ranking.learned.shortlist import Listed
 
@@ -47,7 +47,7 @@ def form_signals(listed: Listed) -> Signals:
     }
 
 
-def _named_symbol(naming: Naming, offset: int, head: str, symbols: str) -> Signals:
+def _named_symbol(naming: Mentions, offset: int, head: str, symbols: str) -> Signals:
     """Whether the formula defines the symbol that the text gives the term, as E in "the energy E"."""
     table, offsets = naming.hit.reading.table, naming.hit.reading.offsets
     named: list[str] = []

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from search.ranking.evidence import Hit, Query, Ranked
+from search.formulas.readings import Hit
+from search.ranking.evidence import Query, Ranked
 from search.ranking.learned.model import FAMILIES, LearnedModel, family
 from search.ranking.learned.outline import likeness, outline
 from search.ranking.learned.reasons import reasons

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from heapq import nlargest
 from operator import itemgetter
 
-from search.ranking.evidence import Candidate, Hit, Query
+from search.formulas.readings import Candidate, Hit
+from search.ranking.evidence import Query
 from search.ranking.learned.excerpts import excerpt
-from search.ranking.learned.naming import Names, Naming
+from search.ranking.learned.mentions import Mentions, Names
 from search.ranking.learned.outline import Outline, outline_of_normal
 
 SIZE = 100  # twice as many cost twice the time, and put a right answer first no more often
@@ -21,7 +22,7 @@ class Listed:
     """`candidate` and `naming` are within an excerpt; `whole` is the same formula in the whole document."""
 
     candidate: Candidate
-    naming: Naming
+    naming: Mentions
     promise: float
     whole: Candidate
 
@@ -35,7 +36,7 @@ def shortlist(query: Query, hits: Sequence[Hit], size: int = SIZE) -> list[Liste
     names, found = Names.of(query), []
     for hit in hits:
         cut, indices = excerpt(hit, names)
-        naming = Naming(names, cut)
+        naming = Mentions(names, cut)
         found += [(promise, naming, index, hit, indices[index]) for index, promise in _promises(naming).items()]
     return [
         Listed(Candidate(naming.hit, index), naming, promise, Candidate(hit, whole_index))
@@ -43,7 +44,7 @@ def shortlist(query: Query, hits: Sequence[Hit], size: int = SIZE) -> list[Liste
     ]
 
 
-def _promises(naming: Naming) -> dict[int, float]:
+def _promises(naming: Mentions) -> dict[int, float]:
     hit, reading = naming.hit, naming.hit.reading
     offsets = reading.candidate_offsets
     promises: dict[int, float] = {}
@@ -66,7 +67,7 @@ def _promises(naming: Naming) -> dict[int, float]:
     }
 
 
-def _anchors(naming: Naming) -> Iterator[tuple[int, float, int, int]]:
+def _anchors(naming: Mentions) -> Iterator[tuple[int, float, int, int]]:
     """Places to look around: each with its weight, and how many formulas to take after and before it."""
     for start, (left, right) in zip(naming.starts, naming.joined, strict=True):
         is_longer_term = max(naming.words_before[left], naming.words_after[right]) > 1

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from extraction import FORMULA_MARK
 from search.language.folding import CJK
-from search.ranking.learned.naming import Naming
+from search.ranking.learned.mentions import Mentions
 from search.ranking.learned.shortlist import Listed
 
 DIMENSIONS = 2**16
@@ -56,7 +56,7 @@ def symbol_tokens(listed: Listed) -> list[int]:
     return _hashed([head, *runs, *(f"s {symbol}" for symbol in shape.symbols), *crossed])
 
 
-def _words(naming: Naming, start: int, end: int) -> list[str]:
+def _words(naming: Mentions, start: int, end: int) -> list[str]:
     start = max(start, 0)
     text = naming.folded[start:end]
     for mention in reversed(naming.within(start, end)):

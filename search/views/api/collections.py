@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest, JsonResponse
 
-from search.collecting.keeping import summaries
+from search.collections.store import summaries
 from search.library.access import audience_of
 
 

@@ -5,17 +5,17 @@ import json
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
-from search.classification.filters import read_filters
+from search.ingest.documents import add
+from search.ingest.items import Item, uploaded_item, web_item
+from search.ingest.outcomes import as_json
+from search.ingest.removal import SAMPLES_STAY, remove
 from search.library.access import listed_documents
-from search.library.adding import add
-from search.library.catalogue import described, find_documents
-from search.library.lookup import load_hits
+from search.library.hits import load_hits
 from search.library.models import Document
-from search.library.outcomes import as_json
-from search.library.removing import SAMPLES_STAY, remove
-from search.library.targets import Item, uploaded_item, web_item
+from search.searches.catalogue import described, find_documents
+from search.searches.filters import read_filters
+from search.views.access import audience
 from search.views.api.protocol import Refusal
-from search.views.owner import audience
 
 PAGE_SIZE, LARGEST_PAGE_SIZE = 50, 200
 FORMULAS_A_REPLY = 1000
@@ -29,7 +29,7 @@ def listing(request: HttpRequest) -> JsonResponse:
         raise Refusal(400, f"“origin” must be {' or '.join(Document.Origin.values)}.")
     number, size = _number(request, "page", 1, _LAST_PAGE), _number(request, "page_size", PAGE_SIZE, LARGEST_PAGE_SIZE)
     try:
-        filters = read_filters(request.GET)
+        filters = read_filters(request.GET, audience(request))
     except ValueError as error:
         raise Refusal(400, str(error)) from None
     pages = Paginator(

@@ -6,10 +6,10 @@ from django.shortcuts import redirect
 from search.library.access import visible_documents
 from search.library.successors import successor
 from search.searches.formula_details import formula_details
-from search.searches.querying import QueryError, respond
+from search.searches.search import QueryError, respond
+from search.views.access import audience
 from search.views.api.protocol import Refusal
-from search.views.asking import options_of, visible_to
-from search.views.owner import audience
+from search.views.parameters import options_of, visible_to
 
 
 def search(request: HttpRequest) -> JsonResponse:

@@ -4,8 +4,8 @@ from typing import Any, get_args
 
 from extraction.document import Format
 from search.classification.shipped import KINDS, SUBJECTS
+from search.ingest.outcomes import Status
 from search.library.models import Document
-from search.library.outcomes import Status
 from search.ranking.rankers import RANKERS
 from search.searches.results import MATCH_WORDS
 
@@ -53,7 +53,12 @@ _ABOUT_A_DOCUMENT = {
     "origin": typed("string", enum=Document.Origin.values),
     "credit": typed("string", "The line that its licence asks you to show."),
 }
-_SOURCE = _ABOUT_A_DOCUMENT | {"page": _PAGE, "site": typed("string null"), "number": _NUMBER}
+_SOURCE = _ABOUT_A_DOCUMENT | {
+    "page": _PAGE,
+    "printed_page": typed("string null"),
+    "site": typed("string null"),
+    "number": _NUMBER,
+}
 _DOCUMENT = _ABOUT_A_DOCUMENT | {
     "id": _COUNT,
     "subject": typed("string null", "Null if the model is unsure.", enum=[*SUBJECTS, None]),

@@ -1,2 +1,0 @@
-class CollectionError(Exception):
-    """Its message is a sentence for people."""

@@ -1,0 +1,65 @@
+"""Build the models and the examples that ship with Termula, from files of judged formulas."""
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from search.evaluation.training.examples import load_examples, save_examples
+from search.evaluation.training.fitting import TrainingError, cross_validated, fit, require_extra
+from search.evaluation.training.judgments import judged_example
+from search.language.terms import Term
+from search.ranking.bundle import EXAMPLES_FILE, Models
+from search.ranking.folds import fold_key, shuffled
+from search.runtime.files import replacing
+from search.searches.evidence import gather
+from search.searches.job import run_search
+from search.searches.listings import load_listings
+from search.searches.reuse import begin_search
+from search.sources.registry import configured_sources
+
+SVM_TERMS = 40  # the paper used 30; the rest are left for testing it
+
+
+def build_models(paths: Sequence[Path], folder: Path, on_progress: Callable[[str], None]) -> dict[str, float]:
+    """Searches for each term with the configured sources. Returns the cross-validated figures."""
+    require_extra()
+    topics = [topic for path in paths for topic in _read_topics(path)]
+    for_svm = shuffled(term.key for term, judged in topics if any("tex" in entry for entry in judged))[:SVM_TERMS]
+    examples = []
+    for done, (term, judged) in enumerate(topics):
+        on_progress(f"Searching: {done} of {len(topics)} terms done")
+        search, is_new = begin_search(term, thorough=True, join_unfinished=False)
+        if is_new:
+            run_search(search, configured_sources(settings.TERMULA))
+        query, hits = gather(search, load_listings(search, storable_only=True))
+        hits = [hit for hit in hits if hit.origin != "sample"]
+        if example := judged_example(query, hits, judged, for_svm=fold_key(term.key) in for_svm):
+            examples.append(example)
+    if not examples:
+        raise TrainingError("The sources have no formula for any of the terms.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as together:  # models of two builds must not mix
+            save_examples(examples, saved := together.enter_context(replacing(folder / EXAMPLES_FILE)))
+            examples = load_examples(saved)  # so that training again from the file gives these very models
+            files = fit(examples, on_progress)
+            for name, text in files.items():
+                together.enter_context(replacing(folder / name)).write_text(text, "utf-8")
+    except OSError as error:
+        raise TrainingError(f"Cannot write to {folder}: {error.strerror}.") from None
+    return cross_validated(Models(str(folder), files), examples)
+
+
+def _read_topics(path: Path) -> list[tuple[Term, list[dict[str, Any]]]]:
+    try:
+        topics = (json.loads(line) for line in path.read_text("utf-8-sig").split("\n") if line.strip())
+        return [(Term(topic["term"]), [{**e, "grade": int(e["grade"])} for e in topic["judged"]]) for topic in topics]
+    except OSError as error:
+        raise TrainingError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError) as error:
+        shape = '{"term": ..., "judged": [{"tex": ..., "grade": 2}]}'
+        raise TrainingError(f"Each line of {path} must have the shape {shape} ({error!r}).") from None

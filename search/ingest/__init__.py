@@ -1,0 +1,1 @@
+"""From bytes to stored rows: files, folders, archives and downloads."""

@@ -1,0 +1,64 @@
+"""Read no more of a document than one search needs. This runs in a worker process."""
+
+import re
+from collections.abc import Collection
+from contextlib import closing
+from dataclasses import replace
+from itertools import accumulate
+
+from pypdfium2 import PdfDocument, PdfiumError
+
+from extraction import extract
+from extraction.builder import clean_text
+from extraction.formats import detect_format
+from extraction.pdf import read_pdf
+from extraction.pdf.source import open_for_viewing
+from search.language.folding import fold
+from search.library.segments import Segment, unfiled
+from search.ranking.evidence import Query
+from search.ranking.learned.excerpts import MOST_CORE_PAGES, OPENING_PAGES, pages_about
+from search.ranking.learned.mentions import Names
+
+# PDFium's mark for a hyphen at the end of a line, and accents that TeX sets as glyphs of their own.
+_NOT_SPELLING = re.compile("[\ufffe\x02¨´`ˆ˜ˇ¸]")
+# With more of the pages wanted, converting them twice would cost more than the rest does now.
+_WORTH_WHOLE = 0.8
+
+
+def skim(data: bytes, name: str, content_type: str, query: Query, earlier_pages: Collection[int]) -> Segment:
+    """Of a PDF, the pages about the term, and the `earlier_pages` that other searches wanted."""
+    if detect_format(data, name, content_type) != "pdf":
+        return unfiled(extract(data, name=name, content_type=content_type), name)
+    with closing(open_for_viewing(data)) as pdf:
+        count = len(pdf)
+        wanted = sorted({1, *earlier_pages, *_pages_wanted(pdf, Names.of(query))} & set(range(1, count + 1)))
+    pages = None if len(wanted) > _WORTH_WHOLE * count else wanted
+    return replace(unfiled(read_pdf(data, pages=pages), name), pages=pages)
+
+
+def import_readers() -> None:
+    """Loading this module has brought the PDF reader."""
+    extract(rb"<!doctype html><p>\(x\)")
+
+
+def _pages_wanted(pdf: PdfDocument, names: Names) -> Collection[int]:
+    """By PDFium's plain text, which costs a twentieth of a conversion."""
+    every_page = range(1, len(pdf) + 1)
+    if len(pdf) <= OPENING_PAGES:
+        return every_page
+    try:
+        texts = [_plain_text(pdf, index) for index in range(len(pdf))]
+        width, height = pdf.get_page_size(0)
+    except PdfiumError:
+        return every_page
+    folded = fold("".join(texts))
+    if not names.share_of_words_in(folded):  # a source found the term here, so PDFium cannot read these fonts
+        return every_page
+    starts = list(zip(accumulate(map(len, texts), initial=0), every_page, strict=False))
+    # Running heads, which the converter drops, make a word look more common here.
+    return pages_about(names, folded, starts, are_slides=width > height, most_core_pages=2 * MOST_CORE_PAGES)
+
+
+def _plain_text(pdf: PdfDocument, index: int) -> str:
+    with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
+        return clean_text(_NOT_SPELLING.sub("", text.get_text_range())) + " "

@@ -1,0 +1,107 @@
+"""Stored documents, in the shape that ranking takes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import Count, F, Max, Q, QuerySet, Sum
+
+from search.formulas.readings import Hit
+from search.language.terms import Term
+from search.library import text_index
+from search.library.access import Audience, visible_documents
+from search.library.conversions import ReadingName, load_readings
+from search.library.models import Conversion, Document, Picture
+
+# More than these, in the order of BM25, do not improve the results.
+MOST_DOCUMENTS = 24
+
+
+class Stored(NamedTuple):
+    """All of a hit but its reading, which costs far more to load."""
+
+    document: int
+    sha256: str
+    conversion: int
+    is_whole: bool
+    url: str
+    title: str
+    origin: str
+    credit: str
+    pictures: dict[str, list[float]]
+
+    @property
+    def reading_name(self) -> ReadingName:
+        return self.sha256, self.conversion
+
+
+def searchable_documents() -> QuerySet[Document]:
+    return visible_documents(Audience.STAFF)
+
+
+def search_library(term: Term, within: QuerySet[Document] | None = None) -> list[int]:
+    return text_index.find_documents(term, searchable_documents() if within is None else within, MOST_DOCUMENTS)
+
+
+def stored(documents: Sequence[int]) -> list[Stored]:
+    """In the order given, leaving out documents that are gone and second copies of the same content."""
+    fields = (
+        "pk",
+        "original",
+        "original__conversion",
+        "original__conversion__pages",
+        "url",
+        "title",
+        "origin",
+        "credit",
+    )
+    rows = {row[0]: row for row in Document.objects.filter(pk__in=documents).values_list(*fields)}
+    pictures: dict[int, dict[str, list[float]]] = {}
+    copies = Picture.objects.filter(document__in=documents).order_by("pk")
+    for pk, key, features in copies.values_list("document", "key", "features"):
+        pictures.setdefault(pk, {})[key] = features
+    first: dict[str, Stored] = {}
+    for pk, sha256, conversion, pages, url, title, origin, credit in (rows[pk] for pk in documents if pk in rows):
+        if sha256 not in first:
+            first[sha256] = Stored(
+                pk, sha256, conversion, pages is None, url, title, origin, credit, pictures.get(pk, {})
+            )
+    return list(first.values())
+
+
+def hits_of(documents: Sequence[Stored]) -> list[Hit]:
+    readings = load_readings([each.reading_name for each in documents])
+    if not all(each.reading_name in readings for each in documents):  # converted again or removed this very moment
+        documents = stored([each.document for each in documents])
+        readings = load_readings([each.reading_name for each in documents])
+    return [
+        Hit(
+            rank,
+            readings[each.reading_name],
+            each.url,
+            each.title,
+            each.document,
+            each.origin,
+            each.credit,
+            each.pictures,
+        )
+        for rank, each in enumerate(each for each in documents if each.reading_name in readings)
+    ]
+
+
+def load_hits(documents: Sequence[int]) -> list[Hit]:
+    return hits_of(stored(documents))
+
+
+def library_stamp() -> str:
+    """Changes whenever a document, a conversion or a picture does, or who may see it."""
+    stamps = (
+        Document.objects.aggregate(Count("pk"), Max("read_at")),
+        *(
+            Document.objects.filter(state).aggregate(Count("pk"), Sum("pk"), squares=Sum(F("pk") * F("pk")))
+            for state in (Q(is_public=True), Q(is_gone=True))
+        ),
+        Conversion.objects.aggregate(Max("pk")),
+        Conversion.objects.filter(is_filed=False).aggregate(Count("pk")),
+        Picture.objects.aggregate(Max("pk")),
+    )
+    return " ".join(str(value) for stamp in stamps for value in stamp.values())

@@ -1,0 +1,58 @@
+"""The part of storing a document that runs in a worker process."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from extraction import Document, extract
+from search.formulas.table import FormulaTable
+from search.formulas.terms import Posting, posting
+from search.language.indexing import compound_tokens, index_tokens
+
+# Whoever may read a document sees its warnings, but not the folders of its author's machine.
+_FOLDERS = re.compile(r"(?<=another file, ).*[/\\]")
+
+
+@dataclass(frozen=True, slots=True)
+class IndexEntry:
+    title: str
+    headings: str
+    body: str
+    compounds: str
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """What a hasty reading leaves for later: the `postings` are then None, and `pages` may be some of a PDF's."""
+
+    document: Document
+    table: FormulaTable
+    index_entry: IndexEntry
+    postings: dict[str, Posting] | None
+    pages: list[int] | None = None
+
+
+def prepare(data: bytes, name: str, content_type: str) -> Segment:
+    return prepared(extract(data, name=name, content_type=content_type), name)
+
+
+def prepared(document: Document, name: str) -> Segment:
+    hasty = unfiled(document, name)
+    return replace(hasty, postings=postings_of(hasty.table.normals()))
+
+
+def unfiled(document: Document, name: str) -> Segment:
+    table = FormulaTable.of(document.formulas)
+    headings = "\n".join(document.text[heading.start : heading.end] for heading in document.headings)
+    entry = IndexEntry(
+        title=" ".join(index_tokens(document.title or name)),
+        headings=" ".join(index_tokens(headings)),
+        body=" ".join(index_tokens(document.text)),
+        compounds=" ".join(compound_tokens(f"{document.title}\n{document.text}")),
+    )
+    warnings = tuple(_FOLDERS.sub("", warning) for warning in document.warnings)
+    return Segment(replace(document, formulas=table, warnings=warnings), table, entry, None)
+
+
+def postings_of(normals: Mapping[str, str]) -> dict[str, Posting]:
+    return {key: posting(normals[key]) for key in sorted(normals)}

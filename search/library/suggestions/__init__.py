@@ -1,0 +1,1 @@
+"""The phrases of documents' titles and headings, indexed for suggestions."""

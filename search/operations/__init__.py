@@ -1,1 +1,0 @@
-"""Running a site: its limits, its workers and its health."""

@@ -1,0 +1,1 @@
+"""What differs with several hosts or processes: settings, locks, heartbeats, the cache and the model store."""

@@ -1,0 +1,1 @@
+"""The models that a site has trained, kept in its database."""

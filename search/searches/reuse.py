@@ -1,0 +1,65 @@
+"""Find a stored search that still holds, or begin one."""
+
+import time
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from search.language.terms import Term
+from search.runtime.locks import lock
+from search.searches.job import LIFETIME
+from search.searches.listings import load_listings, outside_sources
+from search.searches.models import Search
+
+_POLL_SECONDS = 0.03
+_WAITING = (Search.State.QUEUED, Search.State.RUNNING)
+
+
+def begin_search(
+    term: Term, *, refresh: bool = False, thorough: bool = False, join_unfinished: bool = True
+) -> tuple[Search, bool]:
+    """The search, and whether the caller must see that it is run.
+
+    A command does not join an unfinished search: the process that ran it may be gone.
+    """
+    identity = {"term_key": term.key, "sources": ",".join(settings.TERMULA.sources)}
+
+    def usable() -> Search | None:
+        current = Search.objects.filter(**identity, expires_at__gt=timezone.now())
+        search = (current.filter(is_thorough=True) if thorough else current).order_by("pk").last()
+        if search is None or search.state != Search.State.FINISHED:
+            return search if join_unfinished else None
+        is_whole = len(load_listings(search)) == len(outside_sources(search))
+        return search if is_whole and not refresh else None
+
+    if search := usable():
+        return search, False
+    with transaction.atomic():  # looks again under the write lock, so that one term asked twice at once runs once
+        lock(f"search {term.key}")
+        if search := usable():
+            return search, False
+        search = Search(**identity, term=term.text, is_refresh=refresh, is_thorough=thorough)
+        search.expires_at = timezone.now() + _patience()
+        if not outside_sources(search):
+            search.state, search.expires_at = Search.State.FINISHED, timezone.now() + LIFETIME
+        search.save()
+    return search, search.state == Search.State.QUEUED
+
+
+def is_answered(search: Search) -> bool:
+    """Also true of a search whose job was lost, so that nobody waits for ever."""
+    now = timezone.now()
+    return search.state not in _WAITING or now > min(search.expires_at, search.created_at + _patience())
+
+
+def wait_for_answer(search: Search, seconds: float = float("inf")) -> None:
+    end = time.monotonic() + seconds
+    while not is_answered(search) and time.monotonic() < end:
+        time.sleep(_POLL_SECONDS)
+        search.refresh_from_db(fields=["state", "expires_at"])
+
+
+def _patience() -> timedelta:
+    return timedelta(seconds=2 * settings.TERMULA.deadline_seconds)

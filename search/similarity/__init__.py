@@ -1,1 +1,0 @@
-"""Formula queries: reading one, and comparing it with stored formulas by structure. No Django and no I/O."""

@@ -1,0 +1,42 @@
+"""The work that follows the answers, done by whoever serves: it gives way to searches that someone waits for."""
+
+import time
+from collections.abc import Iterable, Iterator
+
+from django.utils import timezone
+
+from search.classification.verdicts import classify_missing
+from search.ingest import backlog
+from search.runtime.locks import exclusively
+from search.runtime.processes import background_pool
+from search.searches.expiry import drop_expired
+from search.searches.models import Search
+
+_MOST_POLITE_SECONDS = 20  # on a site that is never idle, the work must still get done
+_POLL_SECONDS = 0.5
+
+
+def finish_reading() -> None:
+    if backlog.unfinished():
+        with exclusively("finishing"):
+            _finish(backlog.unfinished())
+
+
+def tidy() -> None:
+    drop_expired()
+    _finish(backlog.outdated())
+
+
+def _finish(originals: list[str]) -> None:
+    for _ in backlog.finish(_between_searches(originals), background_pool()):
+        pass
+    classify_missing()
+
+
+def _between_searches(originals: Iterable[str]) -> Iterator[str]:
+    running = Search.objects.filter(state=Search.State.RUNNING)
+    for sha256 in originals:
+        end = time.monotonic() + _MOST_POLITE_SECONDS
+        while running.filter(expires_at__gt=timezone.now()).exists() and time.monotonic() < end:
+            time.sleep(_POLL_SECONDS)
+        yield sha256

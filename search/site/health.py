@@ -1,0 +1,129 @@
+"""What is wrong with the settings, the database, the disk, the queue, the workers or the sources."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from django.conf import settings
+from django.db import connection
+from django.template.defaultfilters import filesizeformat, pluralize
+from huey.contrib.djhuey import HUEY
+
+from search.runtime.config import doubts
+from search.runtime.faults import explain_to_operator
+from search.runtime.heartbeats import WORKER, living
+from search.searches.listings import load_listings
+from search.searches.models import Search
+from search.sources import cache
+from search.sources.base import Source, SourceError
+from search.sources.registry import configured_sources
+
+State = Literal["ok", "warning", "failing"]
+
+_LOW_BYTES, _FULL_BYTES = 1024**3, 20 * 1024**2
+_TRIAL_TERM, _TRIAL_SECONDS = "variance", 10
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`failing` keeps the site from its work; with a `warning` it still answers. `detail` is for staff."""
+
+    part: str
+    state: State
+    detail: str
+
+
+def site_findings() -> Iterator[Finding]:
+    """Quick, and asks no outside service: a source is judged by the last search."""
+    yield (database := _found("database", _database))
+    yield _found("disk", _disk)
+    yield _found("queue", _queue)
+    if database.state == "ok":
+        yield _found("workers", lambda: _workers("failing"))
+        yield _found("sources", _sources_when_last_asked)
+
+
+def doctors_findings(set_up: Callable[[], None]) -> Iterator[Finding]:
+    """Asks each source for a term. Commands need no worker, so the lack of one is only a warning."""
+
+    def prepared_database() -> tuple[State, str]:
+        set_up()
+        return _database()
+
+    if advice := " ".join(doubts(settings.TERMULA)):
+        yield Finding("settings", "warning", advice)
+    yield (database := _found("database", prepared_database))
+    yield _found("disk", _disk)
+    yield _found("queue", _queue)
+    if database.state == "ok":
+        yield _found("workers", lambda: _workers("warning"))
+        yield from map(_source_when_asked, configured_sources(settings.TERMULA))
+
+
+def _found(part: str, check: Callable[[], tuple[State, str]]) -> Finding:
+    try:
+        return Finding(part, *check())
+    except Exception as error:
+        return Finding(part, "failing", explain_to_operator(error) or f"{type(error).__name__}: {error}")
+
+
+def _database() -> tuple[State, str]:
+    Search.objects.exists()
+    version = ".".join(map(str, connection.get_database_version()))
+    return "ok", f"{connection.display_name} {version}, {connection.settings_dict['NAME']}"
+
+
+def _disk() -> tuple[State, str]:
+    home = settings.TERMULA.home
+    with tempfile.TemporaryFile(dir=home, buffering=0) as trial:
+        trial.write(b"x")
+    free = shutil.disk_usage(home).free
+    # With PostgreSQL the folder holds next to nothing.
+    is_low = free < _LOW_BYTES and connection.vendor == "sqlite"
+    return "failing" if free < _FULL_BYTES else "warning" if is_low else "ok", f"{filesizeformat(free)} free in {home}"
+
+
+def _queue() -> tuple[State, str]:
+    if not settings.TERMULA.redis_url:
+        return "ok", _waiting(HUEY.storage.queue_size())
+    from redis import RedisError
+
+    try:
+        return "ok", f"Redis, {_waiting(HUEY.storage.queue_size())}"
+    except RedisError as error:
+        return "warning", f"Redis cannot be used, so each server does its own jobs. ({error})"
+
+
+def _waiting(jobs: int) -> str:
+    return f"{jobs} job{pluralize(jobs)} waiting"
+
+
+def _workers(state_without: State) -> tuple[State, str]:
+    if places := list(living().filter(work=WORKER).order_by("pk").values_list("place", flat=True)):
+        return "ok", "; ".join(places)
+    return state_without, "None is running. `termula serve` and `termula worker` each start one."
+
+
+def _sources_when_last_asked() -> tuple[State, str]:
+    names = settings.TERMULA.sources
+    last = Search.objects.filter(sources=",".join(names), state=Search.State.FINISHED).order_by("pk").last()
+    listings = load_listings(last) if last else []
+    if errors := [f"{listing.label} {listing.error.rstrip('.')}." for listing in listings if listing.error]:
+        return "warning", f"In the last search: {' '.join(errors)}"
+    return "ok", ", ".join(names)
+
+
+def _source_when_asked(source: Source) -> Finding:
+    started = time.monotonic()
+    try:
+        with cache.bypassed():
+            answer = next(source.ask(_TRIAL_TERM, started + _TRIAL_SECONDS), None)
+    except SourceError as error:
+        return Finding(source.name, "failing", f"{source.label} {error}")
+    hits = len(answer.hits) if answer else 0
+    detail = f"{hits} hit{pluralize(hits)} for “{_TRIAL_TERM}” in {time.monotonic() - started:.1f} s"
+    warnings = answer.warnings if answer else ()
+    return Finding(source.name, "warning" if warnings else "ok", ". ".join((detail, *warnings)))

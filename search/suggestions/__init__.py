@@ -1,1 +1,0 @@
-"""Suggestions while typing, and "did you mean"."""
