@@ -10,7 +10,7 @@ from search.runtime.models import Heartbeat
 class Crawl(models.Model):
     """`depth` and `limit` are those of its latest start. `ending` says how it was left.
 
-    `brought` holds those of its documents that nobody has added by hand.
+    `brought` holds those of its documents that were not in the library before.
     """
 
     start = models.TextField()
@@ -27,11 +27,6 @@ class Crawl(models.Model):
 
     def __str__(self) -> str:
         return self.start
-
-
-def keep_from_crawls(document: int | None) -> None:
-    """A person has added this document, so it outlasts the crawls that brought it."""
-    Crawl.brought.through.objects.filter(document=document).delete()
 
 
 class Page(models.Model):

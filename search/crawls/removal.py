@@ -28,7 +28,8 @@ class Removal(NamedTuple):
 
 def brought_by_it_alone(crawl: Crawl, spared: QuerySet[Document]) -> QuerySet[Document]:
     return (
-        crawl.brought.exclude(pk__in=Crawl.brought.through.objects.exclude(crawl=crawl).values("document"))
+        crawl.brought.exclude(is_added_by_hand=True)
+        .exclude(pk__in=Crawl.brought.through.objects.exclude(crawl=crawl).values("document"))
         .exclude(pk__in=Page.objects.exclude(crawl=crawl).exclude(document=None).values("document"))
         .exclude(pk__in=spared)
     )

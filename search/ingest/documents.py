@@ -18,7 +18,6 @@ from extraction import ExtractionError
 from extraction.formats import detect_format, is_mailbox
 from extraction.limits import FILE_BYTES
 from search.classification.verdicts import classify_missing
-from search.crawls.models import keep_from_crawls
 from search.ingest import mailboxes
 from search.ingest.folders import Moves, earlier_copy, mark_gone
 from search.ingest.images import all_missing, start_copying
@@ -207,7 +206,7 @@ class _Adding:
             outcome = yield from store(
                 item.source, item.url, content, self._tasks, item.folder, public=self._public, former=former
             )
-            keep_from_crawls(outcome.document)
+            Document.objects.filter(pk=outcome.document or 0).update(is_added_by_hand=True)
             self._outcomes.append(outcome)
 
     def _store_letter(

@@ -27,8 +27,7 @@ from search.library.models import Document, Formula, Picture
 from search.runtime.faults import explain
 from search.runtime.processes import worker_pool
 from search.runtime.tasks import Steps, Tasks, wait
-from search.sources import base
-from search.sources.base import FetchError
+from search.sources.base import FetchError, Link
 
 MOST_FOR_A_SEARCH = 12
 MOST_FOR_A_DOCUMENT = 300
@@ -90,7 +89,7 @@ def _get(url: str, until: float, folder: Path | None) -> Steps[bytes]:
             raise FileNotFoundError(path)
         _FILE_BYTES.check(path.stat().st_size)
         return path.read_bytes()
-    return (yield from wait(fetcher().submit(base.Hit(url)), until)).body
+    return (yield from wait(fetcher().submit(Link(url)), until)).body
 
 
 def stored_hit(document_id: int, audience: Audience = Audience.STAFF) -> Hit:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from search.ingest import store
 from search.ingest.items import is_web_address, path_of, real_path, web_item
+from search.library.documents import remove as remove_rows
 from search.library.models import Document
 
 SAMPLES_STAY = "The sample notes are put back at every start. Set TERMULA_SAMPLES=off to be rid of them."
@@ -12,7 +12,7 @@ _A_TRANSACTION = 200  # so that other writers get their turn
 
 def remove(documents: Sequence[int]) -> None:
     for start in range(0, len(documents), _A_TRANSACTION):
-        store.remove(list(documents[start : start + _A_TRANSACTION]))
+        remove_rows(list(documents[start : start + _A_TRANSACTION]))
 
 
 def documents_at(target: str) -> dict[int, str]:

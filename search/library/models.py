@@ -92,6 +92,7 @@ class Document(models.Model):
     read_at = models.DateTimeField(db_index=True)
     is_public = models.BooleanField(default=False)
     is_gone = models.BooleanField(default=False)
+    is_added_by_hand = models.BooleanField(default=False)  # then it outlasts a crawl that also brought it
     is_switched = models.BooleanField(default=False)
     is_from_open_web = models.BooleanField(default=False)
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from search.language.terms import Term
 from search.runtime.locks import lock
-from search.searches.job import LIFETIME
+from search.searches.jobs import LIFETIME
 from search.searches.listings import load_listings, outside_sources
 from search.searches.models import Search
 

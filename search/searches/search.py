@@ -7,7 +7,7 @@ from search.language.terms import Term
 from search.library.access import Audience
 from search.searches.answers import Answer, answer
 from search.searches.formula_answers import formula_answer
-from search.searches.job import search_job
+from search.searches.jobs import search_job
 from search.searches.models import Search
 from search.searches.options import Options
 from search.searches.questions import Question, read_question

@@ -6,7 +6,8 @@ import pytest
 from django.core.management import call_command
 
 from search.collections import store
-from search.ingest.documents import add, expand
+from search.ingest.documents import add
+from search.ingest.items import expand
 from search.library.models import Document
 
 WORDS = {

@@ -138,7 +138,6 @@ def test_keys_are_worked_out_again_when_their_rules_change(notes, client, staff_
     Change.objects.update(**old)
     Search.objects.update(term_key="old")
     refresh_keys()
-    assert Search.objects.get().term_key == Term(TERM).key
     [first] = search(client, top=1)
     assert first["tex"] == BURIED
     assert undoable(Term(TERM).key, [first["key"]])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from extraction.tex.normal import normal_form
 from search.formulas.patterns import Pattern
-from search.formulas.terms import filing
+from search.formulas.terms import posting
 
 
 def match(query, formula):
@@ -76,7 +76,7 @@ def test_other_letters_and_swapped_sides_match_and_share_a_decisive_term(left, r
     swaps = dict(zip("abcxy", letters, strict=True))
     retyped = re.sub(r"\\frac|.", lambda token: swaps.get(token[0], token[0]), f"{right}={left}")
     assert kind(retyped, f"{left}={right}") in ("same", "renamed")
-    assert set(Pattern(retyped).probe.decisive) & set(filing(normal_form(f"{left}={right}")).terms.split())
+    assert set(Pattern(retyped).probe.decisive) & set(posting(normal_form(f"{left}={right}")).terms.split())
 
 
 SOUP = st.lists(
@@ -90,7 +90,7 @@ SOUP = st.lists(
 def test_any_two_texts_compare_and_have_plain_terms(query, formula):
     found = match(query, formula)
     assert found is None or 0 < found.score <= 1
-    assert re.fullmatch("[a-z0-9 ]+", filing(normal_form(formula)).terms)
+    assert re.fullmatch("[a-z0-9 ]+", posting(normal_form(formula)).terms)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_depth_and_length_are_bounded(piece):
     tex = piece * 3000 + "y"
     found = match(tex, tex + "+z")
     assert found is None or 0 < found.score <= 1
-    assert filing(normal_form(tex)).size < 5000
+    assert posting(normal_form(tex)).size < 5000
 
 
 def test_a_hopeless_reordering_is_given_up():

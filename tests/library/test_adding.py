@@ -6,7 +6,8 @@ from PIL import Image
 
 from extraction import READER_VERSION, extract
 from search.ingest.backlog import finish, outdated
-from search.ingest.documents import add, expand
+from search.ingest.documents import add
+from search.ingest.items import expand
 from search.ingest.samples import FOLDER
 from search.library.hits import load_hits
 from search.library.models import Conversion, Document, Original, Picture

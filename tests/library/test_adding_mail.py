@@ -1,7 +1,8 @@
 import pytest
 
 from search.ingest import mailboxes
-from search.ingest.documents import add, expand
+from search.ingest.documents import add
+from search.ingest.items import expand
 from search.library.models import Document
 
 pytestmark = pytest.mark.django_db

@@ -6,7 +6,9 @@ import pytest
 from django.core.management import call_command
 
 from search.ingest import store
-from search.ingest.documents import add, expand
+from search.ingest.documents import add
+from search.ingest.items import expand
+from search.library.documents import switch
 from search.library.models import Document, Original
 from search.runtime.tasks import Tasks
 from search.sources.base import Fetched, Link
@@ -59,7 +61,7 @@ def test_a_file_is_private_until_published_and_then_stays_public(tmp_path):
 def test_a_download_is_public_while_it_comes_from_the_open_web_unless_staff_hid_it(site, download):
     for site.is_open in (False, True, False, True):
         assert download() == site.is_open
-    store.switch(Document.objects.all(), public=False)
+    switch(Document.objects.all(), public=False)
     for site.is_open in (True, False, True):
         assert not download()
 

@@ -17,7 +17,8 @@ from pypdfium2 import PdfDocument
 
 from extraction import ExtractionError, extract
 from search.ingest.backlog import finish, unfinished
-from search.ingest.documents import add, expand
+from search.ingest.documents import add
+from search.ingest.items import expand
 from search.ingest.samples import FOLDER
 from search.library.models import Conversion, DistinctFormula, Document, Original
 from search.runtime.processes import worker_pool

@@ -15,7 +15,7 @@ from search.language.terms import Term
 from search.library.models import Document, Original
 from search.searches.answers import answer
 from search.searches.expiry import WEB_DOCUMENT_KEPT, drop_expired
-from search.searches.job import run_search
+from search.searches.jobs import run_search
 from search.searches.models import Search
 from search.searches.options import Options
 from search.searches.reuse import begin_search, wait_for_answer

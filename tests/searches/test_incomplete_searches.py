@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from search.language.terms import Term
-from search.searches import job
+from search.searches import jobs
 from search.searches.models import Search
 from search.searches.reuse import begin_search
 from search.sources.registry import configured_sources
@@ -51,7 +51,7 @@ def test_a_search_that_lacks_an_engine_is_soon_asked_again(web):
 
 def test_the_answer_does_not_wait_for_a_slow_source(web, monkeypatch):
     monkeypatch.setattr(Searxng, "is_slow", True)
-    monkeypatch.setattr(job, "SLOW_SOURCE_SECONDS", 0)
+    monkeypatch.setattr(jobs, "SLOW_SOURCE_SECONDS", 0)
     web.publish("/late", KINETIC, delay=60)
     states = set()
     lifetime(late_seconds=1.5, on_progress=lambda _: states.add(Search.objects.get().state))
@@ -70,7 +70,7 @@ def test_a_full_disk_is_not_reported_as_nothing_found(web, staff_client, monkeyp
             job.run_search(Search.objects.get(pk=pk), configured_sources(settings.TERMULA))
         connection.close()
 
-    monkeypatch.setattr("search.searches.job.search_job", job_on_a_full_disk)
+    monkeypatch.setattr("search.searches.jobs.search_job", job_on_a_full_disk)
     found = staff_client.get("/api/search", {"q": TERM.text}).json()
     assert found["results"] == []
     assert "The disk is full" in found["warnings"][0]

@@ -14,7 +14,7 @@ from search.library.formula_search import find_formulas
 from search.library.hits import search_library
 from search.library.models import Conversion, Document
 from search.searches.answers import answer
-from search.searches.job import run_search
+from search.searches.jobs import run_search
 from search.searches.options import Options
 from search.searches.reuse import begin_search
 from search.site.chores import finish_reading

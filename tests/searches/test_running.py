@@ -13,7 +13,7 @@ from search.ingest.samples import FOLDER
 from search.language.terms import Term
 from search.library.access import Audience
 from search.searches.answers import answer
-from search.searches.job import run_search
+from search.searches.jobs import run_search
 from search.searches.models import Search, StoredListing
 from search.searches.options import Options
 from search.searches.reuse import begin_search, wait_for_answer

@@ -10,7 +10,8 @@ from django.urls import get_resolver
 from search.accounts import first_admin
 from search.accounts.tokens import create_token
 from search.collections import store
-from search.ingest.documents import add, expand
+from search.ingest.documents import add
+from search.ingest.items import expand
 from search.ingest.samples import FOLDER
 from search.library.models import Conversion, Document, Formula
 from search.searches.models import Search

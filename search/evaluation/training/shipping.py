@@ -16,7 +16,7 @@ from search.ranking.bundle import EXAMPLES_FILE, Models
 from search.ranking.folds import fold_key, shuffled
 from search.runtime.files import replacing
 from search.searches.evidence import gather
-from search.searches.job import run_search
+from search.searches.jobs import run_search
 from search.searches.listings import load_listings
 from search.searches.reuse import begin_search
 from search.sources.registry import configured_sources

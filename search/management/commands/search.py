@@ -19,7 +19,7 @@ from search.management.base import TermulaCommand, positive_number, printable, p
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.runtime.processes import worker_pool
 from search.searches.filters import read_filters
-from search.searches.job import run_search
+from search.searches.jobs import run_search
 from search.searches.listings import Listing, progress_of
 from search.searches.models import Search
 from search.searches.options import ONLY_CHOICES, SCOPES, Options
