@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 DEFINITION = "definition"
-_CONCEPT_KEYS = ("en", "ja", "short", "about", "symbols", "formulas", "support", "ranges", "checks")
+_CONCEPT_KEYS = ("en", "ja", "short", "about", "asked", "symbols", "formulas", "support", "ranges", "checks")
 _FORMULA_KEYS = ("tex", "role", "when", "when_ja", "identity", "ranges")
 
 
@@ -67,12 +67,29 @@ class Concept:
     short: tuple[str, ...] = ()
     about: str = ""
     about_ja: str = ""
+    asked: tuple[str, ...] = ()
     subject: str = ""
     subject_ja: str = ""
     symbols: tuple[Symbol, ...] = ()
     support: Support | None = None
     ranges: Mapping[str, Range] = field(default_factory=dict, hash=False)
     checks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    """A property that is asked for as "the ROLE of a concept"."""
+
+    id: str
+    en: tuple[str, ...]
+    ja: tuple[str, ...] = ()
+
+
+def read_roles(text: str) -> list[Role]:
+    return [
+        Role(name, *(_texts(table.get(key, []), key) for key in ("en", "ja")))
+        for name, table in tomllib.loads(text).items()
+    ]
 
 
 def read_concepts(text: str) -> list[Concept]:
@@ -106,6 +123,7 @@ def _concept(name: str, table: Any, subject: tuple[str, str]) -> Concept:
         formulas=formulas,
         short=_texts(table.get("short", []), "short"),
         about=about,
+        asked=_texts(table.get("asked", []), "asked"),
         about_ja=about_ja,
         subject=subject[0],
         subject_ja=subject[1],
