@@ -93,18 +93,24 @@ def read_roles(text: str) -> list[Role]:
 
 
 def read_concepts(text: str) -> list[Concept]:
+    subject, tables = read_tables(text)
+    return [concept_of(name, table, subject) for name, table in tables.items()]
+
+
+def read_tables(text: str) -> tuple[tuple[str, str], dict[str, Any]]:
+    """A file's subject, and each concept as it is written."""
     try:
         tables = tomllib.loads(text.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:
         raise HandbookError(f"This is not TOML: {error}") from None
-    subject = _pair(tables.pop("subject", []), "subject")
-    concepts = []
-    for name, table in tables.items():
-        try:
-            concepts.append(_concept(name, table, subject))
-        except HandbookError as error:
-            raise HandbookError(f"[{name}] {error}") from None
-    return concepts
+    return _pair(tables.pop("subject", []), "subject"), tables
+
+
+def concept_of(name: str, table: Any, subject: tuple[str, str]) -> Concept:
+    try:
+        return _concept(name, table, subject)
+    except HandbookError as error:
+        raise HandbookError(f"[{name}] {error}") from None
 
 
 def _concept(name: str, table: Any, subject: tuple[str, str]) -> Concept:

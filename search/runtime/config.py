@@ -37,7 +37,7 @@ NAMES = (
     "DATABASE_URL",
     "REDIS_URL",
 )
-KEYLESS_SOURCES = ("library", "wikipedia", "wikidata", "stackexchange", "arxiv")
+KEYLESS_SOURCES = ("library", "handbook", "wikipedia", "wikidata", "stackexchange", "arxiv")
 GENERAL_WEB_SOURCES = ("searxng", "brave", "ddgs")
 _NEEDED_SETTINGS = {"searxng": "TERMULA_SEARXNG_URL", "brave": "TERMULA_BRAVE_KEY"}
 CONTACT_FORMS = "an e-mail address, or a web address that begins with https://"
@@ -53,8 +53,11 @@ class ConfigError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Config:
+    """`sources` are those that list documents, so the handbook has a switch of its own."""
+
     home: Path
     sources: tuple[str, ...]
+    handbook: bool
     searxng_url: str
     brave_key: str
     stackexchange_key: str
@@ -77,7 +80,8 @@ class Config:
         values = {name: value for name in NAMES if (value := environment.get(name, "").strip())}
         return cls(
             home=Path(values.get("TERMULA_HOME") or user_data_path("termula", appauthor=False)).expanduser().resolve(),
-            sources=_sources(values),
+            sources=tuple(source for source in _sources(values) if source != "handbook"),
+            handbook="handbook" in _sources(values),
             searxng_url=_address(values, "TERMULA_SEARXNG_URL"),
             brave_key=values.get("TERMULA_BRAVE_KEY", ""),
             stackexchange_key=values.get("TERMULA_STACKEXCHANGE_KEY", ""),

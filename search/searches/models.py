@@ -31,7 +31,7 @@ class Search(models.Model):
 
     @property
     def source_names(self) -> list[str]:
-        return self.sources.split(",")
+        return self.sources.split(",") if self.sources else []
 
     @property
     def is_lost(self) -> bool:

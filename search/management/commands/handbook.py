@@ -1,6 +1,5 @@
 from argparse import ArgumentParser
 from collections import Counter
-from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from search.calculation.checks import CHECKS, Outcome, check, recorded
 from search.calculation.records import with_checks
 from search.language.concepts import HandbookError, read_concepts
 from search.management.base import TermulaCommand, printable
+from search.sources.handbook import SHIPPED_FOLDER
 
 
 class Command(TermulaCommand):
@@ -23,7 +23,7 @@ class Command(TermulaCommand):
 
     def handle(self, *, files: list[Path], record: bool, unchecked: bool, **_: Any) -> None:
         counts: Counter[tuple[str, Outcome]] = Counter()
-        for file in files or sorted(Path(str(package_files("search") / "handbook")).glob("*.toml")):
+        for file in files or sorted(SHIPPED_FOLDER.glob("*.toml")):
             try:
                 counts.update(self._check(file, record, unchecked))
             except (HandbookError, OSError, UnicodeDecodeError) as error:

@@ -1,0 +1,248 @@
+"""What a query in words asks for: a concept, a property of one, or a term that the vocabulary lacks."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from typing import Literal
+
+from search.language.concepts import Role
+from search.language.folding import has_cjk
+from search.language.terms import Term
+from search.language.vocabulary import Entry, Likeness, Vocabulary
+from search.language.words import GENERIC_NOUNS, KIND_WORDS, Sort, Word, name_key, stems, words_of
+
+How = Literal["typed", "name", "abbreviation", "spelling", "description"]
+# How many of the library's documents have a phrase. It need not count past a few.
+Frequency = Callable[[Term], int]
+
+MOST_SENSES = 5
+_MOST_WORDS, _MOST_MENDINGS = 60, 40
+_ESTABLISHED = 2  # documents that use a phrase, for it to be a term of its own
+# Likeness to a concept's words, from which a description is taken to mean it, is sure to, or beats a literal reading.
+_LIKELY, _SURE, _UNMISTAKABLE = 0.4, 0.55, 0.8
+_CLEAR_LEAD = 0.04
+_OWN_WORDS = 0.85
+_FEWEST_IN_A_DESCRIPTION = 4
+_OF = frozenset(("of", "for", "の"))
+_SOME = re.compile(r"\b(?:an?|my|our|some|two|this|these) [a-z \-]+$")
+
+
+@dataclass(frozen=True, slots=True)
+class Intent:
+    """`term` is what is searched for; with a `role`, the thing that has that property.
+
+    `senses` are the other concepts that may be meant.
+    """
+
+    term: Term
+    how: How = "typed"
+    concept: Entry | None = None
+    role: Role | None = None
+    senses: tuple[Entry, ...] = ()
+    is_sure: bool = True
+
+    @property
+    def phrase(self) -> Term:
+        """The whole of it, for a search engine and for labels."""
+        if self.role is None:
+            return self.term
+        if self.term.is_japanese and self.role.ja:
+            return Term(f"{self.term.text}の{self.role.ja[0]}")
+        return Term(f"{(self.role.en or self.role.ja)[0]} of {self.term.text}")
+
+
+def understand(text: str, vocabulary: Vocabulary, frequency: Frequency) -> Intent:
+    words = words_of(text)
+    if len(words) > _MOST_WORDS or not stems(words):
+        return Intent(Term(text))
+    return _Query(text, words, vocabulary, frequency).intent()
+
+
+@dataclass(frozen=True)
+class _Query:
+    text: str
+    words: list[Word]
+    vocabulary: Vocabulary
+    frequency: Frequency
+
+    def intent(self) -> Intent:
+        """The readings are tried from the most literal to the least."""
+        if found := self._name(self.words) or self._listed_property() or self._framed_name(self.words):
+            return found
+        core = _trimmed(self.words)
+        uses = self.frequency(self._term(core))
+        if not uses and (found := self._respelled()):
+            return found
+        likes = self.vocabulary.like(stems(self.words))
+        if found := self._loose_name(core, uses) or self._described(likes, _UNMISTAKABLE) or self._property(likes):
+            return found
+        is_a_sentence = any(word.sort is Sort.FUNCTION for word in core) or len(core) >= _FEWEST_IN_A_DESCRIPTION
+        is_in_own_words = bool(likes) and likes[0].coverage >= _OWN_WORDS
+        if uses < _ESTABLISHED and (is_a_sentence or is_in_own_words) and (found := self._described(likes, _LIKELY)):
+            return found
+        near = tuple(each.entry for each in likes[:MOST_SENSES] if each.score >= _LIKELY)
+        return Intent(self._term(self._with_kind(core)), senses=near)
+
+    def _name(self, words: Sequence[Word]) -> Intent | None:
+        named, abbreviated = self.vocabulary.named(words), self.vocabulary.abbreviated(words)
+        typed = self._term(words)
+        if abbreviated and (not named or (typed.text.isupper() and typed.text not in named[0].en)):
+            return self._meaning([*abbreviated, *named], "abbreviation")
+        if not named:
+            return None
+        found = self._meaning([*named, *abbreviated], "name")
+        # Documents are matched by the words as they are typed only if those are spaced as in a name.
+        is_spelled_so = any(Term(name).key == typed.key for name in (*named[0].en, *named[0].ja))
+        return replace(found, term=typed) if is_spelled_so else found
+
+    def _framed_name(self, words: Sequence[Word]) -> Intent | None:
+        """A name with only a question around it."""
+        for start, end in _spans_around_content(words):
+            if found := self._name(words[start:end]):
+                is_longer_name = [word.key for word in words[end : end + 1]] == ["equation"]
+                if not (is_longer_name and self.frequency(self._term(words[start : end + 1])) > _ESTABLISHED):
+                    return found
+        if len(words) > 2 and words[-1].key == "mean" and any(word.key in ("do", "doe") for word in words):
+            return self._framed_name(words[:-1])
+        return None
+
+    def _loose_name(self, core: Sequence[Word], uses: int) -> Intent | None:
+        whole = self._with_kind(core)
+        entries = self.vocabulary.named_loosely(whole) or self.vocabulary.named_loosely(core)
+        if not entries and len(core) > 1 and core[-1].key in KIND_WORDS:
+            entries = self.vocabulary.abbreviated(core[:-1])
+        if not entries:
+            return None
+        found = self._meaning(entries, "name")
+        return replace(found, term=self._term(core)) if uses >= _ESTABLISHED and len(core) > 1 else found
+
+    def _respelled(self) -> Intent | None:
+        choices = [
+            [word]
+            if self.vocabulary.knows(word)
+            else [word._replace(key=key) for key in self.vocabulary.mended(word.key)]
+            for word in self.words
+        ]
+        for words in islice(product(*choices), _MOST_MENDINGS):
+            if list(words) != self.words:
+                mended = replace(self, words=list(words))
+                found = (
+                    mended._listed_property() or mended._framed_name(words) or mended._loose_name(_trimmed(words), 0)
+                )
+                if found and found.concept:
+                    return replace(found, term=self._first_name(found.concept), how="spelling")
+        return None
+
+    def _described(self, likes: Sequence[Likeness], least: float) -> Intent | None:
+        if not likes or likes[0].score < least:
+            return None
+        best, rivals = likes[0], [each for each in likes[1:] if each.score >= _LIKELY]
+        is_sure = best.score >= _SURE and not (rivals and best.score - rivals[0].score < _CLEAR_LEAD)
+        return replace(self._meaning([best.entry, *(each.entry for each in rivals)], "description"), is_sure=is_sure)
+
+    def _listed_property(self) -> Intent | None:
+        """A property that the concept is known to have, in either order: the area of a circle, or circle area."""
+        for property_words, owner_words, _ in self._divisions():
+            names = (name_key(property_words[start:end]) for start, end in _spans_around_content(property_words))
+            if roles := [role for name in names for role in self.vocabulary.role_names.get(name, ())]:
+                owner = self._owner(owner_words)
+                for entry in (owner.concept, *owner.senses) if owner and owner.concept else ():
+                    if role := next((each for each in roles if each in entry.roles), None):
+                        how = owner.how if owner else "name"
+                        is_main = role == entry.roles[0] and has_one_answer(role)
+                        return Intent(
+                            self._first_name(entry), how, entry, None if is_main else self.vocabulary.role(role)
+                        )
+        return None
+
+    def _property(self, likes: Sequence[Likeness]) -> Intent | None:
+        """Any "X of Y" whose X is known. Y may be a thing that only the library knows, or just an instance."""
+        for property_words, owner_words, is_joined_by_of in self._divisions():
+            if not (is_joined_by_of and stems(property_words) and (owner_core := _trimmed(owner_words))):
+                continue
+            named = self._framed_name(property_words) or self._loose_name(_trimmed(property_words), 0)
+            roles = self.vocabulary.role_names.get(name_key(_trimmed(property_words)), ())
+            owner = self._owner(owner_words)
+            is_generic = all(word.key in GENERIC_NOUNS for word in owner_core if word.sort is Sort.CONTENT)
+            if named and named.concept:
+                is_explained = any(each.entry == named.concept and each.coverage >= _OWN_WORDS for each in likes)
+                if is_generic or is_explained:
+                    return named
+                if likes[0].score >= _SURE and likes[0].coverage >= _OWN_WORDS:
+                    return None
+                if not owner and _SOME.search(self._term(owner_words).text):
+                    return named
+            if (named or roles) and not is_generic and (owner or len(stems(owner_core)) < _FEWEST_IN_A_DESCRIPTION):
+                typed = self._term(_trimmed(property_words)).text
+                if roles:
+                    role = self.vocabulary.role(roles[0])
+                elif named and named.concept:
+                    role = Role(typed, tuple(named.concept.en), tuple(named.concept.ja))
+                general = (named.concept,) if named and named.concept else ()
+                return replace(owner or Intent(self._term(owner_core)), role=role, senses=general)
+        return None
+
+    def _owner(self, words: Sequence[Word]) -> Intent | None:
+        core = _trimmed(words)
+        if not core:
+            return None
+        has_a_variable = len(core) > 1 and len(core[-1].key) == 1 and core[-1].key.isascii() and core[-1].key.isalpha()
+        found = self._framed_name(words) or self._loose_name(core, 0)
+        return found or (self._framed_name(core[:-1]) if has_a_variable else None)
+
+    def _divisions(self) -> Iterator[tuple[list[Word], list[Word], bool]]:
+        """Each way to cut the words into a property and its owner, and whether "of" stands at the cut."""
+        words = self.words
+        for place in range(len(words) - 2, 0, -1):
+            if words[place].key in _OF:
+                before, after = words[:place], words[place + 1 :]
+                yield (after, before, True) if words[place].key == "の" else (before, after, True)
+        for place in range(1, len(words)):
+            yield words[place:], words[:place], False
+            yield words[:place], words[place:], False
+
+    def _with_kind(self, core: Sequence[Word]) -> Sequence[Word]:
+        """A closing "equation" or "formula" may be a part of the name. The documents will tell."""
+        end = self.words.index(core[-1]) + 1
+        if has_cjk(core[-1].key):
+            closing = re.match("の?(?:公式|式)", self.text[core[-1].end :])
+            return [*core, *self.words[end : end + len(closing[0])]] if closing else core
+        return [*core, *(word for word in self.words[end : end + 1] if word.key in KIND_WORDS)]
+
+    def _meaning(self, entries: Sequence[Entry], how: How) -> Intent:
+        first, *others = {entry.id: entry for entry in entries}.values()
+        return Intent(self._first_name(first), how, first, senses=tuple(others[:MOST_SENSES]))
+
+    def _first_name(self, entry: Entry) -> Term:
+        return Term(entry.name(in_japanese=has_cjk(self.text)))
+
+    def _term(self, words: Sequence[Word]) -> Term:
+        return Term(self.text[words[0].start : words[-1].end] if words else "")
+
+
+def has_one_answer(role: str) -> bool:
+    """Whether naming a concept asks for this: a distribution is its density, but a sphere is not its volume."""
+    return role in ("definition", "density", "mass function", "update rule", "equation")
+
+
+def _trimmed(words: Sequence[Word]) -> Sequence[Word]:
+    """From the first word that says something to the last."""
+    telling = [place for place, word in enumerate(words) if word.sort is Sort.CONTENT]
+    if not telling:
+        return [word for word in words if stems([word])]
+    start, end = telling[0], telling[-1] + 1
+    while start and stems([words[start - 1]]) and words[start - 1].key != "equation":
+        start -= 1
+    while end < len(words) and stems([words[end]]) and words[end].key != "equation":
+        end += 1
+    return words[start:end]
+
+
+def _spans_around_content(words: Sequence[Word]) -> list[tuple[int, int]]:
+    """The stretches that leave out no word of content, the longest first."""
+    telling = [place for place, word in enumerate(words) if word.sort is Sort.CONTENT]
+    last_start, first_end = (telling[0], telling[-1] + 1) if telling else (len(words) - 1, 1)
+    spans = product(range(last_start + 1), range(first_end, len(words) + 1))
+    spoken = [(start, end) for start, end in spans if start < end and name_key(words[start:end])]
+    return sorted(spoken, key=lambda span: (-len(name_key(words[span[0] : span[1]])), span[1] - span[0]))
