@@ -6,6 +6,8 @@ from django.views.generic import RedirectView, TemplateView
 from search.views import accounts, controls, documents, evaluation, formulas, hints, labels, results
 from search.views.accounts import enter
 
+_IN_DOCUMENT = "documents/<int:document_id>/formulas/<int:index>"
+
 urlpatterns = [
     path("", results.page, name="search"),
     path("searches/<int:search_id>/", results.so_far, name="so-far"),
@@ -18,13 +20,15 @@ urlpatterns = [
     path("library/", include("search.views.library")),
     path("collections/", include("search.views.collections")),
     path("documents/<int:document_id>/", documents.document, name="document"),
-    path(
-        "documents/<int:document_id>/formulas/<int:index>/measured.png", documents.measured_image, name="measured-image"
+    *(
+        path(
+            f"documents/<int:document_id>/formulas/<int:index>/{name}.png",
+            documents.image,
+            {"picture": name},
+            name=f"{name}-image",
+        )
+        for name in documents.PICTURES
     ),
-    path(
-        "documents/<int:document_id>/formulas/<int:index>/original.png", documents.original_image, name="original-image"
-    ),
-    path("documents/<int:document_id>/formulas/<int:index>/page.png", documents.page_image, name="page-image"),
     path("formulas/<slug:key>/", formulas.page, name="formula"),
     path("formulas/<slug:key>/formula.<slug:extension>", formulas.image, name="formula-image"),
     path("labels/", labels.overview, name="labels"),

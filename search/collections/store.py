@@ -37,7 +37,7 @@ def visible_collections(audience: Audience) -> QuerySet[Collection]:
     return Collection.objects.filter(pk__in=examples).exclude(pk__in=examples.filter(document__is_public=False))
 
 
-def find(name: str, audience: Audience = Audience.STAFF) -> Collection | None:
+def find(name: str, audience: Audience) -> Collection | None:
     return visible_collections(audience).filter(key=key_of(name)).select_related("profile").first()
 
 
@@ -89,7 +89,7 @@ def collect(name: str, example_ids: Iterable[int]) -> Collection:
         token: Feature(text=text, tokens=token, weight=bayes.weights[token], learned_weight=bayes.weights[token])
         for token, text in sample.spellings(list(bayes.weights)).items()
     }
-    for typed in earlier.profile.features.filter(is_edited=True) if (earlier := find(name)) else ():
+    for typed in earlier.profile.features.filter(is_edited=True) if (earlier := find(name, Audience.STAFF)) else ():
         typed.learned_weight = features[typed.identity].weight if typed.identity in features else 0
         features[typed.identity] = typed
     return _replace_profile(name, bayes.bias, list(features.values()), list(examples))
@@ -142,7 +142,7 @@ def _replace_profile(name: str, learned_bias: float, features: Sequence[Feature]
         raise
     with transaction.atomic():
         lock("collections")
-        collection = find(name) or Collection(name=name, key=key_of(name))
+        collection = find(name, Audience.STAFF) or Collection(name=name, key=key_of(name))
         replaced, collection.profile = collection.profile_id, Profile.objects.get(pk=profile.pk)
         collection.save()
         collection.examples.set(Document.objects.filter(pk__in=examples))

@@ -92,7 +92,7 @@ def _get(url: str, until: float, folder: Path | None) -> Steps[bytes]:
     return (yield from wait(fetcher().submit(Link(url)), until)).body
 
 
-def stored_hit(document_id: int, audience: Audience = Audience.STAFF) -> Hit:
+def stored_hit(document_id: int, audience: Audience) -> Hit:
     for hit in load_hits(list(visible_documents(audience).filter(pk=document_id).values_list("pk", flat=True))):
         return hit
     raise Http404("No such document.")

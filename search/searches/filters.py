@@ -48,7 +48,7 @@ class Filters:
         parts: list[object] = []
         if self.subject or self.kind:
             parts.append(Verdict.objects.aggregate(latest=Max("changed_at"))["latest"])
-        if self.collection and (collection := store.find(self.collection)):
+        if self.collection and (collection := store.find(self.collection, Audience.STAFF)):
             parts += (collection.profile_id, collection.profile.touched_at, collection.threshold)
         return " ".join(map(str, parts))
 

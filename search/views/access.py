@@ -49,9 +49,13 @@ def to_sign_in(request: HttpRequest) -> HttpResponseRedirect:
     return redirect_to_login(request.headers.get("Referer", "/"))
 
 
+def bearer_token(request: HttpRequest) -> str | None:
+    scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None  # any other scheme is for a proxy in front of us
+
+
 def asker(request: HttpRequest) -> User | AnonymousUser:
-    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    return (holder_of(secret.strip()) if scheme.lower() == "bearer" else None) or request.user
+    return (holder_of(token) if (token := bearer_token(request)) else None) or request.user
 
 
 def audience(request: HttpRequest) -> Audience:

@@ -13,9 +13,10 @@ from search.collections.figures import figures
 from search.collections.models import Collection, CollectionError
 from search.collections.scores import catch_up
 from search.collections.wordlist import written
-from search.library.access import audience_of
+from search.library.access import Audience, audience_of
 from search.searches.catalogue import described
 from search.views.access import staff_only
+from search.views.parameters import number
 
 _MEMBERS_A_PAGE = 50
 
@@ -39,7 +40,7 @@ def collect(request: HttpRequest) -> HttpResponse:
     try:
         if not ticked:
             raise CollectionError("Tick at least one example.")
-        earlier = store.find(store.checked_name(name))
+        earlier = store.find(store.checked_name(name), Audience.STAFF)
         kept = earlier.examples.values_list("pk", flat=True) if earlier else ()
         return _learned(request, store.collect(name, [*kept, *ticked]), "library")
     except CollectionError as error:
@@ -112,7 +113,7 @@ def _page(request: HttpRequest, collection_id: int, typed_words: str = "", error
 
 
 def _ticked(request: HttpRequest, field: str) -> list[int]:
-    return [int(each) for each in " ".join(request.POST.getlist(field)).split() if each.isdecimal() and len(each) < 19]
+    return list(filter(None, map(number, " ".join(request.POST.getlist(field)).split())))
 
 
 def _learned(request: HttpRequest, collection: Collection, ticks: str) -> HttpResponse:

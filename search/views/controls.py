@@ -19,8 +19,10 @@ from search.labels.models import Change, Grade
 from search.labels.overrides import Shown, locate
 from search.language.framing import QueryError, parse_term
 from search.language.terms import Term
+from search.library.access import Audience
 from search.searches.results import label_only_data, result_data, with_corrections
 from search.views.access import staff_only
+from search.views.parameters import number
 
 _GRADES = {str(grade.value): grade.value for grade in Grade} | {"none": None}
 
@@ -79,7 +81,7 @@ def _receipt(result: dict[str, Any]) -> dict[str, Any]:
 def _act(given: QueryDict, terms: Terms, key: str, seen: Candidate | None, author: str) -> Change | None:
     """The change that was made, if there is one to undo."""
     if "undo" in given:
-        history.undo(_number(given, "undo"), author)
+        history.undo(number(given.get("undo")), author)
         return None
     if "tex" in given:
         return correct(terms, key, seen, given.get("tex", ""), author)
@@ -91,15 +93,10 @@ def _act(given: QueryDict, terms: Terms, key: str, seen: Candidate | None, autho
 def _seen(given: QueryDict, key: str) -> Candidate | None:
     """The key decides: the document may have been read again since the page was shown."""
     try:
-        places = list(locate({key}, [stored_hit(_number(given, "document"))]))
+        places = list(locate({key}, [stored_hit(number(given.get("document")), Audience.STAFF)]))
     except Http404:
         return None
-    return min(places, key=lambda place: abs(place.index - _number(given, "index")), default=None)
-
-
-def _number(given: QueryDict, name: str) -> int:
-    text = given.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 16 else 0
+    return min(places, key=lambda place: abs(place.index - number(given.get("index"))), default=None)
 
 
 def _way_back(request: HttpRequest) -> str:

@@ -17,6 +17,7 @@ from search.evaluation.reports import comparison
 from search.evaluation.runs import TRAINED_TERMS, Plan, plan_run
 from search.labels.terms import usable_labels
 from search.views.access import staff_only
+from search.views.parameters import number
 
 _RUNS_A_PAGE = 20
 _FINISHED = Run.objects.filter(state=Run.State.FINISHED).defer("outcome")
@@ -74,11 +75,11 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
 @staff_only
 @require_safe
 def compare(request: HttpRequest) -> HttpResponse:
-    numbers = [request.GET.get(name, "") for name in ("earlier", "later")]
-    if not all(number.isdecimal() and len(number) < 16 for number in numbers):
+    numbers = [number(request.GET.get(name)) for name in ("earlier", "later")]
+    if not all(numbers):
         messages.error(request, "Choose two runs to compare.")
         return redirect("evaluation")
-    earlier, later = (get_object_or_404(_FINISHED, pk=int(number)) for number in numbers)
+    earlier, later = (get_object_or_404(_FINISHED, pk=each) for each in numbers)
     changes = comparison(earlier.outcome["trials"], later.outcome["trials"])
     by_ranker = tables.comparison_tables(changes, earlier.pk, later.pk)
     context = {

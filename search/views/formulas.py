@@ -14,15 +14,16 @@ from search.library.successors import successor
 from search.searches.citations import citation
 from search.searches.formula_details import MOST_SOURCES, formula_details
 from search.views.access import audience
-from search.views.parameters import visible_to
+from search.views.parameters import number, visible_to
 
 _MOST_SOURCES_EVER = 2000
 
 
 @require_safe
 def page(request: HttpRequest, key: str) -> HttpResponse:
-    count = min(_number(request, "sources") or MOST_SOURCES, _MOST_SOURCES_EVER)
-    clicked = (document, _number(request, "index")) if (document := _number(request, "document")) else None
+    count = min(number(request.GET.get("sources")) or MOST_SOURCES, _MOST_SOURCES_EVER)
+    document = number(request.GET.get("document"))
+    clicked = (document, number(request.GET.get("index"))) if document else None
     details = formula_details(key, audience(request), most_sources=count, first=clicked)
     if details is None and (edited := successor(key, visible_documents(audience(request)))):
         return redirect("formula", edited)
@@ -50,8 +51,3 @@ def _found(details: dict[str, Any] | None) -> dict[str, Any]:
     if details is None:
         raise Http404("No document states this formula.")
     return details
-
-
-def _number(request: HttpRequest, name: str) -> int:
-    given = request.GET.get(name, "")
-    return int(given) if given.isdecimal() and len(given) < 10 else 0

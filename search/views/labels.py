@@ -21,7 +21,7 @@ from search.ranking.rankers import RANKERS
 from search.searches.options import MOST_RESULTS, Options
 from search.views.access import staff_only
 from search.views.controls import labelling_context, with_controls
-from search.views.parameters import parse_options
+from search.views.parameters import number, options_of
 
 _TERMS_A_PAGE = 50
 _CONTENT_TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/jsonl"}
@@ -31,11 +31,10 @@ _CONTENT_TYPES = {"csv": "text/csv; charset=utf-8", "jsonl": "application/jsonl"
 @require_safe
 def queue(request: HttpRequest) -> HttpResponse:
     try:
-        options = parse_options(request.GET)
+        options = options_of(request)
     except QueryError as error:
         return _refusal(request, error)
-    start = request.GET.get("start", "")
-    waiting = review.queue(options, int(start) if start.isdecimal() and len(start) < 10 else 0)
+    waiting = review.queue(options, number(request.GET.get("start")))
     results = [with_controls(term, [result])[0] for term, result in waiting.entries]
     context = {"results": results, "next_start": waiting.next_start}
     return render(request, "labels/queue.html", _page_context(request, options) | context)
@@ -45,7 +44,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 @require_safe
 def term(request: HttpRequest) -> HttpResponse:
     try:
-        asked, options = parse_term(request.GET.get("q", "")), parse_options(request.GET)
+        asked, options = parse_term(request.GET.get("q", "")), options_of(request)
     except QueryError as error:
         return _refusal(request, error)
     wanted = request.GET.get("find", "").strip()[:LONGEST_QUERY]

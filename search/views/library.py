@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -25,6 +26,7 @@ from search.library.models import Document
 from search.searches.catalogue import described, find_documents
 from search.searches.filters import read_filters
 from search.views.access import staff_only
+from search.views.parameters import NUMBER
 
 _DOCUMENTS_A_PAGE = 25
 _ORIGINS = {Document.Origin.OWN: "Your own", Document.Origin.WEB: "From searches", Document.Origin.SAMPLE: "Samples"}
@@ -65,7 +67,7 @@ def _matching(query: QueryDict) -> tuple[QuerySet[Document], dict[str, Any]]:
     if origin not in ("", *_ORIGINS) or state not in ("", *_STATES):
         raise ValueError("There is no such origin or state.")
     filters = read_filters(query, Audience.STAFF)
-    documents = filters.narrow(find_documents(words, origin, in_addresses=True)).filter(_STATES.get(state, Q()))
+    documents = filters.narrow(find_documents(words, origin, Audience.STAFF)).filter(_STATES.get(state, Q()))
     return documents, {"find": words, "origin": origin, "state": state, "filters": filters}
 
 
@@ -96,11 +98,11 @@ def change_many(request: HttpRequest) -> HttpResponse:
     back, action = redirect(reverse("library", query=request.GET)), request.POST.get("action")
     try:
         if request.POST.get("scope") == "matching":
-            chosen = _matching(request.GET)[0].filter(pk__lte=int(request.POST.get("newest", "")))
+            chosen = _matching(request.GET)[0].filter(pk__lte=NUMBER.clean(request.POST.get("newest")))
         else:
-            chosen = Document.objects.filter(pk__in=[int(pk) for pk in request.POST.getlist("documents")])
+            chosen = Document.objects.filter(pk__in=[NUMBER.clean(pk) for pk in request.POST.getlist("documents")])
         has_samples = chosen.filter(origin=Document.Origin.SAMPLE).exists()
-    except (ValueError, OverflowError):
+    except (ValueError, ValidationError):
         messages.warning(request, "Nothing was changed: the choice of documents cannot be read.")
         return back
     chosen = chosen.exclude(origin=Document.Origin.SAMPLE)

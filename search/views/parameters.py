@@ -1,45 +1,56 @@
-"""What the page and the API share: reading a search's parameters, and getting it under way."""
+"""Reading a request's parameters, for the pages and the API alike."""
 
+from contextlib import suppress
 from typing import Any, TypeVar
 
+from django import forms
 from django.http import HttpRequest, QueryDict
+from django.utils.translation import gettext as _
 
 from search.language.framing import QueryError
-from search.library.access import Audience
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
-from search.searches.filters import read_filters
+from search.searches.filters import Filters, read_filters
 from search.searches.options import MOST_RESULTS, ONLY_CHOICES, SCOPES, Options
 from search.searches.results import for_visitors
-from search.searches.search import start
 from search.views.access import audience
 
-__all__ = ["parse_options", "start", "visible_to"]
-
 Choice = TypeVar("Choice", bound=str)
+NUMBER = forms.IntegerField(min_value=0, max_value=2**63 - 1)
+_TOP = forms.IntegerField(min_value=1, max_value=MOST_RESULTS, required=False)
 
 
 def options_of(request: HttpRequest) -> Options:
-    return parse_options(request.GET, audience(request))
-
-
-def parse_options(parameters: QueryDict, audience: Audience = Audience.STAFF) -> Options:
-    top = parameters.get("top") or "10"
-    if not (top.isdecimal() and len(top) < 10 and 1 <= int(top) <= MOST_RESULTS):
-        raise QueryError(f"“top” must be a number from 1 to {MOST_RESULTS}.")
-    ranker = _choice(parameters, "ranker", RANKERS) or DEFAULT_RANKER
-    only, scope = _choice(parameters, "only", ONLY_CHOICES), _choice(parameters, "scope", SCOPES)
+    """Raises QueryError."""
+    given = request.GET
     try:
-        return Options(ranker, only, int(top), scope, read_filters(parameters, audience), audience)
+        top = _TOP.clean(given.get("top")) or 10
+    except forms.ValidationError:
+        raise QueryError(_("“top” must be a number from 1 to %d.") % MOST_RESULTS) from None
+    ranker = _choice(given, "ranker", RANKERS) or DEFAULT_RANKER
+    only, scope = _choice(given, "only", ONLY_CHOICES), _choice(given, "scope", SCOPES)
+    return Options(ranker, only, top, scope, filters_of(request), audience(request))
+
+
+def filters_of(request: HttpRequest) -> Filters:
+    try:
+        return read_filters(request.GET, audience(request))
     except ValueError as error:
         raise QueryError(str(error)) from None
+
+
+def number(text: str | None) -> int:
+    """An id or a position. What is neither counts as 0, which no row has."""
+    with suppress(forms.ValidationError):
+        return int(NUMBER.clean(text))
+    return 0
 
 
 def visible_to(request: HttpRequest, results: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return results if request.user.is_staff else [for_visitors(result) for result in results]
 
 
-def _choice(parameters: QueryDict, name: str, choices: tuple[Choice, ...]) -> Choice | None:
-    given = parameters.get(name, "").strip().lower()
-    if given and given not in choices:
-        raise QueryError(f"“{name}” must be {' or '.join(choices)}.")
-    return choices[choices.index(given)] if given else None
+def _choice(given: QueryDict, name: str, choices: tuple[Choice, ...]) -> Choice | None:
+    text = given.get(name, "").strip().lower()
+    if text and text not in choices:
+        raise QueryError(_("“%(name)s” must be %(choices)s.") % {"name": name, "choices": _(" or ").join(choices)})
+    return choices[choices.index(text)] if text else None

@@ -17,8 +17,8 @@ from search.searches.jobs import run_search
 from search.searches.models import Search, StoredListing
 from search.searches.options import Options
 from search.searches.reuse import begin_search, wait_for_answer
+from search.searches.search import start
 from search.sources.brave import Brave
-from search.views.parameters import start
 from tests.loopback import Response, closed_port_url
 from tests.small_web import KINETIC, html
 

@@ -1,5 +1,8 @@
 import io
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -135,3 +138,19 @@ def test_errors_are_json(client, held):
     assert client.post("/api/nothing").json()["error"] and client.get("/api/documents/x").status_code == 404
     refused = client.put("/api/documents")
     assert (refused.status_code, refused["Allow"], list(refused.json())) == (405, "GET, POST, HEAD", ["error"])
+
+
+def test_head_is_answered_and_an_empty_or_capitalised_parameter_is_understood(client, held, add_page):
+    add_page(KINETIC)
+    assert client.head("/api/documents").status_code == 200
+    assert held(client.get("/api/documents?origin=+OWN&page=&page_size=%205"))["count"] == 1
+    assert held(client.get("/api/search?q=kinetic+energy&ranker=Paper&only=&top="))["ranker"] == "paper"
+
+
+def test_a_command_makes_links_without_loading_the_api(tmp_path):
+    code = (
+        "import sys, django; django.setup(); from django.urls import reverse; reverse('api-search');"
+        "print({'pydantic', 'sympy', 'pint', 'docx'} & set(sys.modules))"
+    )
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "search.settings", "TERMULA_HOME": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "set()\n"

@@ -13,6 +13,7 @@ from search.collections import store
 from search.ingest.documents import add
 from search.ingest.items import expand
 from search.ingest.samples import FOLDER
+from search.library.access import Audience
 from search.library.models import Conversion, Document, Formula
 from search.searches.models import Search
 from tests.operations.test_every_route import addresses
@@ -35,7 +36,7 @@ def walk(client, documents, keys):
         "index": (0, 2),
         "extension": ("md", "tex", "svg", "png"),
         "search_id": list(Search.objects.values_list("pk", flat=True)[:2]),
-        "collection_id": [collection.pk] if (collection := store.find("Plans")) else [],
+        "collection_id": [collection.pk] if (collection := store.find("Plans", Audience.STAFF)) else [],
     }
     replies = {}
     for route in set(addresses(get_resolver().url_patterns, fill=False)):

@@ -139,7 +139,7 @@ class Command(TermulaCommand):
 
 
 def _existing(name: str) -> Collection:
-    if collection := store.find(name):
+    if collection := store.find(name, Audience.STAFF):
         return collection
     raise CollectionError(f"There is no collection “{name}”. Make it with --examples, or give no name for a list.")
 

@@ -1,174 +1,218 @@
-"""The objects that the API returns, as JSON Schema."""
+"""The objects that the API returns, for its OpenAPI description."""
 
-from typing import Any, get_args
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
 
 from extraction.document import Format
 from search.classification.shipped import KINDS, SUBJECTS
 from search.ingest.outcomes import Status
-from search.library.models import Document
-from search.ranking.rankers import RANKERS
+from search.ranking.rankers import Ranker
 from search.searches.results import MATCH_WORDS
 
-Schema = dict[str, Any]
+Key = Annotated[str, Field(description="The same however the formula is spelled.")]
+Parts = Annotated[list[dict[str, Any]], Field(description="Pieces of prose (`text`) and formulas (`tex`), in order.")]
 
 
-def typed(kinds: str, description: str = "", **more: Any) -> Schema:
-    """`kinds` is such as "string" or "string null"."""
-    return {
-        "type": kinds.split() if " " in kinds else kinds,
-        **({"description": description} if description else {}),
-    } | more
+class Error(BaseModel):
+    error: str = Field(description="A sentence for people.")
 
 
-def named(name: str) -> Schema:
-    return {"$ref": f"#/components/schemas/{name}"}
+class Name(BaseModel):
+    name: str = Field(description="What the sources call the formula.")
+    documents: int
 
 
-def array(items: Schema, description: str = "") -> Schema:
-    return typed("array", description, items=items)
+class Meaning(BaseModel):
+    symbol: str
+    meaning: str
+    title: str = Field("", description="Of the document that says so.")
+    unit: str | None = None
+    source: str | None = Field(None, description="Set if the meaning is carried over: handbook, or other sources.")
 
 
-def record(required: Schema, optional: Schema | None = None, kinds: str = "object") -> Schema:
-    return typed(kinds, properties=required | (optional or {}), required=list(required))
+class Cited(BaseModel):
+    url: str = Field(description="A local file's file:// address is given to staff; others get our page for it.")
+    title: str
+    link: str = Field(description="Where a browser can read it.")
+    format: Format | Literal["handbook"]
+    origin: Literal["own", "web", "sample", "handbook"]
+    credit: str = Field(description="The line that its licence asks you to show.")
 
 
-_TEXT, _COUNT, _FLAG = typed("string"), typed("integer"), typed("boolean")
-_TEX = typed("string null", "Stands alone: macros expanded, no label or number. Null for an image with no TeX.")
-_KEY = typed("string", "The same however the formula is spelled.")
-_PAGE = typed("integer null", "Of a PDF, from 1.")
-_NUMBER = typed("string null", "The equation number that its document gives it.")
-_BBOX = typed("array null", "Left, top, right and bottom on a PDF's page, in points.", items=typed("number"))
-_SURE = typed("boolean", "False if the TeX may differ from what is printed.")
-_DISPLAY = typed("boolean", "Whether it stands on a line of its own.")
-_NAMES = array(record({"name": _TEXT, "documents": _COUNT}), "What the sources call it.")
-_MEANINGS = array(record({"symbol": _TEXT, "meaning": _TEXT}, {"title": _TEXT}), "From the source's own sentences.")
-_PARTS = array(typed("object"), "Pieces of prose (`text`) and formulas (`tex`), in order.")
-_ORIGINAL = {"original_image": typed("string null", "A PNG of the formula as its document shows it."), "bbox": _BBOX}
-_PLACE = {"document": typed("integer", "The document's id."), "index": typed("integer", "Among its formulas, from 0.")}
-_ABOUT_A_DOCUMENT = {
-    "url": typed("string", "A local file's file:// address is given to staff; others get our page for it."),
-    "title": _TEXT,
-    "link": typed("string", "Where a browser can read it."),
-    "format": typed("string", enum=list(get_args(Format))),
-    "origin": typed("string", enum=Document.Origin.values),
-    "credit": typed("string", "The line that its licence asks you to show."),
-}
-_SOURCE = _ABOUT_A_DOCUMENT | {
-    "page": _PAGE,
-    "printed_page": typed("string null"),
-    "site": typed("string null"),
-    "number": _NUMBER,
-}
-_DOCUMENT = _ABOUT_A_DOCUMENT | {
-    "id": _COUNT,
-    "subject": typed("string null", "Null if the model is unsure.", enum=[*SUBJECTS, None]),
-    "kind": typed("string null", enum=[*KINDS, None]),
-    "pages": typed("integer null"),
-    "formula_count": _COUNT,
-    "warnings": array(_TEXT),
-    "public": typed("boolean", "Whether visitors see it."),
-    "gone": typed("boolean", "Its file is no longer in its folder, so it is not searched."),
-    "read_at": typed("string", format="date-time"),
-}
-_LABEL = {
-    "key": _KEY,
-    "grade": typed("integer null", "2 right, 1 related, 0 wrong."),
-    "made_by": typed("string", enum=["person", "model"]),
-    "corrected": _FLAG,
-    "sample": _FLAG,
-    "note": _TEXT,
-    "labelled_at": typed("string", format="date-time"),
-}
-_RESULT = {
-    "tex": _TEX,
-    "score": typed("number null", "Higher is better. Null for a formula that only a label has put here."),
-    **_SOURCE,
-    **_PLACE,
-    **_ORIGINAL,
-    "display": _DISPLAY,
-    "key": _KEY,
-    "sure": _SURE,
-    "corrected": typed("boolean", "Whether staff have corrected the TeX."),
-    "confidence": typed("number", "The reader's, from 0 to 1."),
-    "before": typed("string", "The text before the formula."),
-    "sentence": _PARTS,
-    "meanings": _MEANINGS,
-    "formula_page": _TEXT,
-    "parts": typed("object", "The points that make up the score.", additionalProperties=typed("number")),
-    "reasons": array(_TEXT),
-    "likelihood": typed("number null", "The learned ranker's estimate that this is a right answer."),
-    "png": _TEXT,
-    "sources": array(named("Source")),
-    "document_count": _COUNT,
-    "label": record(_LABEL, {"author": typed("string", "For staff only.")}, "object null"),
-}
-_AS_READ = {"tex": _TEX, "display": _DISPLAY, "number": _NUMBER, "heading": typed("string null")}
+class Place(BaseModel):
+    page: int | None = Field(description="Of a PDF, from 1.")
+    number: str | None = Field(description="The equation number that its document gives it.")
 
-SCHEMAS: dict[str, Schema] = {
-    "Error": record({"error": typed("string", "A sentence for people.")}),
-    "Source": record(_SOURCE),
-    "Result": record(
-        _RESULT, {"match": typed("string", "For a formula query.", enum=list(MATCH_WORDS)), "names": _NAMES}
-    ),
-    "Search": record(
-        {
-            "query": typed("string", "As it was given."),
-            "results": array(named("Result"), "The best first."),
-            "warnings": array(_TEXT),
-            "formula": record({"tex": _TEXT, "words": _TEXT, "names": _NAMES}, kinds="object null"),
-            "doubtful": typed("boolean", "No result is likely to be right."),
-            "hidden": typed("integer", "Results left out for being labelled wrong."),
-            "ranker": typed("string", enum=list(RANKERS)),
-            "documents": typed("integer", "How many were searched."),
-            "unread": array(record({"url": _TEXT, "error": _TEXT})),
-        }
-    ),
-    "Statement": record(
-        {**_SOURCE, **_PLACE, **_ORIGINAL, **_AS_READ, "sure": _SURE, "leading": _PARTS, "following": _PARTS}
-        | {"meanings": _MEANINGS, "page_image": typed("string null", "The PDF's page, with the formula marked.")}
-    ),
-    "Formula": record(
-        {
-            "key": _KEY,
-            "tex": _TEX,
-            "sure": _SURE,
-            "corrected": typed("boolean", "Whether staff have corrected the TeX."),
-            "formula_page": _TEXT,
-            **_ORIGINAL,
-            **dict.fromkeys(("mathml", "svg", "png"), typed("string null")),
-            "names": _NAMES,
-            "meanings": _MEANINGS,
-            "document_count": _COUNT,
-            "sources": array(named("Statement")),
-            "notations": array(named("Result"), "The same formula in other letters."),
-            "close": array(named("Result"), "Formulas that resemble it."),
-        }
-    ),
-    "Document": record(_DOCUMENT),
-    "DocumentFormula": record(
-        {**_AS_READ, "index": _COUNT, "key": _KEY, "page": _PAGE, "bbox": _BBOX, "confidence": typed("number")}
-        | {"before": _TEXT, "after": _TEXT, "box": typed("string null", "Such as theorem or definition.")}
-    ),
-    "DocumentWithFormulas": record(
-        _DOCUMENT
-        | {"formulas": array(named("DocumentFormula")), "next": typed("string null", "The next page of them.")}
-    ),
-    "Documents": record({"count": _COUNT, "page": _COUNT, "pages": _COUNT, "documents": array(named("Document"))}),
-    "Collection": record(
-        {"id": _COUNT, "name": _TEXT, "members": _COUNT, "examples": _COUNT}
-        | {"threshold": typed("number", "The least probability of a member.")}
-    ),
-    "Collections": record({"collections": array(named("Collection"))}),
-    "Outcome": record(
-        {"source": _TEXT, "status": typed("string", enum=[each for each in get_args(Status) if each != "skipped"])},
-        {
-            "message": typed("integer", "Its place in a mail archive, from 1."),
-            "error": _TEXT,
-            "document": typed("integer null"),
-            "url": typed("string null"),
-            "formulas": _COUNT,
-            "warnings": array(_TEXT),
-        },
-    ),
-    "Outcomes": record({"outcomes": array(named("Outcome"))}),
-}
+
+class Source(Cited, Place):
+    printed_page: str | None
+    site: str | None
+
+
+class Written(BaseModel):
+    tex: str | None = Field(description="Stands alone: macros expanded, no label or number. Null for a bare image.")
+    bbox: list[float] | None = Field(description="Left, top, right and bottom on a PDF's page, in points.")
+
+
+class Reading(Written):
+    sure: bool = Field(description="False if the TeX may differ from what is printed.")
+    original_image: str | None = Field(description="A PNG of the formula as its document shows it.")
+    meanings: list[Meaning]
+
+
+class Stated(Source, Reading):
+    document: int | None = Field(description="The document's id. Null for the handbook.")
+    index: int | None = Field(description="Among the document's formulas, from 0.")
+    display: bool = Field(description="Whether it stands on a line of its own.")
+
+
+class Known(Reading):
+    key: Key
+    corrected: bool = Field(description="Whether staff have corrected the TeX.")
+    formula_page: str
+    png: str | None
+    document_count: int
+    names: list[Name] = []
+
+
+class Label(BaseModel):
+    key: Key
+    grade: int | None = Field(description="2 right, 1 related, 0 wrong.")
+    made_by: Literal["person", "model"]
+    corrected: bool
+    sample: bool
+    note: str
+    labelled_at: datetime
+    author: str = Field("", description="For staff only.")
+
+
+class Handbook(BaseModel):
+    """The handbook's entry for a formula. A model wrote it."""
+
+    concept: str
+    name: str
+    role: str | None
+    about: str | None
+    when: str | list[str] | None = Field(description="The conditions under which it holds.")
+    checks: list[str] = Field(description="The automatic checks that the concept passed.")
+    note: str | None
+
+
+class Result(Stated, Known):
+    score: float | None = Field(description="Higher is better. Null for a formula that only a label has put here.")
+    confidence: float = Field(description="The reader's, from 0 to 1.")
+    before: str = Field(description="The text before the formula.")
+    sentence: Parts
+    parts: dict[str, float] = Field(description="The points that make up the score.")
+    reasons: list[str]
+    likelihood: float | None = Field(description="The learned ranker's estimate that this is a right answer.")
+    sources: list[Source]
+    label: Label | None
+    handbook: Handbook | None = None
+    match: str = Field("same", description="For a formula query.", json_schema_extra={"enum": [*MATCH_WORDS]})
+
+
+class Understood(BaseModel):
+    term: str
+    property: str | None
+    how: str | None
+    concept: str | None
+
+
+class Sense(BaseModel):
+    name: str
+    about: str
+
+
+class Search(BaseModel):
+    query: str = Field(description="As it was given.")
+    results: list[Result] = Field(description="The best first.")
+    warnings: list[str]
+    formula: dict[str, Any] | None = Field(description="Of a formula query: its `tex`, `words` and `names`.")
+    doubtful: bool = Field(description="No result is likely to be right.")
+    hidden: int = Field(description="Results left out for being labelled wrong.")
+    ranker: Ranker
+    documents: int = Field(description="How many were searched.")
+    unread: list[dict[str, str]] = Field(description="The `url` and `error` of each document that was not read.")
+    understood: Understood | None = Field(None, description="How the query was taken.")
+    senses: list[Sense] = Field([], description="Other things that the term may mean.")
+    did_you_mean: str | None = None
+
+
+class Statement(Stated):
+    heading: str | None
+    leading: Parts
+    following: Parts
+    page_image: str | None = Field(description="The PDF's page, with the formula marked.")
+
+
+class Formula(Known):
+    mathml: str | None
+    svg: str | None
+    sources: list[Statement]
+    notations: list[Result] = Field(description="The same formula in other letters.")
+    close: list[Result] = Field(description="Formulas that resemble it.")
+
+
+class Document(Cited):
+    id: int
+    subject: str | None = Field(description="Null if unsure.", json_schema_extra={"enum": [*SUBJECTS, None]})
+    kind: str | None = Field(json_schema_extra={"enum": [*KINDS, None]})
+    pages: int | None
+    formula_count: int
+    warnings: list[str]
+    public: bool = Field(description="Whether visitors see it.")
+    gone: bool = Field(description="Its file is no longer in its folder, so it is not searched.")
+    read_at: datetime
+
+
+class DocumentFormula(Written, Place):
+    index: int
+    key: Key
+    display: bool
+    heading: str | None
+    confidence: float
+    before: str
+    after: str
+    box: str | None = Field(description="Such as theorem or definition.")
+
+
+class DocumentWithFormulas(Document):
+    formulas: list[DocumentFormula]
+    next: str | None = Field(description="The next page of them.")
+
+
+class Documents(BaseModel):
+    count: int
+    page: int
+    pages: int
+    documents: list[Document]
+
+
+class Collection(BaseModel):
+    id: int
+    name: str
+    members: int
+    examples: int
+    threshold: float = Field(description="The least probability of a member.")
+
+
+class Collections(BaseModel):
+    collections: list[Collection]
+
+
+class Outcome(BaseModel):
+    source: str
+    status: Status
+    message: int = Field(1, description="Its place in a mail archive, from 1.")
+    error: str = ""
+    document: int | None = None
+    url: str | None = None
+    formulas: int = 0
+    warnings: list[str] = []
+
+
+class Outcomes(BaseModel):
+    outcomes: list[Outcome]
