@@ -58,7 +58,7 @@ def queue(options: Options, start: int = 0) -> Queue:
 
 
 def ranked_results(term: Term, options: Options) -> list[Result]:
-    """As an evaluation sees them. Labels are put on afterwards, so that labelling ranks nothing again."""
+    """In the ranker's own order. Labels are put on afterwards, so that labelling ranks nothing again."""
     models = active_models()
     searches = list(Search.objects.filter(term_key=term.key).values_list("pk", "state"))
     key = cache_key("unamended", term.text, searches, options, models.name, library_stamp())

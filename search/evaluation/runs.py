@@ -9,11 +9,13 @@ from django.template.defaultfilters import pluralize
 
 from search.evaluation.models import Run
 from search.evaluation.reports import report
+from search.evaluation.training.fold_models import can_hold_out
+from search.evaluation.training.trainer import HOW_TO_INSTALL, TrainingError
 from search.evaluation.trials import Trial, term_meant, trained_on, try_term
 from search.labels.models import Label
 from search.labels.terms import graded_labels
 from search.language.terms import Term
-from search.ranking.bundle import Models
+from search.ranking.model_set import Models
 from search.ranking.rankers import DEFAULT_RANKER
 from search.runtime.faults import explain
 from search.runtime.heartbeats import beating, is_under_way
@@ -22,6 +24,7 @@ from search.searches.rankers import active_models
 TrainedTerms = Literal["auto", "leave-out", "folds"]
 TRAINED_TERMS: tuple[TrainedTerms, ...] = get_args(TrainedTerms)
 _HELD_BACK = {"auto": ("shipped",), "leave-out": ("shipped", "here"), "folds": ()}
+_NO_FOLDS = f"Fold models could score them, but making those needs the `train` extra. {HOW_TO_INSTALL}"
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +62,7 @@ def carry_out(run: Run, on_progress: Callable[[Run], None] = lambda _: None) -> 
         try:
             _evaluate(run, Plan(**run.plan), on_progress)
             run.state, run.error = Run.State.FINISHED, ""
-        except NothingToScore as error:
+        except (NothingToScore, TrainingError) as error:
             run.error = str(error)
         except Exception as error:
             logger.exception("%s failed", run)
@@ -94,13 +97,15 @@ def score_terms(
                 unsearched.append(labels[0].term)
             on_progress(done, earlier + len(chosen))
 
+    can_fold = can_hold_out(models)
+    kinds_held_back = _HELD_BACK[plan.trained_terms if can_fold else "leave-out"]
     others: list[list[Label]] = []
     held_back: list[list[Label]] = []
     for labels in terms:
-        is_held_back = trained_on(term_meant(Term(labels[0].term)), models) in _HELD_BACK[plan.trained_terms]
+        is_held_back = trained_on(term_meant(Term(labels[0].term)), models) in kinds_held_back
         (held_back if is_held_back else others).append(labels)
     score(others)
-    if fell_back := bool(held_back) and not trials and plan.trained_terms == "auto":
+    if fell_back := can_fold and bool(held_back) and not trials and plan.trained_terms == "auto":
         score(held_back)
         held_back = []
     return Scored(trials, unsearched, [labels[0].term for labels in held_back], fell_back)
@@ -118,30 +123,32 @@ def _evaluate(run: Run, plan: Plan, on_progress: Callable[[Run], None]) -> None:
 
     models = active_models()
     trials, unsearched, left_out, fell_back = score_terms(terms, models, plan, progress)
+    can_fold = can_hold_out(models)
     if not trials:
-        raise NothingToScore(_why_nothing(len(left_out), len(unsearched)))
+        raise NothingToScore(_why_nothing(len(left_out), len(unsearched), can_fold))
     run.outcome = {"trials": trials}
     run.summary = {
         "models": models.name,
         "default_ranker": DEFAULT_RANKER,
         "with_samples": any(trial["sample"] for trial in trials),
-        "notes": _notes(trials, len(left_out), len(unsearched), fell_back),
+        "notes": _notes(trials, len(left_out), len(unsearched), fell_back, can_fold),
         "left_out": left_out,
         "unsearched": unsearched,
         **report(trials, DEFAULT_RANKER),
     }
 
 
-def _why_nothing(left_out: int, unsearched: int) -> str:
+def _why_nothing(left_out: int, unsearched: int, can_fold: bool) -> str:
     causes = ["No term could be scored."]
     if left_out:
-        causes.append(f"The models were trained on {_terms(left_out)}, which fold models could score.")
+        remedy = ", which fold models could score." if can_fold else f". {_NO_FOLDS}"
+        causes.append(f"The models were trained on {_terms(left_out)}{remedy}")
     if unsearched:
         causes.append(f"No stored document goes with {_terms(unsearched)}: search for them first.")
     return " ".join(causes)
 
 
-def _notes(trials: list[Trial], left_out: int, unsearched: int, fell_back: bool) -> list[str]:
+def _notes(trials: list[Trial], left_out: int, unsearched: int, fell_back: bool, can_fold: bool) -> list[str]:
     folded = sum(bool(trial["trained"]) for trial in trials)
     samples = sum(trial["sample"] for trial in trials)
     answerless = sum(not trial["parts"]["MIX"]["right"] for trial in trials)
@@ -151,6 +158,7 @@ def _notes(trials: list[Trial], left_out: int, unsearched: int, fell_back: bool)
         f"Sample labels grade {_terms(samples)}. They are model-labelled and were written with the sample notes,"
         " so they show that Termula runs, not how well it ranks.": samples,
         f"Left out: {_terms(left_out)} that the models were trained on.": left_out,
+        _NO_FOLDS: left_out and not can_fold,
         f"Scored by fold models that never saw them{because}: {_terms(folded)} used in training.": folded,
         "No model was trained on any of these terms.": not (folded or left_out),
         f"Not scored: {_terms(unsearched)} with no stored document. Search for them, then evaluate again.": unsearched,

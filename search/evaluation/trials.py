@@ -4,15 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Literal, TypedDict
 
+from search.evaluation.folds import was_trained_on
 from search.evaluation.metrics import DEPTH, Graded
+from search.evaluation.training.fold_models import held_out
 from search.formulas.readings import Hit
 from search.labels.models import Grade, Label
 from search.labels.overrides import locate
 from search.labels.terms import by_key, usable_labels
 from search.language.framing import without_closing
 from search.language.terms import Term
-from search.ranking.bundle import Models, shipped_models
 from search.ranking.evidence import Query, Ranked
+from search.ranking.model_set import Models, shipped_models
 from search.ranking.rankers import RANKERS, SIGNALS, rank
 from search.searches.evidence import gather, restricted
 from search.searches.listings import load_listings
@@ -50,7 +52,9 @@ class Trial(TypedDict):
 
 
 def trained_on(term: Term, models: Models) -> Trained:
-    return "shipped" if shipped_models().trained_on(term.key) else "here" if models.trained_on(term.key) else ""
+    return (
+        "shipped" if was_trained_on(shipped_models(), term.key) else "here" if was_trained_on(models, term.key) else ""
+    )
 
 
 def try_term(labels: Sequence[Label], models: Models, *, ablation: bool) -> Trial | None:
@@ -61,13 +65,13 @@ def try_term(labels: Sequence[Label], models: Models, *, ablation: bool) -> Tria
     query, all_hits = stored
     inherited = _inherited(term, query.term, with_samples=any(label.is_sample for label in labels))
     known = by_key(inherited) | by_key(labels)
-    parts = {}
+    unseen, parts = held_out(models, query.term.key), {}
     for name, only in PARTS.items():
         hits = restricted(all_hits, only)
         parts[name] = part = _part(hits, known)
-        part["lists"] = {ranker: _top(rank(ranker, query, hits, models), known) for ranker in RANKERS}
+        part["lists"] = {ranker: _top(rank(ranker, query, hits, unseen), known) for ranker in RANKERS}
     without: dict[str, dict[str, list[str]]] = {
-        ranker: {signal: _top(rank(ranker, query, all_hits, models, without=signal), known) for signal in signals}
+        ranker: {signal: _top(rank(ranker, query, all_hits, unseen, without=signal), known) for signal in signals}
         for ranker, signals in SIGNALS.items()
         if ablation
     }

@@ -5,9 +5,9 @@ from typing import Literal, get_args
 
 from search.formulas.readings import Hit
 from search.ranking import paper
-from search.ranking.bundle import Models
 from search.ranking.evidence import Query, Ranked
 from search.ranking.learned import ranker as learned
+from search.ranking.model_set import Models
 
 Ranker = Literal["learned", "paper"]
 RANKERS: tuple[Ranker, ...] = get_args(Ranker)
@@ -16,11 +16,11 @@ SIGNALS: dict[Ranker, tuple[str, ...]] = {"learned": learned.SIGNALS, "paper": p
 
 
 def rank(ranker: Ranker, query: Query, hits: Sequence[Hit], models: Models, without: str = "") -> Iterator[Ranked]:
-    """Each formula once, best first, by models that never saw the term. `without` leaves out one of SIGNALS[ranker]."""
+    """Each formula once, best first. `without` leaves out one of SIGNALS[ranker]."""
     if ranker == "paper":
-        ranking = paper.rank(query, hits, models.svm.for_term(query.term.key).looks_right, without)
+        ranking = paper.rank(query, hits, models.svm.looks_right, without)
     else:
-        ranking = learned.rank(query, hits, models.learned.for_term(query.term.key), without)
+        ranking = learned.rank(query, hits, models.learned, without)
     seen = set()
     for ranked in ranking:
         if ranked.candidate.key not in seen:

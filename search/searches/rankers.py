@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from django.db import transaction
 
-from search.ranking.bundle import Models, shipped_models
+from search.ranking.model_set import Models, shipped_models
 from search.runtime.locks import lock
 from search.runtime.model_store.models import Training
 

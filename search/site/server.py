@@ -125,7 +125,7 @@ def _repeat(chore: Callable[[], None], seconds: float, stopping: threading.Event
 
 def warm_up() -> None:
     worker_pool().stand_by(import_readers)
-    active_models().learned.load_all()
+    _ = active_models().learned  # parses its files
     to_markup("x", display=True)
     reverse("search")  # imports the views
     # Collections would go over all that is loaded by now, in the middle of searches.

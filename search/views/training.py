@@ -7,8 +7,8 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from search.evaluation.jobs import training_job
-from search.evaluation.training.fitting import TrainingError
-from search.evaluation.training.retraining import begin_training, trainings
+from search.evaluation.training.trainer import TrainingError
+from search.evaluation.training.trainings import begin_training, trainings
 from search.labels.terms import graded_labels
 from search.runtime.model_store.models import Training
 from search.searches.rankers import activate

@@ -1,15 +1,17 @@
 import json
+import sys
 
 import ir_measures
 import pytest
 from django.core.management import CommandError, call_command
 from ir_measures import AP, RR, P, nDCG
 
+from search.evaluation.folds import FOLDS_FILE, fold_file
 from search.evaluation.models import Run
 from search.evaluation.runs import Plan, carry_out, fail_lost_runs, plan_run
 from search.ingest.samples import FOLDER, install_sample_labels
 from search.language.terms import Term
-from search.ranking.bundle import FOLDS_FILE, shipped_models
+from search.ranking.model_set import shipped_models
 from search.ranking.rankers import RANKERS, SIGNALS
 from search.runtime.heartbeats import beating
 from search.runtime.model_store.models import Training
@@ -82,9 +84,23 @@ def test_fold_models_step_in_when_nothing_else_is_left(evaluate, trained_term):
         evaluate("--trained-terms", "leave-out")
 
 
-def test_a_term_trained_on_here_is_flagged_and_scored_by_a_fold_model(evaluate):
+def test_without_the_extra_trained_terms_are_left_out_and_the_report_says_how_to_score_them(
+    evaluate, trained_term, monkeypatch
+):
+    monkeypatch.setitem(sys.modules, "termula_examples", None)
+    with pytest.raises(CommandError, match=r"trained on 1 term.*pip install '.\[train\]'"):
+        evaluate()
+    label((NEW_TERM, FIRST, 2))
+    report = evaluate("--no-ablation", "--trained-terms", "folds")
+    assert (scored(report), report["left_out"]) == ({NEW_TERM: ""}, [trained_term])
+    assert "pip install '.[train]'" in report["notes"][2]
+
+
+def test_a_term_trained_on_here_is_flagged_and_scored_by_a_stored_fold_model(evaluate, monkeypatch):
+    monkeypatch.setitem(sys.modules, "lightgbm", None)
     label((NEW_TERM, FIRST, 2))
     files = dict(shipped_models().files)
+    files |= {fold_file(name, 0): text for name, text in files.items()}
     folds = {model: terms | {Term(NEW_TERM).key: 0} for model, terms in json.loads(files[FOLDS_FILE]).items()}
     # The model that saw every term is unusable, so the run fails if it is so much as loaded.
     broken = dict.fromkeys(("svm.txt", "trees.txt"), "broken")

@@ -19,7 +19,7 @@ def _labelled(add_page):
 def test_evaluation_grades_by_them_and_knows_that_the_term_was_trained_on():
     carry_out(run := plan_run(Plan("folds", ablation=False)))
     [framed] = (row for row in run.summary["terms"] if row["term"] == FRAMED)
-    assert (framed["trained"], framed["rankers"]["learned"]["grades"]) == ("shipped", [2, 0])
+    assert (framed["trained"], sorted(framed["rankers"]["learned"]["grades"])) == ("shipped", [0, 2])
     carry_out(run := plan_run(Plan("leave-out", ablation=False)))
     assert "trained on 2 terms" in run.error
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from search.evaluation.folds import fold_key
 from search.language.folding import fold
 from search.language.inflection import plain_spelling, singular
 from search.language.terms import Term
-from search.ranking.folds import fold_key
 
 SAME = [
     ("KINETIC Energy", "kinetic energies"),

@@ -3,8 +3,8 @@
 import pytest
 
 from search.language.terms import Term
-from search.ranking.bundle import shipped_models
 from search.ranking.evidence import Query
+from search.ranking.model_set import shipped_models
 from search.ranking.rankers import SIGNALS, rank
 from tests.documents import hits
 

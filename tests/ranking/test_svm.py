@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from libsvm import svmutil
 
+from search.evaluation.folds import folds_of
 from search.evaluation.training.svm import train_svm
-from search.ranking.bundle import shipped_models
+from search.ranking.model_set import shipped_models
 from search.ranking.svm import ImageSvm, measure, scaled
 
 
@@ -22,10 +23,8 @@ def test_numpy_scores_a_model_as_libsvm_does_whichever_label_comes_first(tmp_pat
     assert np.mean((ours > 0) == right) > 0.85
 
 
-def test_the_shipped_svm_was_trained_on_thirty_terms_or_more_and_never_ranks_those():
-    svm = shipped_models().svm
-    assert len(svm.folds) >= 30
-    assert all(svm.for_term(key) is not svm.for_term("anunknownterm") for key in svm.folds)
+def test_the_shipped_svm_was_trained_on_thirty_terms_or_more():
+    assert len(folds_of(shipped_models())["svm"]) >= 30
 
 
 def test_a_formula_that_cannot_be_drawn_has_no_features():

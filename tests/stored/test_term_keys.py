@@ -4,14 +4,15 @@ from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
-from django.apps import apps
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 
+from search.evaluation.folds import was_trained_on
 from search.labels.history import remove, undo
 from search.labels.models import Change, Label
 from search.labels.terms import own_labels
 from search.language.terms import Term
-from search.ranking.bundle import shipped_models
+from search.ranking.model_set import shipped_models
 from search.searches.models import Search
 from search.searches.reuse import begin_search
 from tests.labelling import label
@@ -27,6 +28,7 @@ def test_labels_their_history_and_searches_part_by_their_own_terms():
         model.objects.update(term_key="asymmetricmatrix")
 
     for app in ("evaluation", "searches"):
+        apps = MigrationLoader(connection).project_state((app, "0002_term_keys")).apps
         import_module(f"search.{app}.migrations.0002_term_keys").rekey(apps, SimpleNamespace(connection=connection))
 
     assert [begin_search(term)[0] for term in terms] == searches
@@ -36,7 +38,5 @@ def test_labels_their_history_and_searches_part_by_their_own_terms():
 
 
 @pytest.mark.parametrize("term", ["Kinetic energy", "back-propagation", "L'Hôpital's rule", "F1 score", "t 分布"])
-def test_the_shipped_models_still_hold_out_their_terms(term):
-    learned = shipped_models().learned
-    assert shipped_models().trained_on(Term(term).key)
-    assert learned.for_term(Term(term).key) is not learned.load(None)
+def test_the_shipped_models_still_know_their_terms(term):
+    assert was_trained_on(shipped_models(), Term(term).key)

@@ -31,7 +31,7 @@ def fill(scratch):
 
     from search.classification.verdicts import correct
     from search.collections import store
-    from search.evaluation.training import learned, retraining
+    from search.evaluation.training import examples, learned
     from search.ingest.documents import add
     from search.ingest.items import uploaded_item
     from search.ingest.samples import FOLDER
@@ -53,12 +53,13 @@ def fill(scratch):
     call_command("search", "kinetic energy")
     (scratch / "labels.csv").write_text(LABELS, "utf-8")
     call_command("labels", "import", str(scratch / "labels.csv"))
-    call_command("evaluate", "--no-ablation")
-    few = [example for example in retraining.shipped_examples() if len(example.image_grades)][:6]
+    few = [example for example in examples.load_examples(examples.shipped_file()) if len(example.image_grades)][:6]
+    examples.save_examples(few, scratch / "examples.npz")
     with (
-        patch.object(retraining, "shipped_examples", lambda: few),
+        patch.object(examples, "shipped_file", lambda: scratch / "examples.npz"),
         patch.multiple(learned, TREES=20, LIKELIHOOD_TREES=9),
     ):
+        call_command("evaluate", "--no-ablation")
         call_command("train")
     call_command("train", "--use", "1")
     django.db.connection.cursor().execute("VACUUM")

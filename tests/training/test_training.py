@@ -1,24 +1,28 @@
 import io
 import json
 import sys
+from dataclasses import replace
+from unittest.mock import patch
 
 import lightgbm
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
+from search.evaluation.folds import was_trained_on
 from search.evaluation.runs import Plan, carry_out, plan_run
-from search.evaluation.training import comparing, fitting, learned, retraining
+from search.evaluation.training import comparison, examples, trainer, trainings
 from search.evaluation.training.examples import load_examples, save_examples
+from search.evaluation.training.fold_models import held_out
 from search.evaluation.training.judgments import judged_example
 from search.labels.terms import labelled_terms
 from search.language.terms import Term
-from search.ranking.bundle import EXAMPLES_FILE, Models, shipped_models
 from search.ranking.evidence import Query
 from search.ranking.learned.agreement import agreement_signals
 from search.ranking.learned.sheet import Sheet
 from search.ranking.learned.shortlist import shortlist
 from search.ranking.learned.trees import Forest
+from search.ranking.model_set import LEARNED_FILES, SVM_FILE, Models, shipped_models
 from search.runtime.model_store.models import Training
 from search.searches.rankers import active_models
 from tests.documents import hits
@@ -28,16 +32,9 @@ from tests.small_web import KINETIC, html
 NOTES = ("The energy is defined as $$E = m c^2$$ and so $$E = 9 \\times 10^{16}$$", "Energy: $$E = M c^2$$")
 
 
-@pytest.fixture(scope="module")
-def few_examples():
-    return [example for example in retraining.shipped_examples() if len(example.image_grades)][:6]
-
-
 @pytest.fixture
-def quick(monkeypatch, few_examples):
-    monkeypatch.setattr(retraining, "shipped_examples", lambda: few_examples)
-    monkeypatch.setattr(learned, "TREES", 10)
-    monkeypatch.setattr(learned, "LIKELIHOOD_TREES", 10)
+def few_examples():
+    return examples.shipped_file()
 
 
 def train(*arguments):
@@ -56,7 +53,10 @@ def test_numpy_applies_trees_as_lightgbm_does():
 
 
 def test_the_shipped_examples_have_the_signals_that_the_code_computes(few_examples):
-    assert few_examples[0].sheet.signal_names == Sheet.of(shortlist(Query(Term("energy")), hits(*NOTES))).signal_names
+    assert (
+        load_examples(few_examples)[0].sheet.signal_names
+        == Sheet.of(shortlist(Query(Term("energy")), hits(*NOTES))).signal_names
+    )
 
 
 def test_saved_examples_hold_no_formula_yet_give_the_same_signals(tmp_path):
@@ -69,21 +69,34 @@ def test_saved_examples_hold_no_formula_yet_give_the_same_signals(tmp_path):
     assert all(np.allclose(before[name], after[name], atol=1e-5) for name in before)
 
 
-def test_a_terms_own_labels_have_no_effect_on_the_models_that_rank_it(quick, few_examples):
-    target, *others = few_examples
-    flipped = type(target)(**vars(target) | {"grades": target.grades[::-1], "image_grades": target.image_grades[::-1]})
-    one, two = (Models("", fitting.fit([each, *others], lambda _: None)) for each in (target, flipped))
+def test_a_terms_own_labels_train_the_ranker_but_not_the_models_that_score_it(few_examples):
+    target, *others = load_examples(few_examples)
+    flipped = replace(target, grades=target.grades[::-1], image_grades=target.image_grades[::-1])
+    one, two = (Models("", trainer.train([each, *others], lambda _: None)) for each in (target, flipped))
+    assert held_out(one, target.term_key).files == held_out(two, target.term_key).files
+    assert all(one.files[name] != two.files[name] for name in (*LEARNED_FILES, SVM_FILE))
 
-    def scores(models, key):
-        model = models.learned.for_term(key)
-        return [*model.forest.predict(model.signals(target.sheet)), models.svm.for_term(key).decision(target.images[0])]
 
-    assert scores(one, target.term_key) == scores(two, target.term_key)
-    assert scores(one, "anotherterm") != scores(two, "anotherterm")
+def test_fold_models_are_made_once_for_the_same_examples_and_models(few_examples, configure, tmp_path, caplog):
+    configure(home=tmp_path)
+    everything = trainer.train(known := load_examples(few_examples), lambda _: None)
+    shipped = {name: everything[name] for name in shipped_models().files}
+
+    def fold_models(files):
+        caplog.clear()
+        return held_out(Models("", files), known[0].term_key).files, "Training the fold models" in caplog.text
+
+    expected, _ = fold_models(everything)
+    assert fold_models(shipped) == (expected, True)
+    assert fold_models(shipped) == (expected, False)
+    assert fold_models(shipped | {SVM_FILE: "another"})[1]
+    save_examples(known[1:], fewer := tmp_path / "fewer.npz")
+    with patch.object(examples, "shipped_file", lambda: fewer):
+        assert fold_models(shipped)[1]
 
 
 @pytest.mark.django_db
-def test_training_uses_the_sites_labels_reports_before_and_after_and_can_be_undone(quick, add_page, tmp_path):
+def test_training_uses_the_sites_labels_reports_before_and_after_and_can_be_undone(add_page, tmp_path):
     add_page(KINETIC.replace("kinetic energy", "vis viva"))
     rows = [{"term": term, "tex": r"K=\frac12 mv^2", "grade": 2} for term in ("vis viva", "unheard of")]
     (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
@@ -96,11 +109,10 @@ def test_training_uses_the_sites_labels_reports_before_and_after_and_can_be_undo
     ]
     assert report["groups"][0]["figures"][1]["name"] == "MRR" and report["groups"][0]["figures"][1]["before"] == 1
     assert report["without_documents"] == ["unheard of"]
-    assert (report["in_use"], "fell from" in report["setback"]) == (False, True)  # ten trees are no match
-    assert active_models() is shipped_models()
+    assert report["in_use"] == (not report["setback"]) == (active_models() is not shipped_models())
 
     train("--use", str(report["training"]))
-    assert active_models().trained_on(Term("vis viva").key)
+    assert was_trained_on(active_models(), Term("vis viva").key)
     assert "in use" in train("--list").splitlines()[0]
     with pytest.raises(CommandError, match="no finished training 99"):
         train("--use", "99")
@@ -110,7 +122,7 @@ def test_training_uses_the_sites_labels_reports_before_and_after_and_can_be_undo
 
 
 @pytest.mark.django_db
-def test_the_figures_of_a_training_are_those_of_an_evaluation(quick, add_page):
+def test_the_figures_of_a_training_are_those_of_an_evaluation(add_page):
     add_page(KINETIC.replace("kinetic energy", "vis viva"))
     add_page(KINETIC.replace("kinetic energy", "living force"), "force.html")
     add_page(KINETIC, "kinetic.html")
@@ -131,9 +143,9 @@ def test_the_figures_of_a_training_are_those_of_an_evaluation(quick, add_page):
 def test_only_a_gain_on_the_sites_terms_excuses_a_small_loss_on_the_shipped(own, shipped, is_worse):
     groups = [
         {"name": name, "figures": [{"name": "MRR", "before": 0.5, "after": 0.5 + change}]}
-        for name, change in ((comparing.OWN, own), (comparing.SHIPPED, shipped))
+        for name, change in ((comparison.OWN, own), (comparison.SHIPPED, shipped))
     ]
-    assert bool(comparing.setback(groups)) == is_worse
+    assert bool(comparison.setback(groups)) == is_worse
 
 
 @pytest.mark.django_db
@@ -141,7 +153,7 @@ def test_a_term_with_formula_after_it_is_trained_with_its_bare_terms_labels_and_
     add_page(KINETIC)
     label(("kinetic energy", r"K=\frac12 mv^2", 2), ("kinetic energy formula", "F = -k x_0", 0))
     terms = {each.term.key: each for each in labelled_terms()}
-    example = retraining._own_example(terms["kinetic energy formula"], terms)
+    example = trainings._own_example(terms["kinetic energy formula"], terms)
     assert (example.term_key, sorted(example.grades)) == ("kineticenergy", [0, 2])
 
 
@@ -154,7 +166,7 @@ def test_without_the_extra_training_says_how_to_install_it(monkeypatch, admin_cl
     assert not Training.objects.exists()
 
 
-def test_the_shipped_models_can_be_built_again_from_judgments(quick, web, tmp_path):
+def test_the_shipped_models_can_be_built_again_from_judgments(web, tmp_path):
     terms = [f"{name} number" for name in ("alpha", "beta", "gamma", "delta", "kappa", "omega")]
     for number, term in enumerate(terms):
         web.publish(
@@ -163,18 +175,23 @@ def test_the_shipped_models_can_be_built_again_from_judgments(quick, web, tmp_pa
     judged = [[{"tex": f"Z=x^{n}+y", "grade": 2}, {"tex": r"\frac12+3-45", "grade": 0}] for n in range(len(terms))]
     lines = (json.dumps({"term": term, "judged": entries}) for term, entries in zip(terms, judged, strict=True))
     (tmp_path / "judgments.jsonl").write_text("\n".join(lines))
-    assert "MRR" in train("--judgments", str(tmp_path / "judgments.jsonl"), "--out", str(tmp_path / "models"))
-    assert {path.name for path in (tmp_path / "models").iterdir()} == {*shipped_models().files, EXAMPLES_FILE}
+    models, package = tmp_path / "search" / "shipped", tmp_path / "termula_examples"
+    package.mkdir()
+    assert "MRR" in train("--judgments", str(tmp_path / "judgments.jsonl"), "--out", str(models))
+    assert {path.name for path in models.iterdir()} == set(shipped_models().files)
+    assert len(load_examples(package / "examples.npz")) == len(terms)
 
 
-def test_an_admin_trains_with_a_button_and_goes_back(quick, workers, live_server, page, admin_user):
+def test_an_admin_trains_with_a_button_and_goes_back(workers, live_server, page, admin_user):
     page.goto(f"{live_server.url}/training/")
     page.get_by_label("Username").fill("admin")
     page.get_by_label("Password").fill("password")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Train now").click()
-    page.get_by_text("Not put into use").wait_for(timeout=120_000)
-    page.get_by_role("button", name="Use these models").click()
+    page.get_by_text("Shipped terms (6)").wait_for(timeout=120_000)
     page.get_by_role("button", name="Go back to these").click()
     page.get_by_role("button", name="Use these models").wait_for()
     assert active_models() is shipped_models()
+    page.get_by_role("button", name="Use these models").click()
+    page.get_by_role("button", name="Go back to these").wait_for()
+    assert active_models() is not shipped_models()

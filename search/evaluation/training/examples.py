@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from importlib.resources import files
 from pathlib import Path
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
+from search.evaluation.folds import fold_key
 from search.formulas.readings import Candidate, Hit
 from search.ranking.evidence import Query
-from search.ranking.folds import fold_key
 from search.ranking.learned.outline import Outline
 from search.ranking.learned.sheet import Bags, Sheet
 from search.ranking.learned.shortlist import shortlist
 from search.ranking.svm import FEATURE_COUNT, measure
 
+PACKAGE, FILE_NAME = "termula_examples", "examples.npz"
 UNJUDGED, RELATED, RIGHT = -1, 1, 2
 _SHORTLIST_SIZE = 200  # more than a search ranks, as the models learn better from more wrong answers
 
@@ -60,6 +62,11 @@ def make_example(
         images=np.array([features for features, _ in measured], np.float32).reshape(-1, FEATURE_COUNT),
         image_grades=np.array([value for _, value in measured], np.int8),
     )
+
+
+def shipped_file() -> Path:
+    """The examples of the shipped models, which the `train` extra installs."""
+    return Path(str(files(PACKAGE) / FILE_NAME))
 
 
 def save_examples(examples: Sequence[Example], path: Path) -> None:

@@ -50,7 +50,7 @@ class LearnedTrainer:
         self._first_pass = cache(self._train_first_pass)
 
     def train(self, without_fold: int | None) -> dict[str, str]:
-        """The text of each part of the model, by name."""
+        """The text of each of the model's files. With no fold, it is trained on every term."""
         import lightgbm
 
         examples = self._outside(frozenset({without_fold}))
@@ -64,9 +64,9 @@ class LearnedTrainer:
         worth = (grades == RIGHT) + _RELATED_WORTH * (grades == RELATED)
         by_worth = lightgbm.Dataset(signals, worth, weight=_weights(examples), feature_name=names)
         return {
-            "first-pass": self._first_pass(frozenset({without_fold}) - {None}).dump(),
-            "trees": lightgbm.train(_TREE_SETTINGS | _FOR_ORDER, by_grade, TREES).model_to_string(),
-            "likelihood": lightgbm.train(
+            "first-pass.json": self._first_pass(frozenset({without_fold}) - {None}).dump(),
+            "trees.txt": lightgbm.train(_TREE_SETTINGS | _FOR_ORDER, by_grade, TREES).model_to_string(),
+            "likelihood.txt": lightgbm.train(
                 _TREE_SETTINGS | _FOR_LIKELIHOOD, by_worth, LIKELIHOOD_TREES
             ).model_to_string(),
         }

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from search.evaluation.training.fitting import TrainingError
-from search.evaluation.training.retraining import begin_training, carry_out, trainings
-from search.evaluation.training.shipping import build_models
+from search.evaluation.training.builds import build_models
+from search.evaluation.training.trainer import TrainingError
+from search.evaluation.training.trainings import begin_training, carry_out, trainings
 from search.management.base import TermulaCommand, printable
 from search.runtime.model_store.models import Training
 from search.searches.rankers import activate
@@ -22,7 +22,9 @@ class Command(TermulaCommand):
         instead.add_argument(
             "--judgments", nargs="+", type=Path, metavar="F", help="build models from these files alone, into --out"
         )
-        parser.add_argument("--out", type=Path, metavar="DIR", help="the folder for --judgments")
+        parser.add_argument(
+            "--out", type=Path, metavar="DIR", help="the folder for --judgments: search/shipped, or any other"
+        )
         parser.add_argument("--json", action="store_true", help="print the figures as a line of JSON")
 
     def handle(self, *, use: str | None, judgments: list[Path] | None, out: Path | None, **given: Any) -> None:

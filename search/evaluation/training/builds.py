@@ -8,12 +8,14 @@ from typing import Any
 
 from django.conf import settings
 
-from search.evaluation.training.examples import load_examples, save_examples
-from search.evaluation.training.fitting import TrainingError, cross_validated, fit, require_extra
+from search.evaluation.folds import FOLDS_FILE, fold_key, shuffled
+from search.evaluation.training.comparison import cross_validated
+from search.evaluation.training.examples import FILE_NAME, PACKAGE, Example, load_examples, save_examples
+from search.evaluation.training.fold_models import cache_fold_files
 from search.evaluation.training.judgments import judged_example
+from search.evaluation.training.trainer import TrainingError, require_extra, train
 from search.language.terms import Term
-from search.ranking.bundle import EXAMPLES_FILE, Models
-from search.ranking.folds import fold_key, shuffled
+from search.ranking.model_set import LEARNED_FILES, SVM_FILE, Models
 from search.runtime.files import replacing
 from search.searches.evidence import gather
 from search.searches.jobs import run_search
@@ -42,16 +44,28 @@ def build_models(paths: Sequence[Path], folder: Path, on_progress: Callable[[str
     if not examples:
         raise TrainingError("The sources have no formula for any of the terms.")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with ExitStack() as together:  # models of two builds must not mix
-            save_examples(examples, saved := together.enter_context(replacing(folder / EXAMPLES_FILE)))
-            examples = load_examples(saved)  # so that training again from the file gives these very models
-            files = fit(examples, on_progress)
-            for name, text in files.items():
-                together.enter_context(replacing(folder / name)).write_text(text, "utf-8")
+        return _train_into(folder, examples, on_progress)
     except OSError as error:
         raise TrainingError(f"Cannot write to {folder}: {error.strerror}.") from None
+
+
+def _train_into(folder: Path, examples: Sequence[Example], on_progress: Callable[[str], None]) -> dict[str, float]:
+    folder.mkdir(parents=True, exist_ok=True)
+    examples_file = _examples_folder(folder.resolve()) / FILE_NAME
+    with ExitStack() as together:  # files of two builds must not mix
+        save_examples(examples, saved := together.enter_context(replacing(examples_file)))
+        examples = load_examples(saved)  # so that training again from the file gives these very models
+        files = train(examples, on_progress)
+        shipped = {name: files[name] for name in (*LEARNED_FILES, SVM_FILE, FOLDS_FILE)}
+        for name, text in shipped.items():
+            together.enter_context(replacing(folder / name)).write_text(text, "utf-8")
+    cache_fold_files(Models("shipped", shipped), examples_file, files)
     return cross_validated(Models(str(folder), files), examples)
+
+
+def _examples_folder(folder: Path) -> Path:
+    """The examples of search/shipped have a distribution of their own. Any others lie beside their models."""
+    return folder.parents[1] / PACKAGE if folder.parts[-2:] == ("search", "shipped") else folder
 
 
 def _read_topics(path: Path) -> list[tuple[Term, list[dict[str, Any]]]]:

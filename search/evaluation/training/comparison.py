@@ -4,16 +4,21 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
+from search.evaluation.metrics import DEPTH, Graded
 from search.evaluation.runs import Plan, score_terms
-from search.evaluation.training.examples import Example
-from search.evaluation.training.fitting import FIGURES, cross_validated
+from search.evaluation.training.examples import RIGHT, UNJUDGED, Example
+from search.evaluation.training.fold_models import held_out
 from search.evaluation.trials import Trial, graded
 from search.labels.terms import graded_labels
-from search.ranking.bundle import Models
+from search.ranking.model_set import Models
 
 Group = dict[str, Any]
 
 OWN, SHIPPED = "This site’s terms", "Shipped terms"
+_FIGURES = ("P@1", "MRR", "MAP (paper)", "Judged")
+_SVM_FIGURE = "SVM balanced accuracy"
 _PAPER_FIGURE = "MRR of the paper ranker"
 _DECIDING = ("P@1", "MRR", "MAP (paper)", _PAPER_FIGURE)
 _PRICE_OF_A_GAIN = 0.01  # what the shipped terms may lose, if the site's own gain
@@ -39,9 +44,29 @@ def setback(groups: Sequence[Group]) -> str:
     return ""
 
 
+def cross_validated(models: Models, examples: Sequence[Example]) -> dict[str, float]:
+    """Means over the terms that have a right answer, each ranked by models that were not trained on it."""
+    measures = [_graded(models, example).measures() for example in examples if example.right_count]
+    figures = {name: fmean(term[name] for term in measures) for name in _FIGURES if measures}
+    said: dict[bool, list[bool]] = {True: [], False: []}
+    for example in examples:
+        svm = held_out(models, example.term_key).svm
+        for features, right in zip(example.images.tolist(), (example.image_grades == RIGHT).tolist(), strict=True):
+            said[right].append((svm.decision(features) > 0) == right)
+    return figures | ({_SVM_FIGURE: fmean(map(fmean, said.values()))} if all(said.values()) else {})
+
+
+def _graded(models: Models, example: Example) -> Graded:
+    model = held_out(models, example.term_key).learned
+    order = np.argsort(-model.forest.predict(model.signals(example.sheet)), kind="stable")
+    _, firsts = np.unique(example.formulas[order], return_index=True)
+    grades = [None if grade == UNJUDGED else grade for grade in example.grades[order[np.sort(firsts)[:DEPTH]]].tolist()]
+    return Graded(grades, known=[RIGHT] * max(example.right_count, grades.count(RIGHT)))
+
+
 def _means(trials: Sequence[Trial]) -> dict[str, float]:
     measures = [graded(trial, "learned").measures() for trial in trials]
-    means = {name: fmean(term[name] for term in measures) for name in FIGURES}
+    means = {name: fmean(term[name] for term in measures) for name in _FIGURES}
     return means | {_PAPER_FIGURE: fmean(graded(trial, "paper").reciprocal_rank() for trial in trials)}
 
 

@@ -7,13 +7,14 @@ from dataclasses import replace
 from django.db import transaction
 from django.db.models import QuerySet
 
-from search.evaluation.training.comparing import compare, setback
-from search.evaluation.training.examples import RIGHT, Example, load_examples
-from search.evaluation.training.fitting import TrainingError, fit, require_extra
+from search.evaluation.training import examples
+from search.evaluation.training.comparison import compare, setback
+from search.evaluation.training.examples import RIGHT, Example
 from search.evaluation.training.judgments import judged_example
+from search.evaluation.training.trainer import TrainingError, require_extra, train
 from search.evaluation.trials import ranking_input
 from search.labels.terms import LabelledTerm, labelled_terms
-from search.ranking.bundle import EXAMPLES_FILE, SHIPPED_FOLDER, Models
+from search.ranking.model_set import Models
 from search.runtime.faults import explain
 from search.runtime.heartbeats import beating, is_under_way
 from search.runtime.locks import lock
@@ -52,10 +53,6 @@ def carry_out(training: Training, on_progress: Callable[[str], None] = lambda _:
     training.refresh_from_db()
 
 
-def shipped_examples() -> list[Example]:
-    return load_examples(SHIPPED_FOLDER / EXAMPLES_FILE)
-
-
 def _train_and_store(training: Training, on_progress: Callable[[str], None]) -> None:
     def note(message: str, **fields: object) -> None:
         Training.objects.filter(pk=training.pk).update(message=message, **fields)
@@ -86,8 +83,8 @@ def _train(progress: Callable[[str], None]) -> tuple[dict[str, str], dict[str, o
             own.append(example)
         else:
             without_documents.append(labelled.term.text)
-    shipped = shipped_examples()
-    files = fit(shipped + own, progress)
+    shipped = examples.load_examples(examples.shipped_file())
+    files = train(shipped + own, progress)
     progress("Measuring")
     groups = compare(active_models(), Models("new", files), shipped)
     return files, {"groups": groups, "without_documents": without_documents, "setback": setback(groups)}
