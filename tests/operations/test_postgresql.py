@@ -60,7 +60,7 @@ def test_a_transfer_carries_everything_once(cluster, on_sqlite, top_tens, tmp_pa
     on_sqlite("labels", "import", labels)
     on_sqlite("createsuperuser", "--noinput", "--username", "ada", "--email", "", DJANGO_SUPERUSER_PASSWORD="a word")
     token = on_sqlite("token", "create").stdout.strip()
-    on_sqlite("evaluate")
+    on_sqlite("evaluate", "--with-samples", "--no-ablation")  # so that no fold models are trained
     on_sqlite("shell", "-c", "Training.objects.create(state='finished', files={'z.txt': '1', 'a.txt': '2'})")
     before = top_tens(on_sqlite)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from search.evaluation.folds import was_trained_on
+from search.evaluation.folds import FOLD_COUNT, fold_file, was_trained_on
 from search.evaluation.runs import Plan, carry_out, plan_run
 from search.evaluation.training import comparison, examples, trainer, trainings
 from search.evaluation.training.examples import load_examples, save_examples
@@ -182,16 +182,20 @@ def test_the_shipped_models_can_be_built_again_from_judgments(web, tmp_path):
     assert len(load_examples(package / "examples.npz")) == len(terms)
 
 
-def test_an_admin_trains_with_a_button_and_goes_back(workers, live_server, page, admin_user):
+def test_worse_models_are_not_used_until_an_admin_chooses_them(workers, live_server, page, admin_user):
+    files = shipped_models().files  # as its own fold models they have seen every term, so no training matches them
+    folds = {fold_file(name, fold): text for name, text in files.items() for fold in range(FOLD_COUNT)}
+    better = Training.objects.create(state="finished", is_active=True, files=files | folds)
     page.goto(f"{live_server.url}/training/")
     page.get_by_label("Username").fill("admin")
     page.get_by_label("Password").fill("password")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Train now").click()
-    page.get_by_text("Shipped terms (6)").wait_for(timeout=120_000)
-    page.get_by_role("button", name="Go back to these").click()
-    page.get_by_role("button", name="Use these models").wait_for()
-    assert active_models() is shipped_models()
+    page.get_by_text("Not put into use").wait_for(timeout=120_000)
+    assert Training.objects.get(is_active=True) == better
     page.get_by_role("button", name="Use these models").click()
-    page.get_by_role("button", name="Go back to these").wait_for()
-    assert active_models() is not shipped_models()
+    page.get_by_text("Not put into use").wait_for(state="detached")
+    assert Training.objects.get(is_active=True) != better
+    page.get_by_role("button", name="Go back to these").click()
+    page.get_by_role("button", name="Go back to these").wait_for(state="detached")
+    assert active_models() is shipped_models()
