@@ -3,7 +3,9 @@
 import errno
 import logging
 import sqlite3
+import threading
 
+from cachetools import TTLCache
 from django import db
 
 _FULL = "The disk is full. What was stored before is safe; free some space and try again."
@@ -26,6 +28,8 @@ _BY_SQLSTATE = {
     "25006": "The database is read-only.",
     "42501": "The database denies this user a privilege. Make the user its owner.",
 }
+_logged_lately: TTLCache[str, bool] = TTLCache(maxsize=100, ttl=60)
+_logging = threading.Lock()
 
 
 class LaterReleaseError(Exception):
@@ -38,6 +42,8 @@ def explain(error: BaseException | None) -> str | None:
         return "A later release of Termula has changed the database. Install that release, or restore a backup."
     if isinstance(error, OSError):
         return _FULL if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else None
+    if type(error).__module__ == "redis.exceptions":  # the package is optional, so it cannot be imported here
+        return "The job queue cannot be used: Redis is down, or its address or password is wrong."
     cause = error.__cause__ if isinstance(error, db.Error) else error
     if isinstance(cause, sqlite3.Error):
         return _BY_SQLITE_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
@@ -53,8 +59,12 @@ def explain_to_operator(error: BaseException) -> str | None:
 
 
 def without_traceback(record: logging.LogRecord) -> bool:
-    """A filter for logs: a fault of the machine is one line, so that an outage does not bury all else."""
+    """A filter for logs: a fault of the machine is one line a minute, so that an outage does not bury all else."""
     if record.exc_info and (error := record.exc_info[1]) and (words := explain_to_operator(error)):
         record.msg, record.args = f"{record.getMessage().rstrip('.')}: {words}", ()
         record.exc_info = record.exc_text = None
+        with _logging:
+            if words in _logged_lately:
+                return False
+            _logged_lately[words] = True
     return True

@@ -3,13 +3,11 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from copy import deepcopy
 from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
-from django.db import Error as DatabaseError
 from django.utils import timezone
 from huey.contrib.djhuey import db_task
 
@@ -21,6 +19,7 @@ from search.library.hits import load_hits
 from search.library.models import Document
 from search.ranking.evidence import Query
 from search.runtime.faults import explain
+from search.runtime.heartbeats import beating
 from search.runtime.tasks import Steps, Tasks, in_thread, wait
 from search.searches.evidence import query_of
 from search.searches.expiry import drop_expired_after
@@ -36,7 +35,6 @@ INCOMPLETE_LIFETIME = timedelta(seconds=30)
 NEARLY_COMPLETE_LIFETIME = timedelta(hours=1)
 LATE_DOWNLOAD_SECONDS = 90
 SLOW_SOURCE_SECONDS = 5
-LEASE = timedelta(seconds=15)
 _SAVE_INTERVAL_SECONDS = 0.2
 _TOO_LATE = "It did not arrive in time."
 logger = logging.getLogger(__name__)
@@ -52,13 +50,11 @@ def run_search(
     """Downloads may go on for `late_seconds` past the deadline. Whatever has been downloaded is read to the end."""
     queued = Search.objects.filter(pk=search.pk, state=Search.State.QUEUED)
     try:
-        if queued.update(state=Search.State.RUNNING, expires_at=timezone.now() + LEASE):
-            _Run(search, sources, late_seconds, on_progress).run()
+        with beating(search.work):
+            if queued.update(state=Search.State.RUNNING):
+                _Run(search, sources, late_seconds, on_progress).run()
     except BaseException as error:
         note_fault(search, explain(error))
-        # Unfinished and expired, it counts as lost: what it has stored must not pass for the whole answer.
-        with suppress(DatabaseError):
-            Search.objects.filter(pk=search.pk).update(expires_at=timezone.now())
         raise
     search.refresh_from_db()
     drop_expired_after(search)
@@ -85,7 +81,6 @@ class _Run:
         self._slow: dict[str, float] = {}  # until when the answer waits for each download from a slow source
         self._tasks = Tasks()
         self._saved: dict[str, Listing] = {}
-        self._renewed_at = timezone.now()
 
     def run(self) -> None:
         for source, listing in zip(self._sources, self._listings, strict=True):
@@ -183,9 +178,6 @@ class _Run:
             if listing != self._saved.get(listing.source):
                 save_listing(self._search, listing)
                 self._saved[listing.source] = deepcopy(listing)
-        if timezone.now() > self._renewed_at + LEASE / 5:
-            self._renewed_at = timezone.now()
-            self._set(expires_at=self._renewed_at + LEASE)
         self._on_progress(self._listings)
 
     def _lifetime(self) -> timedelta:
@@ -208,7 +200,16 @@ def _lacks_documents(listing: Listing) -> bool:
     return len(listing.failures) > len(listing.documents) or _TOO_LATE in listing.failures.values()
 
 
-@db_task()  # type: ignore[untyped-decorator]
 def search_job(search_id: int) -> None:
+    """Queue it. A search that cannot be queued is dropped, so that nobody joins it and waits in vain."""
+    try:
+        _queued_search(search_id)
+    except Exception:
+        Search.objects.filter(pk=search_id).delete()
+        raise
+
+
+@db_task()  # type: ignore[untyped-decorator]
+def _queued_search(search_id: int) -> None:
     if search := Search.objects.filter(pk=search_id).first():
         run_search(search, configured_sources(settings.TERMULA))

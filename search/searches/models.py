@@ -1,11 +1,13 @@
 from django.db import models
 from django.utils import timezone
 
+from search.runtime.heartbeats import is_under_way
+
 
 class Search(models.Model):
     """One asking of the sources for a term. It stores what they listed, and is ranked whenever it is shown.
 
-    Its job keeps putting off `expires_at`, so an unfinished search that has expired was lost.
+    A queued search expires if no job takes it up, and a finished one when it is too old to be reused.
     """
 
     class State(models.TextChoices):
@@ -34,8 +36,23 @@ class Search(models.Model):
         return self.sources.split(",") if self.sources else []
 
     @property
+    def work(self) -> str:
+        """The name of its job's heartbeat."""
+        return f"search {self.pk}"
+
+    @property
     def is_lost(self) -> bool:
-        return self.state in (self.State.RUNNING, self.State.ANSWERED) and timezone.now() > self.expires_at
+        """Its job began, and died."""
+        begun = (self.State.RUNNING, self.State.ANSWERED)
+        if self.state not in begun or is_under_way(self.work):
+            return False
+        return Search.objects.filter(pk=self.pk, state__in=begun).exists()  # or it has finished this moment
+
+    @property
+    def is_current(self) -> bool:
+        if self.state in (self.State.QUEUED, self.State.FINISHED):
+            return timezone.now() < self.expires_at
+        return not self.is_lost
 
 
 class StoredListing(models.Model):

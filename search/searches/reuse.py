@@ -27,8 +27,8 @@ def begin_search(
     identity = {"term_key": term.key, "sources": ",".join(settings.TERMULA.sources)}
 
     def usable() -> Search | None:
-        current = Search.objects.filter(**identity, expires_at__gt=timezone.now())
-        search = (current.filter(is_thorough=True) if thorough else current).order_by("pk").last()
+        stored = Search.objects.filter(**identity).order_by("-pk")
+        search = next((each for each in stored if each.is_thorough >= thorough and each.is_current), None)
         if search is None or search.state != Search.State.FINISHED:
             return search if join_unfinished else None
         is_whole = len(load_listings(search)) == len(outside_sources(search))
@@ -50,8 +50,7 @@ def begin_search(
 
 def is_answered(search: Search) -> bool:
     """Also true of a search whose job was lost, so that nobody waits for ever."""
-    now = timezone.now()
-    return search.state not in _WAITING or now > min(search.expires_at, search.created_at + _patience())
+    return search.state not in _WAITING or timezone.now() > search.created_at + _patience() or search.is_lost
 
 
 def wait_for_answer(search: Search, seconds: float = float("inf")) -> None:

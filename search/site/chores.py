@@ -3,8 +3,6 @@
 import time
 from collections.abc import Iterable, Iterator
 
-from django.utils import timezone
-
 from search.classification.verdicts import classify_missing
 from search.ingest import backlog
 from search.runtime.locks import exclusively
@@ -34,9 +32,12 @@ def _finish(originals: list[str]) -> None:
 
 
 def _between_searches(originals: Iterable[str]) -> Iterator[str]:
-    running = Search.objects.filter(state=Search.State.RUNNING)
     for sha256 in originals:
         end = time.monotonic() + _MOST_POLITE_SECONDS
-        while running.filter(expires_at__gt=timezone.now()).exists() and time.monotonic() < end:
+        while _is_anyone_waiting() and time.monotonic() < end:
             time.sleep(_POLL_SECONDS)
         yield sha256
+
+
+def _is_anyone_waiting() -> bool:
+    return any(search.is_current for search in Search.objects.filter(state=Search.State.RUNNING))

@@ -87,18 +87,8 @@ def _disk() -> tuple[State, str]:
 
 
 def _queue() -> tuple[State, str]:
-    if not settings.TERMULA.redis_url:
-        return "ok", _waiting(HUEY.storage.queue_size())
-    from redis import RedisError
-
-    try:
-        return "ok", f"Redis, {_waiting(HUEY.storage.queue_size())}"
-    except RedisError as error:
-        return "warning", f"Redis cannot be used, so each server does its own jobs. ({error})"
-
-
-def _waiting(jobs: int) -> str:
-    return f"{jobs} job{pluralize(jobs)} waiting"
+    jobs = HUEY.pending_count()
+    return "ok", f"{jobs} job{pluralize(jobs)} waiting"
 
 
 def _workers(state_without: State) -> tuple[State, str]:

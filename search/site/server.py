@@ -23,7 +23,6 @@ from extraction.rendering import to_markup
 from search.crawls.queue import join_oldest
 from search.evaluation.jobs import recover_lost_jobs
 from search.ingest.excerpts import import_readers
-from search.runtime.faults import explain_to_operator
 from search.runtime.heartbeats import WORKER, beating, forget_the_dead
 from search.runtime.locks import exclusively
 from search.runtime.processes import worker_pool
@@ -104,17 +103,11 @@ def _tidy() -> None:
 
 def _repeat(chore: Callable[[], None], seconds: float, stopping: threading.Event) -> threading.Thread:
     def run() -> None:
-        last_complaint = None
         while not stopping.is_set():
-            complaint = None
             try:
                 chore()
-            except Exception as error:
-                if not (complaint := explain_to_operator(error)):
-                    logger.exception("A worker's chore failed")
-                elif complaint != last_complaint:
-                    logger.error(complaint)
-            last_complaint = complaint
+            except Exception:
+                logger.exception("A worker's chore failed")
             connections.close_all()
             stopping.wait(seconds)
 

@@ -10,7 +10,7 @@ import pytest
 import requests
 from django.contrib.auth.models import User
 from django.db import connection
-from django.db.models import Count, F
+from django.db.models import Count
 from django.utils import timezone
 
 from search.accounts.tokens import create_token
@@ -81,7 +81,6 @@ def test_a_search_whose_process_is_killed_is_begun_anew(cluster, web, gate, vict
     doomed = cluster.worker() if victim == "worker" else server
     begin_search(server, web)
     cluster.kill(doomed)
-    Search.objects.update(expires_at=F("expires_at") - timedelta(hours=1))
     gate.set()
     if victim == "worker":
         cluster.worker()
@@ -102,19 +101,22 @@ def test_a_server_that_starts_leaves_another_ones_search_alone(cluster, web, gat
 
 
 @needs_redis
-def test_searches_go_on_while_redis_is_down_and_workers_find_it_again(cluster, web, gate):
+def test_a_redis_that_is_down_is_named_and_is_found_again(cluster, web, gate):
     server = cluster.server("--no-workers")
     cluster.worker()
     begin_search(server, web)
     cluster.kill(cluster.redis)
     gate.set()
-    assert titles_found(server) == titles_found(server, "the kinetic energy") == {"Mechanics", "Note 7"}
-    assert requests.get(f"{server.address}/health").json()["checks"]["queue"] == "warning"
+    refused = requests.get(f"{server.address}/api/search?q=energy")
+    assert refused.status_code == 503 and "Redis is down" in refused.json()["error"]
+    assert requests.get(f"{server.address}/api/search?q=energy&scope=library").ok
+    assert requests.get(f"{server.address}/health").json()["checks"]["queue"] == "failing"
     cluster.start_redis()
+    assert titles_found(server) == {"Mechanics", "Note 7"}
     assert "Mechanics" in titles_found(server, "energy")
     assert requests.get(f"{server.address}/health").json()["checks"]["queue"] == "ok"
     assert_each_stored_once(2)
-    assert "Traceback" not in cluster.log.read_text()
+    assert "Traceback" not in (log := cluster.log.read_text()) and len(log.splitlines()) < 20
 
 
 def test_an_import_that_is_killed_is_finished_by_running_it_again(cluster, notes):

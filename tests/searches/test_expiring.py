@@ -79,7 +79,7 @@ def test_a_labelled_term_keeps_its_search_and_all_that_it_listed(pages, configur
 
 def test_a_search_whose_worker_died_says_so_and_is_begun_anew(web):
     search, _ = begin_search(TERM)
-    Search.objects.update(state=Search.State.RUNNING, expires_at=timezone.now())
+    Search.objects.update(state=Search.State.RUNNING)
     wait_for_answer(search)
     assert "interrupted" in answer(search, Options()).warnings[0]
     assert begin_search(TERM)[1]

@@ -21,7 +21,7 @@ TERM = Term("kinetic energy")
 
 def lifetime(**options):
     search, _ = begin_search(TERM)
-    job.run_search(search, configured_sources(settings.TERMULA), **options)
+    jobs.run_search(search, configured_sources(settings.TERMULA), **options)
     return search.expires_at - timezone.now()
 
 
@@ -67,10 +67,10 @@ def test_a_full_disk_is_not_reported_as_nothing_found(web, staff_client, monkeyp
             cursor.execute("VACUUM")
             cursor.execute("PRAGMA max_page_count = 1")
         with pytest.raises(DatabaseError, match="full"):
-            job.run_search(Search.objects.get(pk=pk), configured_sources(settings.TERMULA))
+            jobs.run_search(Search.objects.get(pk=pk), configured_sources(settings.TERMULA))
         connection.close()
 
-    monkeypatch.setattr("search.searches.jobs.search_job", job_on_a_full_disk)
+    monkeypatch.setattr("search.searches.search.search_job", job_on_a_full_disk)
     found = staff_client.get("/api/search", {"q": TERM.text}).json()
     assert found["results"] == []
     assert "The disk is full" in found["warnings"][0]
