@@ -31,7 +31,7 @@ _SIZES = (10_000, 100_000, 1_000_000)
 
 def quality(entries: Sequence[dict[str, Any]], seeds: Sequence[int]) -> None:
     """Entries go in as LaTeX files with no title, under names that say nothing."""
-    from search.ingest.documents import add
+    from search.ingest.imports import add
     from search.ingest.items import expand
 
     with tempfile.TemporaryDirectory() as folder:

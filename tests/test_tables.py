@@ -56,6 +56,10 @@ def test_accents_are_never_taken_for_another_encoding():
     assert rows("text,label\nNoë Tâlä-Façrédô,a\n")[0].cells["text"] == "Noë Tâlä-Façrédô"
 
 
+def test_a_page_in_a_cell_does_not_choose_the_encoding():
+    assert rows("text\n<meta charset=latin1>é\n")[0].cells["text"] == "<meta charset=latin1>é"
+
+
 def test_a_row_with_a_stray_separator_is_named_by_its_number():
     last = rows(CLEAN + "mass, energy,physics\n")[-1]
     assert last.place == "row 4"
@@ -68,7 +72,7 @@ def test_a_row_with_a_stray_separator_is_named_by_its_number():
         ('text,label\n"open,a\nnext,b\n', "Row 2: a quote is not closed"),
         ("energy,physics\n", "No header row"),
         ("text,label,Label\n", "Two columns are named “label”"),
-        ("text\nĤ ψ\n".encode() + b"caf\xe9\n", "Line 3 has a character that is not UTF-8"),
+        ("text\nĤ ψ\n".encode() + b"caf\xe9\n", "line 3 has the byte 0xE9"),
         (b"PK\x03\x04....", "workbook"),
     ],
 )

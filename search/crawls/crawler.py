@@ -19,7 +19,8 @@ from search.crawls.models import Page
 from search.crawls.policy import steps
 from search.crawls.scope import may_be_document, read_directives, site_of, tidy_url
 from search.crawls.sitemaps import read_sitemap
-from search.ingest.documents import READ_AHEAD, store
+from search.ingest.documents import OWN, Entry, outcome_of
+from search.ingest.imports import READ_AHEAD
 from search.ingest.outcomes import Outcome
 from search.runtime.heartbeats import beating
 from search.runtime.models import Heartbeat
@@ -157,7 +158,7 @@ class _Crawler:
         return self._tasks.start(self._store(page, fetched))
 
     def _store(self, page: Page, fetched: Fetched) -> Steps[None]:
-        outcome = yield from store(page.url, page.url, fetched, self._tasks)
+        outcome = yield from outcome_of(Entry(page.url, OWN), fetched)
         if outcome.document and not outcome.error:
             self._frontier.note_stored(page, outcome.document, is_new=outcome.status == "added")
         else:

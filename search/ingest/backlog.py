@@ -3,18 +3,19 @@
 The database says what is left, so a process that dies loses none of it.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from django.db.models import Q
 
 from extraction import READER_VERSION, ExtractionError
-from search.ingest.store import reread
-from search.library.conversions import load_readings
+from search.ingest.originals import File
+from search.library.conversions import load_readings, save_conversion
 from search.library.documents import writing
 from search.library.formula_index import insert
 from search.library.models import Conversion, DistinctFormula, Formula
-from search.library.segments import postings_of
+from search.library.segments import postings_of, prepare
 from search.runtime.processes import InterruptedReadingError, WorkerPool
 from search.runtime.tasks import Steps, Tasks, wait
 
@@ -60,6 +61,38 @@ def _finish(sha256: str, pool: WorkerPool) -> Steps[None]:
             yield from _file(sha256, pk, pool)
     except InterruptedReadingError:
         _interruptions[sha256] += 1
+
+
+def reread(sha256: str, pool: WorkerPool) -> Steps[None]:
+    """Convert a stored original whole, with today's reader. Raises InterruptedReadingError, and changes nothing.
+
+    If the reader fails on it, the earlier conversion stays, and still says which pages it has.
+    """
+    if not (file := File.stored(sha256)):
+        return
+    try:
+        segment = yield from wait(pool.submit(prepare, file.data, file.name, file.content_type, cost=len(file.data)))
+    except InterruptedReadingError:
+        raise
+    except ExtractionError as error:
+        _keep_earlier_conversion(sha256, error)
+        return
+    with writing():
+        done = Q(reader_version=READER_VERSION, pages__isnull=True, is_filed=True)
+        if Conversion.objects.filter(~done, original=sha256).exists():
+            save_conversion(sha256, segment)
+
+
+def _keep_earlier_conversion(sha256: str, error: ExtractionError) -> None:
+    cause = re.sub(r" \(.*\)", "", str(error), flags=re.DOTALL)  # an exception's own words may hold a path
+    with writing():
+        for kept in Conversion.objects.filter(original=sha256).only("pages", "warnings", "reader_version"):
+            if kept.pages is not None:
+                kept.warnings.append(f"Only {len(kept.pages)} of its pages were read. {cause}")
+            elif kept.reader_version != READER_VERSION:
+                kept.warnings.append(f"This is an earlier reading, since a new one failed. {cause}")
+            kept.reader_version, kept.warnings = READER_VERSION, list(dict.fromkeys(kept.warnings))
+            kept.save(update_fields=["reader_version", "warnings"])
 
 
 def _file(sha256: str, conversion: int, pool: WorkerPool) -> Steps[None]:

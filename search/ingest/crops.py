@@ -10,6 +10,8 @@ from PIL import Image, ImageDraw
 
 from extraction import ExtractionError
 from extraction.document import Rectangle
+from extraction.pdf.images import crop_png
+from extraction.pdf.source import open_for_viewing
 from extraction.rendering import image_features
 
 MOST_PIXELS = 4_000_000
@@ -48,14 +50,10 @@ def _check_size(image: Image.Image, zoom: float = 1) -> None:
 
 
 def crop(pdf: bytes, page: int, bbox: Rectangle) -> bytes:
-    from extraction.pdf.images import crop_png  # here, so that only a worker loads PDFium
-
     return crop_png(pdf, page, bbox, dpi=CROP_DPI)
 
 
 def marked_page(pdf: bytes, page: int, bbox: Rectangle) -> bytes:
-    from extraction.pdf.source import open_for_viewing
-
     with closing(open_for_viewing(pdf)) as opened:
         shown = opened[page - 1]
         scale = PAGE_PIXELS / max(shown.get_size())

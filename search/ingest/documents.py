@@ -1,274 +1,119 @@
-"""Add the user's own files, folders, addresses and uploads."""
+"""Add one document to the library, whoever brought it: a person, a crawl or a search."""
 
-import hashlib
 import math
-from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import replace
-from functools import partial
-from io import BytesIO
-from pathlib import Path, PurePosixPath
-from typing import IO
-from urllib.parse import urlsplit
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
-from django.db import transaction
 from django.utils import timezone
 
 from extraction import ExtractionError
-from extraction.formats import detect_format, is_mailbox
-from extraction.limits import FILE_BYTES
-from search.classification.verdicts import classify_missing
-from search.ingest import mailboxes
-from search.ingest.folders import Moves, earlier_copy, mark_gone
-from search.ingest.images import all_missing, start_copying
-from search.ingest.items import HEAD_BYTES, Item, has_vanished
+from search.ingest.originals import File, keep, read
 from search.ingest.outcomes import Outcome, Status
-from search.ingest.store import Entry, admit, confirm, fetcher
-from search.library.documents import switch, writing
-from search.library.models import Conversion, Document, Formula, MessageKey
-from search.runtime.faults import explain
-from search.runtime.processes import worker_pool
-from search.runtime.tasks import Steps, Tasks, wait
-from search.sources.base import Fetched, FetchError, Link
+from search.ingest.pictures import copy_pictures, missing_pictures
+from search.library.conversions import stored_reading
+from search.library.documents import drop_unused, writing
+from search.library.models import Conversion, Document
+from search.library.successors import record_edit
+from search.ranking.evidence import Query
+from search.runtime.tasks import Steps
+from search.sources.base import Fetched
 
-MOST_MEGABYTES = FILE_BYTES.most // 1024**2
-_CLASSIFIED_AT_ONCE = 500
-READ_AHEAD = 3  # documents in hand for each worker; more would only fill memory
-
-
-def add(items: Iterable[Item], *, public: bool = False) -> Iterator[Outcome]:
-    """One outcome an item, or for a mail archive one a message, as each finishes. `public` shows them to visitors."""
-    return map(_copy_as_repeat, classifying(_Adding(public).run(items)))
+WEB, OWN = Document.Origin.WEB, Document.Origin.OWN
 
 
-def store(
-    source: str,
-    url: str,
-    content: Fetched,
-    tasks: Tasks,
-    folder: Path | None = None,
-    *,
-    public: bool = False,
-    former: Callable[[str], Document | None] = lambda _: None,
-) -> Steps[Outcome]:
-    """File one document under `url` as the user's own. Its formula images follow among `tasks`."""
-    earlier = Document.objects.filter(url=url, origin=Document.Origin.OWN).first()
-    moved: Document | None = None
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What is known of a document before it is read. Its own title, if it has one, wins over `title`.
 
-    def find_former(sha256: str) -> Document | None:
-        nonlocal moved
-        return (moved := former(sha256))
+    `publish` is a person's wish that visitors see it. For a new address, `former` is given the content's hash, and
+    names the document that has moved there. A local file's images may be read from within `folder`.
+    """
 
-    entry = Entry(
-        url,
-        Document.Origin.OWN,
-        credit=content.credit,
-        may_show_pages=content.may_show_pages,
-        is_from_open_web=content.is_from_open_web,
-        publish=public,
-        former=find_former,
-    )
-    try:
-        if not (document := earlier and confirm(entry, _sha256(content.body))):
-            document = yield from admit(entry, content.body, content.content_type, content.url)
-    except ExtractionError as error:
-        return Outcome(source, "failed", error=str(error))
-    start_copying(tasks, document, all_missing(document), math.inf, folder)
-    warnings = tuple(Conversion.objects.values_list("warnings", flat=True).get(original=document.original_id))
-    status: Status = "moved" if moved else "updated" if earlier and not earlier.is_gone else "added"
-    if status == "updated" and earlier and earlier.original_id == document.original_id:
-        status = "unchanged"
-    formulas = Formula.objects.filter(conversion__original=document.original_id).count()
-    return Outcome(source, status, formulas, warnings, document=document.pk, url=url)
+    url: str
+    origin: Document.Origin
+    title: str = ""
+    credit: str = ""
+    may_show_pages: bool = True
+    publish: bool = False
+    is_added_by_hand: bool = False
+    former: Callable[[str], Document | None] = lambda _: None
+    folder: Path | None = None
 
 
-def _copy_as_repeat(outcome: Outcome) -> Outcome:
-    """A copy keeps a row of its own, so that either file can be edited, hidden or removed."""
-    is_file = outcome.url.startswith("file:") and outcome.status not in ("gone", "repeated")
-    if is_file and outcome.document and (first := earlier_copy(outcome.document)):
-        return replace(outcome, status="repeated", document=first.pk, url=first.url)
+def add_document(entry: Entry, content: Fetched, query: Query | None = None) -> Steps[Outcome]:
+    """Store a document, or replace the one at its address. For a `query`, only what its answer needs is read now.
+
+    Raises ExtractionError, and then changes nothing.
+    """
+    file = File.of(content)
+    while True:  # again only if another writer changed the same original meanwhile
+        segment = yield from read(file, query)
+        with writing():
+            if keep(file, segment, query):
+                document, outcome = catalogue(entry, content, file, is_read_anew=segment is not None)
+                break
+    if entry.origin == OWN:
+        yield from copy_pictures(document, missing_pictures(document), math.inf, entry.folder)
     return outcome
 
 
-class _Adding:
-    def __init__(self, public: bool) -> None:
-        self._public = public
-        self._tasks = Tasks()
-        self._outcomes = deque[Outcome]()
-        self._downloaded_archives = deque[Item]()
-        self._keys_in_hand: set[str] = set()
-        self._moves = Moves()
-        self._gone: list[Outcome] = []
-        self._repeated_at: dict[int, str] = {}
-
-    def run(self, items: Iterable[Item]) -> Iterator[Outcome]:
-        for item in items:
-            yield from self._begin(item)
-        while self._tasks or self._downloaded_archives:
-            yield from self._work(until_fewer_than=len(self._tasks) or 1)
-        yield from self._still_gone()
-
-    def _still_gone(self) -> Iterator[Outcome]:
-        """Of what went missing, all that has not turned up elsewhere."""
-        for outcome in self._gone:
-            missing = Document.objects.filter(url=outcome.url, is_gone=True)
-            if outcome.document and (url := self._repeated_at.get(outcome.document)):
-                with writing():
-                    if not Document.objects.filter(url=url).exists():
-                        missing.update(url=url, base_url=url, is_gone=False, read_at=timezone.now())
-            if missing.exists():
-                yield replace(outcome, document=None)  # callers take a document for one that they can use
-
-    def _lose(self, item: Item, documents: Collection[int]) -> None:
-        mark_gone(documents)
-        for pk in documents:
-            urls = Document.objects.filter(pk=pk).values_list("url", flat=True)
-            self._gone += (Outcome(item.source, "gone", document=pk, url=url) for url in urls)
-
-    def _work(self, until_fewer_than: int) -> Iterator[Outcome]:
-        while len(self._tasks) >= until_fewer_than:
-            self._tasks.step()
-        while self._outcomes:
-            yield self._outcomes.popleft()
-        while self._downloaded_archives:
-            yield from self._begin(self._downloaded_archives.popleft())
-
-    def _begin(self, item: Item) -> Iterator[Outcome]:
-        for task in self._tasks_for(item):
-            self._tasks.start(task)
-            yield from self._work(until_fewer_than=READ_AHEAD * worker_pool().size)
-        while self._outcomes:
-            yield self._outcomes.popleft()
-
-    def _tasks_for(self, item: Item) -> Iterator[Steps[None]]:
-        if item.problem:
-            self._fail(item, item.problem)
-        elif item.gone:
-            self._lose(item, item.gone)
-        elif item.open is None:
-            yield self._download(item)
-        else:
-            try:
-                with item.open() as stream:
-                    head = stream.read(HEAD_BYTES)
-                    if is_mailbox(head):
-                        stream.seek(0)
-                        yield from self._tasks_for_archive(item, stream)
-                    else:
-                        yield self._store(item, Fetched(item.url, _whole(head, stream), ""))
-            except OSError as error:
-                if explain(error):
-                    raise
-                self._fail(item, f"{error.strerror or error}.")
-            except ExtractionError as error:
-                self._fail(item, str(error))
-
-    def _tasks_for_archive(self, item: Item, archive: IO[bytes]) -> Iterator[Steps[None]]:
-        batches = (worker_pool().submit(mailboxes.letters, batch).result() for batch in mailboxes.batches(archive))
-        stored = Document.objects.filter(url__startswith=f"{item.url}#", is_gone=False).values_list("url", "pk")
-        unseen = {url: pk for url, pk in stored if url.startswith(item.url)}
-        for number, letter in enumerate((letter for batch in batches for letter in batch), 1):
-            if isinstance(letter, ExtractionError):
-                self._fail(item, str(letter), number)
-                unseen.clear()  # it may be any of them
-            else:
-                url = f"{item.url}#{letter.keys[0]}"
-                content = Fetched(url, letter.data, "message/rfc822", is_from_open_web=item.is_from_open_web)
-                unseen.pop(url, None)
-                yield self._store_letter(item, url, content, letter.keys, number)
-        self._lose(item, unseen.values())
-
-    def _download(self, item: Item) -> Steps[None]:
-        try:
-            content = yield from wait(fetcher().submit(Link(item.source)))
-        except FetchError as error:
-            self._fail(item, str(error))
-            return
-        if "@" in urlsplit(item.source).netloc:  # what a password opens is not the open web
-            content = replace(content, is_from_open_web=False)
-        if is_mailbox(content.body):
-            archive = replace(item, open=lambda: BytesIO(content.body), is_from_open_web=content.is_from_open_web)
-            self._downloaded_archives.append(archive)
-        else:
-            yield from self._store(item, content)
-
-    def _store(self, item: Item, content: Fetched) -> Steps[None]:
-        try:
-            is_mail = detect_format(content.body, PurePosixPath(item.url).name, content.content_type) == "mail"
-            letter = (yield from wait(worker_pool().submit(mailboxes.letter, content.body))) if is_mail else None
-        except ExtractionError as error:
-            self._fail(item, str(error))
-            return
-        if letter:
-            yield from self._store_letter(item, item.url, content, letter.keys)
-        else:
-            former = partial(self._moves.former, item.url, item.folder) if item.folder else lambda _: None
-            outcome = yield from store(
-                item.source, item.url, content, self._tasks, item.folder, public=self._public, former=former
-            )
-            Document.objects.filter(pk=outcome.document or 0).update(is_added_by_hand=True)
-            self._outcomes.append(outcome)
-
-    def _store_letter(
-        self, item: Item, url: str, content: Fetched, keys: tuple[str, ...], number: int | None = None
-    ) -> Steps[None]:
-        first = Document.objects.filter(message_keys__in=keys).order_by("pk").first()
-        has_moved = first and first.url != url and (first.is_gone or has_vanished(first.url))
-        if (first is None or has_moved) and not self._keys_in_hand.isdisjoint(keys):
-            self._outcomes.append(Outcome(item.source, "repeated", message=number))
-        # A lone file may be edited; in an archive, other bytes under a known Message-ID are a second copy.
-        elif (
-            first
-            and not (has_moved or first.is_gone)
-            and (first.url != url or (number and first.original_id != _sha256(content.body)))
-        ):
-            if url.startswith("file:") and url != first.url:
-                self._repeated_at[first.pk] = url
-            if self._public:  # another copy may hold other words, which nobody chose to publish
-                switch(Document.objects.filter(pk=first.pk, original=_sha256(content.body)), public=True)
-            self._outcomes.append(Outcome(item.source, "repeated", document=first.pk, url=first.url, message=number))
-        else:
-            self._keys_in_hand.update(keys)
-            outcome = yield from store(
-                item.source, url, content, self._tasks, public=self._public, former=lambda _: first
-            )
-            self._keys_in_hand.difference_update(keys)
-            if outcome.document and (first is None or outcome.status != "unchanged"):
-                _remember(outcome.document, keys)
-            self._outcomes.append(replace(outcome, message=number))
-
-    def _fail(self, item: Item, error: str, message: int | None = None) -> None:
-        self._outcomes.append(Outcome(item.source, "failed", error=error, message=message))
+def outcome_of(entry: Entry, content: Fetched) -> Steps[Outcome]:
+    """For one document of many, whose failure is only reported."""
+    try:
+        return (yield from add_document(entry, content))
+    except ExtractionError as error:
+        return Outcome(entry.url, "failed", error=str(error))
 
 
-def _whole(head: bytes, stream: IO[bytes]) -> bytes:
-    blocks, size = [head], len(head)
-    while block := stream.read(1024**2):
-        blocks.append(block)
-        if (size := size + len(block)) > MOST_MEGABYTES * 1024**2:
-            raise ExtractionError(f"The file is larger than {MOST_MEGABYTES} MB, which is the limit. Split it.")
-    return b"".join(blocks)
+def catalogue(entry: Entry, content: Fetched, file: File, *, is_read_anew: bool) -> tuple[Document, Outcome]:
+    """Make the entry's address lead to a stored original. The caller holds a transaction."""
+    document = Document.objects.filter(url=entry.url).first() or entry.former(file.sha256) or Document(url=entry.url)
+    if document.origin == OWN and entry.origin == WEB:  # a person added it during the download
+        drop_unused([file.sha256])
+        return document, Outcome(entry.url, "unchanged", document=document.pk, url=entry.url)
+    conversion = Conversion.objects.only("title", "format", "text_length", "warnings").get(original=file.sha256)
+    if entry.origin == OWN and conversion.format == "pdf" and not conversion.text_length:
+        raise ExtractionError(" ".join(["No text could be read in this PDF.", *conversion.warnings]))
+    status, replaced = _status(document, entry, file), document.original_id
+    if status != "unchanged" or is_read_anew:
+        document.title = conversion.title or entry.title or file.name or entry.url
+        document.credit = entry.credit or content.credit
+        document.may_show_pages = entry.may_show_pages and content.may_show_pages
+        document.original_id, document.base_url, document.read_at = file.sha256, content.url, timezone.now()
+    if status == "moved" and replaced != file.sha256:  # likeness is no ground for publishing another file
+        document.is_public = document.is_switched = False
+    _set_visibility(document, entry.publish, content.is_from_open_web)
+    document.url, document.origin, document.is_gone = entry.url, entry.origin, False
+    document.is_added_by_hand |= entry.is_added_by_hand
+    document.save()
+    if replaced and replaced != file.sha256:
+        _supersede(document, replaced)
+    formulas, warnings = conversion.formulas.count(), tuple(conversion.warnings)
+    return document, Outcome(entry.url, status, formulas, warnings, document=document.pk, url=entry.url)
 
 
-@transaction.atomic
-def _remember(document: int, keys: tuple[str, ...]) -> None:
-    MessageKey.objects.filter(document=document).delete()
-    MessageKey.objects.bulk_create(
-        [MessageKey(digest=key, document_id=document) for key in keys], ignore_conflicts=True
-    )
+def _status(document: Document, entry: Entry, file: File) -> Status:
+    if document.url != entry.url:
+        return "moved"
+    if document.origin != OWN or document.is_gone:
+        return "added"
+    return "unchanged" if document.original_id == file.sha256 else "updated"
 
 
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def _set_visibility(document: Document, publish: bool, is_from_open_web: bool) -> None:
+    has_left_the_open_web = document.is_from_open_web and not is_from_open_web
+    if publish:
+        document.is_public = document.is_switched = True
+    elif has_left_the_open_web and document.is_public:  # whoever published it had another page in mind
+        document.is_public = document.is_switched = False
+    elif is_from_open_web and not document.is_switched:
+        document.is_public = True
+    document.is_from_open_web = is_from_open_web
 
 
-def classifying(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
-    """Pass on what became of each added document, and classify them a few hundred at a time."""
-    added: list[int] = []
-    for outcome in outcomes:
-        yield outcome
-        added += filter(None, [outcome.document])
-        if len(added) == _CLASSIFIED_AT_ONCE:
-            classify_missing(added)
-            added.clear()
-    classify_missing(added)
+def _supersede(document: Document, replaced: str) -> None:
+    if document.origin != WEB and (old := stored_reading(replaced)) and (new := stored_reading(document.original_id)):
+        record_edit(document, old, new)
+    document.pictures.all().delete()
+    drop_unused([replaced])

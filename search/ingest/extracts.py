@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
-from extraction import Document, ExtractionError, extract
+from extraction import ExtractionError
 from search.runtime.processes import worker_pool
 
 _READ_AHEAD = 8  # for each worker: enough that a book at the head of the line leaves no core idle
@@ -16,7 +16,7 @@ def extract_files(paths: Sequence[str], overlays: Path | None = None) -> Iterato
     """A report a file, in the order given. With `overlays`, each PDF's marked pages are written under that folder."""
     pool, pending = worker_pool(), deque[tuple[str, Future[dict[str, Any]]]]()
     for path, name in zip(paths, _distinct_names(paths), strict=True):
-        pending.append((path, pool.submit(_extract_file, path, overlays and overlays / name)))
+        pending.append((path, pool.submit("search.ingest.readers:extract_file", path, overlays and overlays / name)))
         if len(pending) > _READ_AHEAD * pool.size:
             yield _report(*pending.popleft())
     while pending:
@@ -35,25 +35,3 @@ def _report(path: str, future: Future[dict[str, Any]]) -> dict[str, Any]:
         return {"source": path, **future.result()}
     except ExtractionError as error:
         return {"source": path, "error": str(error)}
-
-
-def _extract_file(path: str, overlay_folder: Path | None) -> dict[str, Any]:
-    try:
-        document = extract(path)
-        report = document.as_json()
-        if overlay_folder and document.format == "pdf":
-            report["overlays"] = _write_overlays(Path(path).read_bytes(), document, overlay_folder)
-        elif overlay_folder:
-            report["warnings"].append("Only a PDF has pages to draw an overlay on.")
-    except OSError as error:
-        raise ExtractionError(f"{error.strerror}: {error.filename}") from None
-    return report
-
-
-def _write_overlays(data: bytes, document: Document, folder: Path) -> str:
-    from extraction.pdf.images import overlay_pngs  # here, so that only a worker loads PDFium
-
-    folder.mkdir(parents=True, exist_ok=True)
-    for page, png in overlay_pngs(data, document):
-        (folder / f"page-{page:04}.png").write_bytes(png)
-    return str(folder)

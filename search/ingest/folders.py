@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from watchfiles import watch
 
 from search.formulas.copies import Sketch
 from search.ingest.items import Item, expand, has_vanished, is_web_address, path_of, real_path
+from search.ingest.outcomes import Outcome
 from search.library.conversions import stored_reading
 from search.library.documents import writing
 from search.library.models import Document
@@ -65,17 +67,23 @@ class Moves:
         return by_name
 
 
-def mark_gone(documents: Iterable[int]) -> None:
-    ids = list(documents)
+def mark_gone(documents: Iterable[int]) -> list[tuple[int, str]]:
+    """Returns their ids and addresses."""
+    ids, marked = list(documents), []
     for start in range(0, len(ids), _A_QUERY):
         with writing():
-            Document.objects.filter(pk__in=ids[start : start + _A_QUERY]).update(is_gone=True)
+            (batch := Document.objects.filter(pk__in=ids[start : start + _A_QUERY])).update(is_gone=True)
+            marked += batch.order_by("pk").values_list("pk", "url")
+    return marked
 
 
-def earlier_copy(document: int) -> Document | None:
-    """The first file still in its place that has the same bytes as this one."""
-    twins = _files().filter(original__documents=document, pk__lt=document, is_gone=False)
-    return twins.order_by("pk").first()
+def as_repeat(outcome: Outcome) -> Outcome:
+    """A copy of a file is reported as the first. It keeps a row of its own, to be edited, hidden or removed."""
+    if outcome.document and outcome.url.startswith("file:") and outcome.status != "repeated":
+        twins = _files().filter(original__documents=outcome.document, pk__lt=outcome.document, is_gone=False)
+        for pk, url in twins.order_by("pk").values_list("pk", "url")[:1]:
+            return replace(outcome, status="repeated", document=pk, url=url)
+    return outcome
 
 
 def _files() -> QuerySet[Document]:

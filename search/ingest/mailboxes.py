@@ -22,7 +22,7 @@ _LINE_END = re.compile(rb"\r{1,2}\n|\r")
 
 
 @dataclass(frozen=True, slots=True)
-class Letter:
+class Message:
     """`keys` are digests of its Message-ID and of its words. A repeat shares one of them."""
 
     data: bytes
@@ -39,30 +39,30 @@ def batches(archive: IO[bytes]) -> Iterator[list[bytes]]:
         is_at_top = is_at_top and not whole
         if len(unfinished) > limit + BLOCK_BYTES:  # the end is kept, as the next separator may have begun in it
             unfinished = unfinished[:limit] + unfinished[-BLOCK_BYTES:]
-        if messages := [message for message in whole if message.strip()]:
-            yield messages
+        if batch := [data for data in whole if data.strip()]:
+            yield batch
     yield [unfinished]
 
 
-def letters(batch: list[bytes]) -> list[Letter | ExtractionError]:
+def messages(batch: list[bytes]) -> list[Message | ExtractionError]:
     """One for each message: a damaged one does not cost the others."""
-    read: list[Letter | ExtractionError] = []
-    for message in batch:
+    read: list[Message | ExtractionError] = []
+    for data in batch:
         try:
-            read.append(letter(message))
+            read.append(message(data))
         except ExtractionError as error:
             read.append(error)
     return read
 
 
-def letter(data: bytes) -> Letter:
+def message(data: bytes) -> Message:
     if len(data) > MOST_MESSAGE_MEGABYTES * 1024**2:
         raise ExtractionError(f"The message is larger than {MOST_MESSAGE_MEGABYTES} MB, which is the limit.")
-    message = next(split_mailbox(data))
-    document = read_mail(message.data)
+    first = next(split_mailbox(data))
+    document = read_mail(first.data)
     words = " ".join(document.source(0, len(document.text)).split())
     digest = hashlib.sha256(f"{document.title}\n{words}".encode(errors="replace")).hexdigest()
-    return Letter(message.data, (message.id, digest))
+    return Message(first.data, (first.id, digest))
 
 
 def _blocks(archive: IO[bytes]) -> Iterator[bytes]:

@@ -6,12 +6,13 @@ from pathlib import Path
 from django.db import transaction
 
 from search.classification.verdicts import classify_missing
-from search.ingest.store import Entry, admit
+from search.ingest.documents import Entry, add_document
 from search.labels.files import read_rows
 from search.labels.models import Label
 from search.library.documents import remove
 from search.library.models import Document
-from search.runtime.tasks import Steps, Tasks
+from search.runtime.tasks import Tasks
+from search.sources.base import Fetched
 
 FOLDER = Path(__file__).parents[1] / "samples"
 
@@ -26,13 +27,9 @@ def install_samples() -> None:
     tasks = Tasks()
     for url, data in notes.items():
         if stored.get(url) != hashlib.sha256(data).hexdigest():
-            tasks.start(_install(url, data))
+            tasks.start(add_document(Entry(url, Document.Origin.SAMPLE, publish=True), Fetched(url, data, "")))
     tasks.finish()
     classify_missing(samples.values_list("pk", flat=True))
-
-
-def _install(url: str, data: bytes) -> Steps[None]:
-    yield from admit(Entry(url, Document.Origin.SAMPLE, publish=True), data)
 
 
 def install_sample_labels() -> None:

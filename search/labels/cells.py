@@ -128,6 +128,7 @@ def _box(text: str) -> list[float]:
 
 def _moment(text: str) -> datetime:
     """UTC unless a zone is given. With full stops the day comes first; with slashes or dashes either may."""
+    # dateutil alone reads 01.02.2025 as January 2, takes 03/04/2025 for March, and completes "2025" from today.
     text = re.sub("[年月]", "-", _plain(text)).replace("日", " ")
     orders = (False,) if re.match(r"\d{4}", text) else (True,) if re.match(r"\d\d?\.", text) else (False, True)
     readings: set[datetime] = set()

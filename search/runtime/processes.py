@@ -1,4 +1,7 @@
-"""Worker processes for untrusted documents: one that hangs or crashes costs only the document at hand."""
+"""Child processes for untrusted work: one that hangs or crashes costs only the job at hand.
+
+pebble's pool has no priorities, so a page behind ten jobs of 0.2 s waited 1 s for its turn; here it is next.
+"""
 
 import gc
 import itertools
@@ -12,8 +15,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import cache
 from multiprocessing.connection import Connection
+from pkgutil import resolve_name
 from queue import Empty, PriorityQueue
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from extraction import ExtractionError
 
@@ -34,7 +38,7 @@ class InterruptedReadingError(ExtractionError):
 class _Job:
     cost: int
     arrival: int
-    function: Callable[..., Any] = field(compare=False)
+    function: Callable[..., Any] | str = field(compare=False)
     arguments: tuple[Any, ...] = field(compare=False)
     future: Future[Any] = field(compare=False)
 
@@ -46,13 +50,17 @@ class WorkerPool:
         self._jobs: PriorityQueue[_Job] = PriorityQueue()
         self._arrivals = itertools.count()
         self._time_limit, self._niceness = time_limit, niceness
-        self._preparation: Callable[[], None] | None = None
+        self._preparation: Callable[[], None] | str | None = None
         self.size = size
         for _ in range(size):
             threading.Thread(target=self._feed_one_worker, daemon=True).start()
 
-    def submit(self, function: Callable[..., Result], *arguments: Any, cost: int = 0) -> Future[Result]:
-        """The function's module must not need Django.
+    @overload
+    def submit(self, function: str, *arguments: Any, cost: int = 0) -> Future[Any]: ...
+    @overload
+    def submit(self, function: Callable[..., Result], *arguments: Any, cost: int = 0) -> Future[Result]: ...
+    def submit(self, function: Callable[..., Any] | str, *arguments: Any, cost: int = 0) -> Future[Any]:
+        """The function's module must not need Django. Given as "module:function", only the worker imports it.
 
         The future fails with ExtractionError, or with OSError if the machine cannot start a process.
         """
@@ -60,14 +68,14 @@ class WorkerPool:
         self._jobs.put(job)
         return job.future
 
-    def stand_by(self, preparation: Callable[[], None]) -> None:
+    def stand_by(self, preparation: Callable[[], None] | str) -> None:
         """From now on, keep a fresh process ready in each place, which has run `preparation`."""
         self._preparation = preparation
         for _ in range(self.size):
             self.submit(preparation)
 
     def _feed_one_worker(self) -> None:
-        worker, has_worked = _Worker(self._niceness), False
+        worker, has_worked = _Worker(MEMORY_LIMIT_BYTES, self._niceness), False
         while True:
             try:
                 job, has_worked = self._jobs.get(timeout=IDLE_SECONDS if has_worked else None), True
@@ -79,38 +87,59 @@ class WorkerPool:
                 job = _Job(0, 0, self._preparation, (), Future())
             if job.future.set_running_or_notify_cancel():
                 try:
-                    job.future.set_result(worker.run(job, self._time_limit))
+                    job.future.set_result(self._run(worker, job))
                 except (ExtractionError, OSError) as error:
                     job.future.set_exception(error)
             del job
 
+    def _run(self, worker: "_Worker", job: _Job) -> Any:
+        try:
+            return worker.run(_read, (job.function, job.arguments), self._time_limit)
+        except TimeoutError:
+            raise ExtractionError(f"Reading it took more than {self._time_limit:g} seconds.") from None
+        except MemoryError:
+            raise ExtractionError("Reading it needs more memory than is allowed.") from None
+        except InterruptedError:
+            raise InterruptedReadingError("The reader was stopped before it had finished.") from None
+        except ChildProcessError:
+            raise ExtractionError("It crashed the reader.") from None
+
+
+def run_limited(function: Callable[..., Result], *arguments: Any, seconds: float, memory_bytes: int) -> Result:
+    """In a process of its own. Raises what it raises, TimeoutError, MemoryError, or as `_Worker.run` says."""
+    worker = _Worker(memory_bytes)
+    try:
+        result: Result = worker.run(function, arguments, seconds)
+    finally:
+        worker.stop()
+    return result
+
 
 class _Worker:
-    def __init__(self, niceness: int) -> None:
-        self._niceness = niceness
+    def __init__(self, memory_bytes: int, niceness: int = 0) -> None:
+        self._limits = memory_bytes, niceness
         self._process: multiprocessing.process.BaseProcess | None = None
 
-    def run(self, job: _Job, time_limit: float) -> Any:
+    def run(self, function: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> Any:
+        """Raises InterruptedError if the process was stopped from outside, and ChildProcessError if it crashed."""
         if self._process is None or not self._process.is_alive():
             self._start()
         try:
-            self._pipe.send((job.function, job.arguments))
-            if not self._pipe.poll(time_limit):
-                self.stop()
-                raise ExtractionError(f"Reading it took more than {time_limit:g} seconds.")
-            outcome = self._pipe.recv()
+            self._pipe.send((function, arguments))
+            is_done = self._pipe.poll(seconds)
+            error, result = self._pipe.recv() if is_done else (TimeoutError(), None)
         except (EOFError, OSError):
-            if self._was_stopped():
-                raise InterruptedReadingError("The reader was stopped before it had finished.") from None
-            raise ExtractionError("It crashed the reader.") from None
-        if isinstance(outcome, ExtractionError):
-            raise outcome
-        return outcome
+            raise InterruptedError if self._was_stopped() else ChildProcessError from None
+        if not is_done:
+            self.stop()
+        if error:
+            raise error
+        return result
 
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        process = context.Process(target=_work, args=(far_end, self._niceness), daemon=True)
+        process = context.Process(target=_work, args=(far_end, *self._limits), daemon=True)
         process.start()
         self._process = process
         far_end.close()
@@ -128,7 +157,7 @@ class _Worker:
             self._process.join()
 
 
-def _work(pipe: Connection, niceness: int) -> None:
+def _work(pipe: Connection, memory_bytes: int, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent ends us
     os.dup2(2, 1)  # whatever a library prints stays out of the parent's JSON
     gc.set_threshold(20_000)  # a reader makes many objects and few cycles
@@ -138,8 +167,8 @@ def _work(pipe: Connection, niceness: int) -> None:
         import resource
 
         _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
-        if ceiling == resource.RLIM_INFINITY or ceiling > MEMORY_LIMIT_BYTES:
-            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, ceiling))
+        if ceiling == resource.RLIM_INFINITY or ceiling > memory_bytes:
+            resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, ceiling))
     try:
         while True:
             pipe.send(_outcome(*pipe.recv()))
@@ -147,15 +176,20 @@ def _work(pipe: Connection, niceness: int) -> None:
         return
 
 
-def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Exception | None, Any]:
     try:
-        return function(*arguments)
-    except ExtractionError as error:
-        return error
-    except MemoryError:
-        return ExtractionError("Reading it needs more memory than is allowed.")
+        return None, function(*arguments)
     except Exception as error:
-        return ExtractionError(f"The reader failed on it ({type(error).__name__}: {error}).")
+        return error, None
+
+
+def _read(function: Callable[..., Any] | str, arguments: tuple[Any, ...]) -> Any:
+    try:
+        return (resolve_name(function) if isinstance(function, str) else function)(*arguments)
+    except (ExtractionError, MemoryError):
+        raise
+    except Exception as error:
+        raise ExtractionError(f"The reader failed on it ({type(error).__name__}: {error}).") from None
 
 
 _creation_lock = threading.Lock()

@@ -10,10 +10,12 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import Any
 
-from charset_normalizer import from_bytes
+from w3lib.encoding import html_to_unicode
+
+from extraction import ExtractionError
+from extraction.text.source import decoded
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]
 _SEPARATORS = ",;\t|"
 _MOST_ROWS_ABOVE_HEADER = 30
 _LONGEST_COLUMN_NAME = 60
@@ -87,23 +89,18 @@ def write_csv(rows: Iterable[Sequence[object]]) -> bytes:
 def _decoded(data: bytes) -> tuple[str, list[str]]:
     if data.startswith(_WORKBOOK_STARTS):
         raise TableError("This is a workbook or an archive. Save its sheet as CSV UTF-8, or unpack it.")
-    # TeX looks like noise to the library, so it is told to accept any. Text that is valid UTF-8 is never so by chance.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-    if (best := min(readings, key=lambda reading: not reading.encoding.startswith("utf"), default=None)) is None:
-        raise TableError("This is not a text file. Save it as CSV UTF-8 or as JSON lines.")
-    if not (text := re.sub("\r\n?", "\n", str(best))).strip():
+    try:
+        # UTF-8 first, since the readers' decoder would obey a <meta charset> in a cell.
+        encoding, text = "utf-8", data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        try:
+            encoding, text = html_to_unicode(None, data)[0], decoded(data)
+        except ExtractionError as error:
+            raise TableError(str(error)) from None
+    if not text.strip():
         raise TableError("The file is empty.")
-    is_guess = not (best.encoding.startswith("utf") or data.isascii())
-    if is_guess:
-        _check_unmixed(data.decode(errors="replace"))
-    return text, [f"The file is not UTF-8, and was read as {best.encoding}. Check that it looks right."] * is_guess
-
-
-def _check_unmixed(text: str) -> None:
-    """Read in another encoding for the sake of a stray byte, all of a UTF-8 file's accents would be garbled."""
-    if len(re.findall("[^\x00-\x7f]", text)) >= 2 * text.count("\ufffd") > 0:
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        raise TableError(f"Line {line} has a character that is not UTF-8, as the rest of the file is. Type it again.")
+    guessed = f"The file is not UTF-8, and was read as {encoding}. Check that it looks right."
+    return re.sub("\r\n?", "\n", text), [] if encoding.startswith("utf") else [guessed]
 
 
 def _json_rows(text: str, name_of: Naming) -> Iterator[Row]:
@@ -124,6 +121,7 @@ def _json_rows(text: str, name_of: Naming) -> Iterator[Row]:
 
 def _header(text: str, needed: Sequence[Collection[str]], name_of: Naming) -> tuple[int, str, list[str]] | None:
     """The header's row number, the separator, and the names of the columns."""
+    # csv.Sniffer took the wrong separator, or none, for 14 of 40 small tables of TeX.
     found = []
     for separator in _SEPARATORS:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)

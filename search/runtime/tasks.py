@@ -1,13 +1,15 @@
 """Run many waiting tasks on one thread.
 
 A task is a generator that does `yield from wait(future)` where async code would await. Django's ORM refuses to run
-under asyncio, and a thread a task would need a database connection a document; this way a search needs one.
+under asyncio. With a thread and a connection for each, 40 writers of 10 ms took SQLite 1.6 s against 0.44 s here, and
+three searches of 40 documents would pass PostgreSQL's 100 connections.
 """
 
 import math
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
 from typing import Any, TypeAlias, TypeVar
@@ -16,7 +18,6 @@ from django.db import connections
 
 Result = TypeVar("Result")
 Steps: TypeAlias = Generator[tuple[Future[Any], float], None, Result]
-T = TypeVar("T")
 
 
 def wait(future: Future[Result], until: float = math.inf) -> Steps[Result]:
@@ -28,32 +29,37 @@ def wait(future: Future[Result], until: float = math.inf) -> Steps[Result]:
     return future.result()
 
 
+def together(tasks: Iterable[Steps[None]]) -> Steps[None]:
+    """Several tasks as one. All begin at once."""
+    waiting = deque((task, awaited) for task in tasks if (awaited := next(task, None)))
+    while waiting:
+        task, awaited = waiting.popleft()
+        yield awaited
+        if awaited := next(task, None):
+            waiting.append((task, awaited))
+
+
 def in_thread(function: Callable[[], Result]) -> Future[Result]:
     """A daemon thread, so that a call that hangs cannot keep a command from ending."""
-    future: Future[Result] = Future()
-    future.set_running_or_notify_cancel()
 
     def run() -> None:
-        try:
-            future.set_result(function())
-        except Exception as error:
-            future.set_exception(error)
-        finally:
-            connections.close_all()
+        settle(future, function)
+        connections.close_all()
 
+    future = Future[Result]()
     threading.Thread(target=run, daemon=True).start()
     return future
 
 
 class Tasks:
     def __init__(self) -> None:
-        self._waiting: dict[Steps[None], tuple[Future[Any], float]] = {}
-        self._woken: SimpleQueue[tuple[Steps[None], Future[Any]]] = SimpleQueue()
+        self._waiting: dict[Steps[Any], tuple[Future[Any], float]] = {}
+        self._woken: SimpleQueue[tuple[Steps[Any], Future[Any]]] = SimpleQueue()
 
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def start(self, task: Steps[None]) -> None:
+    def start(self, task: Steps[Any]) -> None:
         try:
             future, until = next(task)
         except StopIteration:
@@ -81,14 +87,12 @@ class Tasks:
             self.step()
 
 
-def call_within(seconds: float, work: Callable[[], T]) -> T:
-    """The result of `work`, or TimeoutError; then it is left to end in a daemon thread."""
-    outcome: Future[T] = Future()
-    threading.Thread(target=settle, args=(outcome, work), daemon=True).start()
-    return outcome.result(seconds)
+def call_within(seconds: float, work: Callable[[], Result]) -> Result:
+    """The result of `work`, or TimeoutError; then it is left to end by itself."""
+    return in_thread(work).result(seconds)
 
 
-def settle(future: Future[T], work: Callable[[], T]) -> None:
+def settle(future: Future[Result], work: Callable[[], Result]) -> None:
     """Give the future the result or error of `work`, unless it has been cancelled."""
     if future.set_running_or_notify_cancel():
         try:

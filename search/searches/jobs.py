@@ -12,8 +12,9 @@ from django.utils import timezone
 from huey.contrib.djhuey import db_task
 
 from extraction import ExtractionError
-from search.ingest.images import start_copying, wanted_for, with_images
-from search.ingest.store import Entry, Fresh, download, extend, fresh_documents
+from search.ingest.documents import Entry
+from search.ingest.downloads import Fresh, download, extend, fresh_documents
+from search.ingest.pictures import copy_pictures, wanted_for, with_images
 from search.language.terms import Term
 from search.library.hits import load_hits
 from search.library.models import Document
@@ -169,7 +170,7 @@ class _Run:
         for document in with_images(documents):
             for hit in load_hits([document.pk]):
                 wanted = wanted_for(Term(self._search.term), hit)
-                start_copying(self._tasks, document, wanted, self._last_download)
+                self._tasks.start(copy_pictures(document, wanted, self._last_download))
 
     def _save(self) -> None:
         for listing in self._listings:

@@ -22,7 +22,6 @@ from waitress import create_server
 from extraction.rendering import to_markup
 from search.crawls.queue import join_oldest
 from search.evaluation.jobs import recover_lost_jobs
-from search.ingest.excerpts import import_readers
 from search.runtime.heartbeats import WORKER, beating, forget_the_dead
 from search.runtime.locks import exclusively
 from search.runtime.processes import worker_pool
@@ -117,7 +116,7 @@ def _repeat(chore: Callable[[], None], seconds: float, stopping: threading.Event
 
 
 def warm_up() -> None:
-    worker_pool().stand_by(import_readers)
+    worker_pool().stand_by("search.ingest.readers:import_readers")
     _ = active_models().learned  # parses its files
     to_markup("x", display=True)
     reverse("search")  # imports the views

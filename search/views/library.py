@@ -16,7 +16,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from search.classification import verdicts
-from search.ingest.documents import MOST_MEGABYTES, add
+from search.ingest.imports import MOST_MEGABYTES, add
 from search.ingest.items import namesakes, uploaded_item, web_item
 from search.ingest.outcomes import summary
 from search.ingest.removal import SAMPLES_STAY, remove

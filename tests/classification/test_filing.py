@@ -3,8 +3,8 @@ import pytest
 from search.classification import shipped
 from search.classification.models import Verdict
 from search.classification.verdicts import classify_missing
+from search.ingest.backlog import reread
 from search.ingest.samples import FOLDER as SAMPLES
-from search.ingest.store import reread
 from search.library.models import Conversion
 from search.runtime.processes import worker_pool
 from search.runtime.tasks import Tasks

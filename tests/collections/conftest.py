@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from search.collections import store
-from search.ingest.documents import add
+from search.ingest.imports import add
 from search.ingest.items import expand
 from search.library.models import Document
 

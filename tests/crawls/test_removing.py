@@ -3,7 +3,7 @@ from django.core.management import CommandError
 
 from search.collections.models import Collection, Profile
 from search.crawls.models import Crawl
-from search.ingest.documents import add
+from search.ingest.imports import add
 from search.ingest.items import expand
 from search.library.models import Document
 from search.runtime.heartbeats import beating

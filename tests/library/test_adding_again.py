@@ -8,7 +8,7 @@ import pytest
 
 from extraction import extract
 from search.formulas.readings import Reading
-from search.ingest.documents import add
+from search.ingest.imports import add
 from search.ingest.items import expand
 from search.ingest.samples import FOLDER
 from search.library.hits import load_hits

@@ -1,7 +1,7 @@
 import pytest
 
 from search.ingest import mailboxes
-from search.ingest.documents import add
+from search.ingest.imports import add
 from search.ingest.items import expand
 from search.library.models import Document
 
@@ -50,7 +50,7 @@ def test_a_message_past_the_size_limit_costs_only_itself(tmp_path, monkeypatch):
     monkeypatch.setattr(mailboxes, "MOST_MESSAGE_MEGABYTES", 1)
     (tmp_path / "a.mbox").write_text(archive(message(1, "Large", "words\n" * 600_000), message(2, "Small")))
     with (tmp_path / "a.mbox").open("rb") as stream:
-        large, small = (letter for batch in mailboxes.batches(stream) for letter in mailboxes.letters(batch))
+        large, small = (each for batch in mailboxes.batches(stream) for each in mailboxes.messages(batch))
     assert "larger than 1 MB" in str(large) and b"Subject: Small" in small.data
 
 

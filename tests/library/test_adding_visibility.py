@@ -5,8 +5,9 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import call_command
 
-from search.ingest import store
-from search.ingest.documents import add
+from search.ingest.documents import Entry
+from search.ingest.downloads import download
+from search.ingest.imports import add
 from search.ingest.items import expand
 from search.library.documents import switch
 from search.library.models import Document, Original
@@ -28,13 +29,13 @@ def site(monkeypatch):
         future.set_result(Fetched(URL, site.body.encode(), "text/html", is_from_open_web=site.is_open))
         return future
 
-    monkeypatch.setattr(store, "fetcher", lambda: SimpleNamespace(submit=submit))
+    monkeypatch.setattr("search.ingest.fetcher._fetcher", lambda _: SimpleNamespace(submit=submit))
     return site
 
 
 def begin_search():
     tasks = Tasks()
-    tasks.start(store.download(store.Entry(URL, Document.Origin.WEB), Link(URL), math.inf, lambda: None))
+    tasks.start(download(Entry(URL, Document.Origin.WEB), Link(URL), math.inf, lambda: None))
     return tasks
 
 
@@ -57,13 +58,13 @@ def test_a_file_is_private_until_published_and_then_stays_public(tmp_path):
     assert added(str(file))
 
 
-@pytest.mark.parametrize("download", [added, searched])
-def test_a_download_is_public_while_it_comes_from_the_open_web_unless_staff_hid_it(site, download):
+@pytest.mark.parametrize("bring", [added, searched])
+def test_a_download_is_public_while_it_comes_from_the_open_web_unless_staff_hid_it(site, bring):
     for site.is_open in (False, True, False, True):
-        assert download() == site.is_open
+        assert bring() == site.is_open
     switch(Document.objects.all(), public=False)
     for site.is_open in (True, False, True):
-        assert not download()
+        assert not bring()
 
 
 def test_a_published_page_stays_public_unless_it_moves_into_a_private_network(site):

@@ -17,7 +17,7 @@ from pypdfium2 import PdfDocument
 
 from extraction import ExtractionError, extract
 from search.ingest.backlog import finish, unfinished
-from search.ingest.documents import add
+from search.ingest.imports import add
 from search.ingest.items import expand
 from search.ingest.samples import FOLDER
 from search.library.models import Conversion, DistinctFormula, Document, Original
@@ -103,7 +103,7 @@ def test_a_full_disk_is_not_taken_for_a_missing_image(tmp_path, monkeypatch):
     def submit(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("search.ingest.images.fetcher", lambda: SimpleNamespace(submit=submit))
+    monkeypatch.setattr("search.ingest.fetcher._fetcher", lambda _: SimpleNamespace(submit=submit))
     (tmp_path / "a.html").write_text(html('<div class="equation"><img src="http://127.0.0.1/equation1.png"></div>'))
     with pytest.raises(OSError, match="No space"):
         list(add(expand([str(tmp_path)])))

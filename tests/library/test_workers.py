@@ -10,7 +10,7 @@ from PIL import Image
 
 from extraction import ExtractionError
 from search.ingest.crops import copy_picture
-from search.runtime.processes import MEMORY_LIMIT_BYTES, WorkerPool
+from search.runtime.processes import MEMORY_LIMIT_BYTES, WorkerPool, run_limited
 from tests.cluster import until
 
 
@@ -33,6 +33,24 @@ def test_a_job_that_goes_wrong_costs_only_itself(pool, function, argument, compl
     with pytest.raises(ExtractionError, match=complaint):
         bad.result()
     assert good.result() == 3
+
+
+def test_a_function_can_be_named_to_the_pool(pool):
+    assert pool.submit("math:gcd", 12, 18).result() == 6
+
+
+def test_a_process_of_its_own_gives_the_result_or_the_error_within_its_limits():
+    limited = partial(run_limited, seconds=30, memory_bytes=1024**3)
+    assert limited(abs, -3) == 3
+    for error, *job in [
+        (ValueError, int, "x"),
+        (MemoryError, bytearray, 2 * 1024**3),
+        (ChildProcessError, os._exit, 1),
+    ]:
+        with pytest.raises(error):
+            limited(*job)
+    with pytest.raises(TimeoutError):
+        limited(time.sleep, 60, seconds=0.1)
 
 
 def test_cheap_jobs_overtake_costly_ones(pool):

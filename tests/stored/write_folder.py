@@ -32,7 +32,7 @@ def fill(scratch):
     from search.classification.verdicts import correct
     from search.collections import store
     from search.evaluation.training import examples, learned
-    from search.ingest.documents import add
+    from search.ingest.imports import add
     from search.ingest.items import uploaded_item
     from search.ingest.samples import FOLDER
     from search.library.models import Document

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from search.ingest.store import reread
+from search.ingest.backlog import reread
 from search.language.terms import Term
 from search.library.access import Audience
 from search.library.documents import remove

@@ -10,7 +10,7 @@ from django.urls import get_resolver
 from search.accounts import first_admin
 from search.accounts.tokens import create_token
 from search.collections import store
-from search.ingest.documents import add
+from search.ingest.imports import add
 from search.ingest.items import expand
 from search.ingest.samples import FOLDER
 from search.library.access import Audience

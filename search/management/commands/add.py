@@ -7,8 +7,8 @@ from django.core.management.base import CommandError
 from django.db import connections
 
 from extraction.formats import SUFFIXES
-from search.ingest.documents import add
 from search.ingest.folders import changing
+from search.ingest.imports import add
 from search.ingest.items import Item, expand, is_web_address
 from search.ingest.outcomes import as_json, in_words, summary
 from search.ingest.removal import documents_at, remove

@@ -12,7 +12,7 @@ from search.collections.figures import figures
 from search.collections.models import DEFAULT_THRESHOLD, Collection, CollectionError
 from search.collections.scores import catch_up
 from search.collections.wordlist import written
-from search.ingest.documents import add
+from search.ingest.imports import add
 from search.ingest.items import expand
 from search.library.access import Audience
 from search.management.base import TermulaCommand, printable, progress_bar

@@ -16,7 +16,7 @@ from ninja.security import HttpBearer
 from pydantic import ValidationError as BodyError
 
 from search.collections.store import summaries
-from search.ingest.documents import add
+from search.ingest.imports import add
 from search.ingest.items import uploaded_item, web_item
 from search.ingest.outcomes import as_json
 from search.ingest.removal import SAMPLES_STAY, remove

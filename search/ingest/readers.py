@@ -1,17 +1,20 @@
-"""Read no more of a document than one search needs. This runs in a worker process."""
+"""Jobs for the worker processes, which alone load the PDF reader. Others name them to the pool."""
 
 import re
 from collections.abc import Collection
 from contextlib import closing
 from dataclasses import replace
 from itertools import accumulate
+from pathlib import Path
+from typing import Any
 
 from pypdfium2 import PdfDocument, PdfiumError
 
-from extraction import extract
+from extraction import Document, ExtractionError, extract
 from extraction.builder import clean_text
 from extraction.formats import detect_format
 from extraction.pdf import read_pdf
+from extraction.pdf.images import overlay_pngs
 from extraction.pdf.source import open_for_viewing
 from search.language.folding import fold
 from search.library.segments import Segment, unfiled
@@ -62,3 +65,23 @@ def _pages_wanted(pdf: PdfDocument, names: Names) -> Collection[int]:
 def _plain_text(pdf: PdfDocument, index: int) -> str:
     with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
         return clean_text(_NOT_SPELLING.sub("", text.get_text_range())) + " "
+
+
+def extract_file(path: str, overlay_folder: Path | None) -> dict[str, Any]:
+    try:
+        document = extract(path)
+        report = document.as_json()
+        if overlay_folder and document.format == "pdf":
+            report["overlays"] = _write_overlays(Path(path).read_bytes(), document, overlay_folder)
+        elif overlay_folder:
+            report["warnings"].append("Only a PDF has pages to draw an overlay on.")
+    except OSError as error:
+        raise ExtractionError(f"{error.strerror}: {error.filename}") from None
+    return report
+
+
+def _write_overlays(data: bytes, document: Document, folder: Path) -> str:
+    folder.mkdir(parents=True, exist_ok=True)
+    for page, png in overlay_pngs(data, document):
+        (folder / f"page-{page:04}.png").write_bytes(png)
+    return str(folder)
