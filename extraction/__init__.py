@@ -2,16 +2,19 @@
 
 from extraction.document import FORMULA_MARK, Box, Document, Formula, Heading, Span
 from extraction.errors import ExtractionError
+from extraction.project import Bundle, bundle
 from extraction.reading import READER_VERSION, extract
 
 __all__ = [
     "FORMULA_MARK",
     "READER_VERSION",
     "Box",
+    "Bundle",
     "Document",
     "ExtractionError",
     "Formula",
     "Heading",
     "Span",
+    "bundle",
     "extract",
 ]

@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from pathlib import PurePosixPath
 
+from extraction.archive import Archive, is_archive, main_file
 from extraction.document import Format
 from extraction.errors import ExtractionError
 
@@ -23,11 +24,34 @@ SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".rmd", ".qmd"), "markdown"),
     **dict.fromkeys((".tex", ".latex", ".ltx"), "latex"),
     **dict.fromkeys((".eml", ".mbox"), "mail"),
+    **dict.fromkeys((".docx", ".docm", ".dotx"), "docx"),
+    **dict.fromkeys((".pptx", ".pptm", ".ppsx"), "pptx"),
+    **dict.fromkeys((".rst", ".rest"), "rst"),
+    **dict.fromkeys((".adoc", ".asciidoc"), "asciidoc"),
+    **dict.fromkeys((".wiki", ".mediawiki", ".wikitext"), "mediawiki"),
+    ".odt": "odt",
+    ".odp": "odp",
+    ".epub": "epub",
+    ".org": "org",
+    ".typ": "typst",
     ".ipynb": "notebook",
     ".txt": "text",
     ".pdf": "pdf",
 }
+# An archive may hold a LaTeX project, or anything else.
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz")
 _CONTENT_TYPES: dict[str, Format] = {
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
+    "application/vnd.openxmlformats-officedocument.presentationml.presentation": "pptx",
+    "application/vnd.oasis.opendocument.text": "odt",
+    "application/vnd.oasis.opendocument.presentation": "odp",
+    "application/epub+zip": "epub",
+    "text/x-rst": "rst",
+    "text/prs.fallenstein.rst": "rst",
+    "text/asciidoc": "asciidoc",
+    "text/x-wiki": "mediawiki",
+    "text/org": "org",
+    "text/vnd.typst": "typst",
     "text/html": "html",
     "application/xhtml+xml": "html",
     "text/markdown": "markdown",
@@ -37,6 +61,14 @@ _CONTENT_TYPES: dict[str, Format] = {
     "message/rfc822": "mail",
     "application/mbox": "mail",
 }
+_PACKAGES: dict[Format, str] = {
+    "docx": "Word",
+    "pptx": "PowerPoint",
+    "odt": "OpenDocument",
+    "odp": "OpenDocument",
+    "epub": "EPUB",
+}
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # Office before 2007, and any locked file since
 _STARTS_WITH_TAG = re.compile(rb"\A\W*?<(?:[a-z][\w:-]*[\s/>]|!--)", re.I)
 
 # Servers put many kilobytes of their own headers above the sender's.
@@ -86,6 +118,12 @@ def detect_format(data: bytes, name: str = "", content_type: str = "") -> Format
     """The content decides; the declared type and the name only settle what it leaves open."""
     if not data.strip():
         raise ExtractionError("The file is empty.")
+    if is_archive(data):  # only a zip has a directory, which can be read without unpacking it all
+        return archive_format(Archive(data)) if data.startswith(b"PK") else "latex"
+    if data.startswith(_COMPOUND_FILE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise ExtractionError("The file is locked with a password. Save a copy without one.")
+        raise ExtractionError("The file is in an old format of Office. Save it as .docx or .pptx.")
     if is_mailbox(data) or is_message(data):
         return "mail"
     head = data[:_HEAD_LENGTH]
@@ -96,10 +134,31 @@ def detect_format(data: bytes, name: str = "", content_type: str = "") -> Format
             return format
     declared = _CONTENT_TYPES.get(content_type.partition(";")[0].strip().lower())
     hint = declared or SUFFIXES.get(PurePosixPath(name).suffix.lower())
-    if hint in (None, "pdf") and _STARTS_WITH_TAG.match(head):
+    if hint in (None, "pdf", *_PACKAGES) and _STARTS_WITH_TAG.match(head):
         return "html"
     if hint == "pdf":
         raise ExtractionError("The file is not a PDF: it lacks the PDF header.")
+    if hint in _PACKAGES:
+        raise ExtractionError(f"The file is not a whole {_PACKAGES[hint]} file: it is no zip archive.")
     if b"\0" in head and (hint is None or _BINARY.search(head)):
-        raise ExtractionError("The file is not PDF, HTML, Markdown, LaTeX, a notebook, mail or plain text.")
+        raise ExtractionError("The file is not PDF, HTML, an office document, a book, an archive or text.")
     return hint or "text"
+
+
+def archive_format(archive: Archive) -> Format:
+    """Any archive that is no known package is taken for a project."""
+    if main := main_file(archive):
+        return SUFFIXES.get(PurePosixPath(main).suffix.lower(), "latex")
+    if archive.find("[Content_Types].xml"):
+        folders = {name.partition("/")[0].lower() for name in archive.names}
+        if folders.isdisjoint(("word", "ppt")):
+            raise ExtractionError("Of Office's files, only those of Word and PowerPoint are read.")
+        return "docx" if "word" in folders else "pptx"
+    if archive.find("META-INF/container.xml"):
+        return "epub"
+    kind = (archive.read("mimetype") or b"")[:99].decode(errors="replace").strip()
+    if kind.startswith("application/vnd.oasis"):
+        if (format := _CONTENT_TYPES.get(kind.removesuffix("-template"))) is None:
+            raise ExtractionError("Of OpenDocument's files, only texts and presentations are read.")
+        return format
+    return "latex"

@@ -16,7 +16,8 @@ import resvg_py
 from PIL import Image
 
 from extraction.tex.alphabets import styled_letters
-from extraction.tex.macros import Expansion, MacroBudgetError
+from extraction.tex.expansions import Expansion
+from extraction.tex.macros import MacroBudgetError
 from extraction.tex.packages import templates
 from extraction.tex.plain import nesting, plain_tokens
 from extraction.tex.tokens import Cursor, join
@@ -31,6 +32,7 @@ PIXELS_PER_EM = 24
 _EM = 1000  # mathra's units
 _SVG = "{http://www.w3.org/2000/svg}"
 _MISSING_GLYPH = "E-REC-8"
+_UNKNOWN = ("E-REC-1", "E-REC-2", "E-REC-6")  # a command, one that starts like an escape such as \n, an environment
 _MISSING_BOX_WIDTH = 0.932
 _SHAPES = frozenset({"path", "rect", "line", "polyline", "polygon", "circle", "ellipse"})
 _GEOMETRY = re.compile(r"d|[cr]?[xy][12]?|r|width|height|points|transform|stroke-(?:width|line\w+|dasharray)")
@@ -133,6 +135,16 @@ def can_render(tex: str) -> bool:
     except RenderError:
         return False
     return True
+
+
+def knows(command: str) -> bool:
+    """Whether a command, or the \\begin{name} of an environment, means anything to the renderer."""
+    end = command.replace(r"\begin", r"\end") if command.startswith(r"\begin{") else ""
+    try:
+        warnings = mathra.render(join(plain_tokens(command + "{c}" * 3 + end, {})))["warnings"]
+    except ValueError:  # its arguments are of another kind
+        return True
+    return not any(warning["rule"] in _UNKNOWN for warning in warnings)
 
 
 def image_features(image: bytes) -> ImageFeatures:

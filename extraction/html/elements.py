@@ -32,6 +32,8 @@ _MATHJAX_SOURCES = (
 )
 _KATEX = frozenset({"katex", "katex-display"})
 _WRAPPERS = frozenset({"mwe-math-element", "ql-formula", "katex-error", "MathJax_Preview"}) | _RENDERED | _KATEX
+_UNTYPABLE = "mfrac, msqrt, mroot, mtable"
+_STRUCTURES = _UNTYPABLE + ", msup, msub, msubsup, mover, munder, munderover, mmultiscripts"
 _TAGS = _TEX_TAGS | {"math", "script", "mjx-container", "svg"}
 
 
@@ -75,6 +77,8 @@ def _read(node: LexborNode, tag: str, attributes: Attributes, classes: frozenset
     if "katex-error" in classes:
         return Found(node.text())
     tex = attributes.get("data-value") if "ql-formula" in classes else _attribute_tex(attributes)
+    if tex and _is_flattened(tex, node) and (math := node.css_first("math")):
+        return _math(math)
     if tex:
         # An editor may mark a display by a row end after it.
         stripped = tex.strip().removesuffix("\\\\")
@@ -89,6 +93,13 @@ def _read(node: LexborNode, tag: str, attributes: Attributes, classes: frozenset
     if tag == "mjx-container" or not _RENDERED.isdisjoint(classes):
         return _mathjax(node)
     return _drawing(node) if tag == "svg" else None
+
+
+def _is_flattened(tex: str, node: LexborNode) -> bool:
+    """Some clippers give a formula's bare characters as its TeX, which the MathML beside it gives away."""
+    if "\\" in tex or len(tex) < 2:
+        return False
+    return node.css_first(_UNTYPABLE if "^" in tex or "_" in tex or "'" in tex else _STRUCTURES) is not None
 
 
 def _attribute_tex(attributes: Attributes) -> str:
@@ -125,11 +136,13 @@ def _math(node: LexborNode) -> Found:
     for annotation in node.css("annotation"):
         is_of_whole = annotation.parent is not None and _is_only_child(annotation.parent, node)
         if is_of_whole and _TEX_ENCODING.fullmatch(annotation.attributes.get("encoding") or ""):
-            return Found(annotation.text(), display, twin=twin) if annotation.text().strip() else twin()
+            tex = annotation.text()
+            is_sound = tex.strip() and (tex.isascii() or not _is_flattened(tex, node))
+            return Found(tex, display, twin=twin) if is_sound else twin()
     alt = attributes.get("alttext") or ""
     is_tex = "\\" in alt or "ltx_Math" in (attributes.get("class") or "")
     if tex := _attribute_tex(attributes) or (alt if is_tex else "") or _extension_source(attributes):
-        return Found(tex, display, twin=twin)
+        return twin() if _is_flattened(tex, node) else Found(tex, display, twin=twin)
     if not any(child.is_element_node for child in node.iter()):
         return Found(node.text(), display)
     return twin()

@@ -18,6 +18,7 @@ _ESCAPED_TWICE = re.compile(r"&(?:#\d+|lt|gt|amp|quot|nbsp);")
 # LaTeXML breaks long lines with %. Where the line ends were lost, the rest would pass for a comment.
 _OPEN_COMMENT = re.compile(r"(?<!\\)%[^\n%]*+\Z")
 _DELIMITED = re.compile(r"\$|\\[(\[]|\\begin\{(?:equation|eqnarray|displaymath|align\*?\}|gather\*?\}|multline)")
+_SIMPLE = re.compile(r"\\\(((?:[^\\]|\\[^()])*+)\\\)")  # the usual case, which needs no search
 _COMMAND_OR_MARK = re.compile(r"\\[A-Za-z]+|\\.|[&#$%]|[^ -~]")
 _EVERYDAY = (
     words.GREEK
@@ -60,7 +61,7 @@ class Finisher:
                 twin = found.twin()
                 if twin.tex and not twin.is_authored and _can_render(twin.tex):
                     return replace(twin, display=display, number=number or twin.number)
-        return Found(alone.tex, display, number, found.confidence, is_authored=False)
+        return Found(alone.tex, display, number, min(found.confidence, alone.confidence), is_authored=False)
 
     def _standalone(self, tex: str) -> Standalone | None:
         """A page repeats its short formulas, which mean the same until it defines a macro."""
@@ -85,6 +86,8 @@ def _can_render(tex: str) -> bool:
 
 def whole_span(text: str) -> MathSpan | None:
     """The formula, if the text is one formula between delimiters and nothing else."""
+    if (simple := _SIMPLE.fullmatch(text)) is not None:
+        return MathSpan(simple[1], False, 0, len(text))
     match list(split_math(text)):
         case [MathSpan() as span]:
             return span

@@ -28,7 +28,8 @@ class LineWriter:
         self._config = config
         self._finisher = Finisher(config.macros, base)
         self._emphasis_depth = 0
-        self.skipped: Counter[str] = Counter()
+        self._skipped: Counter[str] = Counter()
+        self.page: int | None = None
 
     def read(self, line: list[Piece]) -> list[Piece]:
         """The line with its formulas found and finished, and those that only define macros gone."""
@@ -36,13 +37,17 @@ class LineWriter:
         for piece in self._split(line):
             part = self._finisher.finished(piece) if isinstance(piece, Found) else piece
             if isinstance(part, Skipped):
-                self.skipped[part.reason] += 1
+                self._skipped[part.reason] += 1
                 parts.append(Literal(" … "))
             elif isinstance(part, Found) and parts and isinstance(parts[-1], Found) and _are_twins(parts[-1], part):
                 parts[-1] = parts[-1] if parts[-1].tex else part
             elif part:
                 parts.append(part)
         return parts
+
+    def warn_of_skipped(self) -> None:
+        for reason, count in self._skipped.items():
+            self._builder.warn(f"Left out {count} formula{'s' * (count > 1)} with {reason}.")
 
     def define(self, text: str) -> None:
         """Take the macros from text that is not shown."""
@@ -68,6 +73,7 @@ class LineWriter:
                         part.tex,
                         display=part.display,
                         number=part.number,
+                        page=self.page,
                         confidence=part.confidence,
                         image_url=part.image_url,
                     )

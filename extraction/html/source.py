@@ -25,7 +25,12 @@ _BLOCK_TAG = re.compile(
 
 
 def parse_page(data: bytes, content_type: str) -> LexborHTMLParser:
-    markup = without_mathml_prefixes(html_to_unicode(content_type, data)[1])
+    markup = html_to_unicode(content_type, data)[1]
+    if "<!--[if gte msEquation" in markup:
+        from extraction.office.word_html import with_equations  # which reads through this package
+
+        markup = with_equations(markup)
+    markup = without_mathml_prefixes(markup)
     if "xhtml" in content_type or markup.lstrip().startswith("<?xml"):
         markup = _SELF_CLOSED.sub(lambda tag: f"{tag[0][:-2]}></{tag[1] or tag[3]}>", markup)
     _check_depth(markup)

@@ -68,8 +68,7 @@ class Walk:
                 continue
             node = node.next
         self._end_line()
-        for reason, count in self._writer.skipped.items():
-            self._builder.warn(f"Left out {count} formula{'s' * (count > 1)} with {reason}.")
+        self._writer.warn_of_skipped()
 
     def _enter(self, node: LexborNode, parent_id: int) -> Exit | pieces.Closed | None:
         """Begin an element. Returns what is to be done at its end, or False if its children are not to be read."""

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_ENVIRONMENTS = (
+ENVIRONMENTS = (
     r"equation|displaymath|math|align|aligned|alignat|flalign|eqnarray|IEEEeqnarray|gather|gathered|multline|split|"
-    r"dmath|array|cases|[pbBvV]?matrix"
+    r"dmath|dgroup|empheq|(?:sub)?numcases|x{1,2}alignat|subeqnarray|array|cases|[pbBvV]?matrix"
 )
-_MARK = re.compile(rf"\\(begin|end) ?\{{((?:{_ENVIRONMENTS})\*?)\}}|\\[^A-Za-z]|\$|\{{|\}}|\n[ \t\r]*(?=\n)")
+_MARK = re.compile(rf"\\(begin|end) ?\{{((?:{ENVIRONMENTS})\*?)\}}|\\[^A-Za-z]|\$|\{{|\}}|\n[ \t\r]*(?=\n)")
 _CLOSERS = {r"\(": r"\)", r"\[": r"\]"}
 _PARAGRAPH = "\n"
 _LONGEST = 20_000
@@ -19,6 +19,9 @@ _TEX_SIGN = re.compile(r"[\\^_{=<>]")
 _WORDS = re.compile(r"(?<![A-Za-z])[A-Za-z]{3,}\s|\s[A-Za-z]{3}|\s(?:to|or|of|at|in|is|a)\s|[ぁ-ヿ、。]")
 _AMOUNT = re.compile(r"\s?\.?\d")
 _DANGLING = re.compile(r"[-–—+×/=(,;:~]\s*\Z|\d[A-Za-z]*\.?\s+\Z")
+_GROUP = re.compile(r"\{[^{}]*+\}")
+_UNSPACED_WORD = re.compile("[ぁ-ヿ一-鿿가-힣]")
+_VARIABLE = re.compile(r"[A-Za-z_]{3}|\{")
 _SHELL_NAME = re.compile(r"[A-Z][A-Z_]{2,}[\s/:.]|\{[A-Za-z_]{3,}\}")
 
 
@@ -136,9 +139,22 @@ class _Marks:
         return MathSpan(tex, False, start, close + 1)
 
 
+def _is_unspaced_prose(tex: str, following: str) -> bool:
+    """Japanese or Chinese words that lead from one variable or price to the next."""
+    bare = _GROUP.sub("", tex)
+    if not _UNSPACED_WORD.search(bare):
+        return False
+    if following.isalnum() or following in ("{", "_"):
+        return "\\" not in tex or _VARIABLE.match(tex) is not None
+    return not _TEX_SIGN.search(tex) and re.search(r"[\d，。、；：！？（）]", bare) is not None
+
+
 def _is_formula(tex: str, following: str) -> bool:
     """Whether what stands between two dollar signs is mathematics, and not the way from one price to the next."""
     if not tex.strip():
+        return False
+    following = following if following.isascii() else ""  # Japanese and Chinese have no spaces to go by
+    if not tex.isascii() and _is_unspaced_prose(tex, following):
         return False
     if "\\" in tex and not (_AMOUNT.match(tex) and tex[-1].isspace() and _WORDS.search(tex.partition("\\")[0])):
         return True
@@ -148,7 +164,7 @@ def _is_formula(tex: str, following: str) -> bool:
         return False
     if _AMOUNT.match(tex) and not tex[0].isspace() and _DANGLING.search(tex[-12:]) and following.isalnum():
         return False
-    opens_next = tex[-1].isspace() and (following == "\\" or (following.isascii() and following.isalnum()))
+    opens_next = tex[-1].isspace() and (following == "\\" or following.isalnum())
     if opens_next and not tex[0].isspace() and _AMOUNT.match(tex):
         return False
     has_words = _WORDS.search(tex)

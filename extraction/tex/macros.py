@@ -1,237 +1,166 @@
 """Learns an author's macros and expands them, under a budget that no runaway definition can exceed."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 
-from extraction.tex.tokens import Cursor, join, tokenize, trimmed
+from extraction.tex.choices import CHOICES
+from extraction.tex.conditionals import CONDITIONALS, Branches
+from extraction.tex.definitions import DEFINERS
+from extraction.tex.expansions import DOCUMENT_BUDGET, DOUBT, FORMULA_BUDGET, Expansion, Final, Macro, Meaning, Switch
+from extraction.tex.tokens import Cursor, join, tokenize
 
-# Budgets count the tokens that expansions read and write. Text with no macros costs nothing.
-FORMULA_BUDGET = 50_000
-DOCUMENT_BUDGET = 3_000_000
+Primitive = Callable[["Macros", Cursor, str], None]
 
-NO_VALUE = r"\NoValue"
-
-Expansion = Callable[[Cursor], list[str]]
+_LOOKED_AT = (r"\begin", r"\end", r"\if")
+_DEEPEST = 60  # expansions that wait for the result of another
 
 
 class MacroBudgetError(Exception):
     """Macros expand without end, or to far more than any formula holds."""
 
 
-class Final(str):
-    """A token that is not expanded again, so that a macro can wrap the command that it replaces."""
-
-    __slots__ = ()
-
-
-@dataclass(frozen=True, slots=True)
-class _Parameter:
-    """`kind` is a letter of xparse (m, o or s), or u for an argument that runs up to `tokens`."""
-
-    kind: str = "m"
-    tokens: tuple[str, ...] = ()
-
-    def read(self, cursor: Cursor) -> list[str]:
-        if self.kind == "m":
-            return cursor.argument()
-        if self.kind == "s":
-            return [r"\BooleanTrue" if cursor.accept("*") else r"\BooleanFalse"]
-        if self.kind == "o":
-            given = cursor.optional()
-            return list(self.tokens) if given is None else given
-        argument = cursor.until(self.tokens[0])
-        for token in self.tokens[1:]:
-            cursor.accept(token)
-        return argument
-
-
-@dataclass(frozen=True, slots=True)
-class Macro:
-    body: tuple[str, ...]
-    parameters: tuple[_Parameter, ...] = ()
-    prefix: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, body: list[str], arguments: int = 0, default: list[str] | None = None) -> "Macro":
-        parameters = [_Parameter()] * min(arguments, 9)
-        if parameters and default is not None:
-            parameters[0] = _Parameter("o", tuple(default))
-        return cls(tuple(body), tuple(parameters))
-
-    def __call__(self, cursor: Cursor) -> list[str]:
-        for token in self.prefix:
-            cursor.accept(token)
-        if not self.parameters and "#" not in self.body:
-            return list(self.body)
-        arguments = {str(number): parameter.read(cursor) for number, parameter in enumerate(self.parameters, 1)}
-        arguments["#"] = ["#"]
-        tokens: list[str] = []
-        body = iter(self.body)
-        for token in body:
-            if token != "#":
-                tokens.append(token)
-            elif len(tokens) > DOCUMENT_BUDGET:
-                break
-            elif number := next(body, ""):
-                tokens += arguments.get(number, ["#", number])
-        return tokens
-
-
 class Macros:
-    """The macros of one document. `builtins` are commands that hold until the document redefines them."""
+    """The macros of one document. `builtins` are commands that hold until the document redefines them.
+
+    As on a web page, everything is in a formula and a definition outlasts its group.
+    """
+
+    primitives: Mapping[str, Primitive] = {**DEFINERS, **CONDITIONALS, **CHOICES}
+    followed: frozenset[str] = frozenset()  # the tokens of which `follow` is told
+    is_math = True
+    is_global = False
+    branches: Branches  # made anew for each text that needs expanding
+    _spent = _limit = _depth = 0
 
     def __init__(self, builtins: Mapping[str, Expansion] | None = None) -> None:
         self._builtins = builtins or {}
-        self._defined: dict[str, Expansion] = {}
-        self._spent = 0
+        self._defined: dict[str, Meaning] = {}
 
     def define(self, name: str, body: str, arguments: int = 0, default: str | None = None) -> None:
         """Define \\name. With a `default`, the first of its arguments is optional."""
         given = None if default is None else tokenize(default, spaces=True)
         self._defined["\\" + name] = Macro.of(tokenize(body, spaces=True), arguments, given)
 
+    def meaning(self, name: str) -> Meaning | None:
+        return self._defined.get(name) or self._builtins.get(name)
+
+    def learn(self, name: str, meaning: Meaning) -> None:
+        """A macro that programs LaTeX's internals stays unknown, since half an expansion would be a wrong formula."""
+        if isinstance(meaning, Macro) and r"\@" in meaning.body:
+            self._defined.pop(name, None)
+        else:
+            self._defined[name] = doubted(meaning) if self.branches.is_undecided else meaning
+        self.is_global = False
+
     def expand(self, tex: str) -> str:
         """Learn and remove the definitions in `tex`, and expand every known macro."""
         return join(self.expand_tokens(tokenize(tex, spaces=True)))
 
     def expand_tokens(self, tokens: list[str]) -> list[str]:
-        defined, builtins = self._defined, self._builtins
         present = set(tokens)
         if (
             present.isdisjoint(_STRUCTURAL)
-            and defined.keys().isdisjoint(present)
-            and builtins.keys().isdisjoint(present)
+            and self._defined.keys().isdisjoint(present)
+            and self._builtins.keys().isdisjoint(present)
         ):
             return tokens
-        limit = min(self._spent + FORMULA_BUDGET + 4 * len(tokens), DOCUMENT_BUDGET)
-        cursor = Cursor(tokens)
-        pending = cursor.pending
+        self.branches = Branches()
+        return self.expand_passage(tokens)
+
+    def expand_passage(self, tokens: list[str]) -> list[str]:
+        """With a budget of its own, and within the conditionals that are open."""
+        outer, start = self._limit, self._spent
+        self._limit = min(start + FORMULA_BUDGET + 4 * len(tokens), DOCUMENT_BUDGET)
+        try:
+            cursor = Cursor(tokens)
+            self.branches.skip(self, cursor)
+            return self._run(cursor)
+        finally:
+            self._limit = min(outer + self._spent - start, DOCUMENT_BUDGET)
+
+    def expanded(self, tokens: list[str]) -> list[str]:
+        """Tokens that another command needs expanded, on that command's budget."""
+        self._spent += len(tokens)
+        outer, self.branches = self.branches, Branches()
+        try:
+            return self._run(Cursor(tokens))
+        finally:
+            self.branches = outer
+
+    def _run(self, cursor: Cursor) -> list[str]:
+        pending, followed = cursor.pending, self.followed
+        defined, builtins, primitives = self._defined, self._builtins, self.primitives
         output: list[str] = []
         while pending:
-            token = name = pending.pop()
-            if len(token) == 1 or type(token) is Final:
+            token = pending.pop()
+            is_plain = len(token) == 1 or not (
+                token in defined or token in builtins or token in primitives or token.startswith(_LOOKED_AT)
+            )
+            if is_plain or not self.step(token, cursor):
                 output.append(token)
-                continue
-            if definer := _DEFINERS.get(token):
-                definer(self, cursor, token)
-                continue
-            if token in (r"\begin", r"\end") and cursor.peek() == "{":
-                name = f"{token}{{{cursor.word()}}}"
-            expansion = defined.get(name) or builtins.get(name)
-            if expansion is None:
-                output += (token, *tokenize(name[len(token) :], spaces=True)) if name is not token else (token,)
-                continue
-            before = len(pending)
-            replacement = expansion(cursor)
-            self._spent += 1 + before - len(pending) + len(replacement)
-            if self._spent > limit:
-                self._spent = limit
-                raise MacroBudgetError(f"The macro {name} expands without end, or to more than can be shown.")
-            cursor.push(replacement)
+                if token in followed:
+                    self.follow(output, cursor)
         return output
 
-    def _learn(self, name: str, macro: Macro) -> None:
-        """A macro that programs LaTeX's internals stays unknown, since half an expansion would be a wrong formula."""
-        if r"\@" not in macro.body:
-            self._defined[name] = macro
+    def follow(self, output: list[str], cursor: Cursor) -> None:
+        """The output has just gained one of the `followed` tokens."""
 
-    def _new_command(self, cursor: Cursor, definer: str) -> None:
-        cursor.accept("*")
-        name = _command_name(cursor)
-        arguments, default = _count(cursor.optional()), cursor.optional()
-        macro = Macro.of(cursor.argument(), arguments, default)
-        if definer != r"\providecommand" or name not in self._defined:
-            self._learn(name, macro)
+    def step(self, token: str, cursor: Cursor) -> bool:
+        """Put what the token stands for before the cursor. False if it stands for itself."""
+        if type(token) is Final:
+            return False
+        meaning = self._defined.get(token)
+        if meaning is None and (primitive := self.primitives.get(token)):
+            self._perform(primitive, token, cursor)
+        elif meaning := meaning or self._builtins.get(token):
+            self.apply(meaning, token, cursor)
+        elif token in (r"\begin", r"\end") and cursor.peek() == "{":
+            self.environment(token, cursor.word(), cursor)
+        elif token.startswith(r"\if") and self.branches.is_opener(self, token, cursor):
+            self.branches.open(self, None, token, cursor)
+        else:
+            return False
+        return True
 
-    def _document_command(self, cursor: Cursor, _: str) -> None:
-        name, specification = _command_name(cursor), Cursor(cursor.argument())
-        parameters = []
-        while specification:
-            letter = specification.word() or specification.take()
-            if letter in ("m", "s"):
-                parameters.append(_Parameter(letter))
-            elif letter in ("o", "O"):
-                parameters.append(_Parameter("o", tuple(specification.argument() if letter == "O" else [NO_VALUE])))
-        self._defined[name] = Macro(tuple(cursor.argument()), tuple(parameters[:9]))
+    def _perform(self, primitive: Primitive, token: str, cursor: Cursor) -> None:
+        self._depth += 1
+        try:
+            self._spend(1 if self._depth < _DEEPEST else FORMULA_BUDGET * 100, token)
+            primitive(self, cursor, token)
+        finally:
+            self._depth -= 1
 
-    def _def(self, cursor: Cursor, _: str) -> None:
-        name = _command_name(cursor)
-        delimiters: list[list[str]] = [[]]
-        while (token := cursor.take()) not in ("{", ""):
-            if token == "#" and cursor.peek().isdigit():
-                cursor.argument()
-                delimiters.append([])
-            elif token != " ":
-                delimiters[-1].append(token)
-        parameters = tuple(_Parameter("u" if ends else "m", tuple(ends[:9])) for ends in delimiters[1:10])
-        self._learn(name, Macro(tuple(cursor.until("}")), parameters, tuple(delimiters[0][:9])))
+    def apply(self, meaning: Meaning, name: str, cursor: Cursor) -> None:
+        if isinstance(meaning, Switch):
+            self.branches.open(self, meaning.is_on, name, cursor)
+            return
+        before = len(cursor)
+        replacement = meaning(cursor)
+        self._spend(1 + before - len(cursor) + len(replacement), name)
+        cursor.push(replacement)
 
-    def _let(self, cursor: Cursor, _: str) -> None:
-        name = _command_name(cursor)
-        cursor.accept("=")
-        cursor.skip_spaces()
-        if target := cursor.take():
-            self._defined[name] = self._defined.get(target) or self._builtins.get(target) or Macro((Final(target),))
+    def environment(self, edge: str, name: str, cursor: Cursor) -> None:
+        if meaning := self.meaning(f"{edge}{{{name}}}"):
+            self.apply(meaning, f"{edge}{{{name}}}", cursor)
+        else:
+            cursor.push([Final(edge), "{", *map(Final, tokenize(name, spaces=True)), "}"])
 
-    def _operator(self, cursor: Cursor, _: str) -> None:
-        star = ("*",) if cursor.accept("*") else ()
-        name = _command_name(cursor)
-        self._defined[name] = Macro((r"\operatorname", *star, "{", *cursor.argument(), "}"))
+    def put_back(self, tokens: list[str], name: str, cursor: Cursor) -> None:
+        """For a primitive that returns what it read, which could otherwise be read again and again for nothing."""
+        self._spend(len(tokens), name)
+        cursor.push(tokens)
 
-    def _paired_delimiter(self, cursor: Cursor, definer: str) -> None:
-        name = _command_name(cursor)
-        arguments = _count(cursor.optional()) if definer.endswith("X") else 1
-        left, right = (trimmed(cursor.argument()) or ["."] for _ in range(2))
-        content = cursor.argument() if definer.endswith("X") else ["#", "1"]
-        content = [token for token in content if token != r"\delimsize"]
-        plain = Macro.of([*left, *content, *right], arguments)
-        stretched = replace(plain, body=(r"\left", *left, *content, r"\right", *right))
-
-        def expansion(cursor: Cursor) -> list[str]:
-            return (stretched if cursor.accept("*") or cursor.optional() else plain)(cursor)
-
-        self._defined[name] = expansion
-
-    def _environment(self, cursor: Cursor, _: str) -> None:
-        cursor.accept("*")
-        name = cursor.word()
-        arguments, default = _count(cursor.optional()), cursor.optional()
-        self._defined[rf"\begin{{{name}}}"] = Macro.of(cursor.argument(), arguments, default)
-        self._defined[rf"\end{{{name}}}"] = Macro.of(cursor.argument())
-
-    def _prefix(self, cursor: Cursor, _: str) -> None:
-        """\\global and \\long change nothing where every definition lasts to the document's end."""
+    def _spend(self, tokens: int, name: str) -> None:
+        self._spent += tokens
+        if self._spent > self._limit:
+            self._spent = self._limit
+            raise MacroBudgetError(f"The macro {name} expands without end, or to more than can be shown.")
 
 
-def _command_name(cursor: Cursor) -> str:
-    name = cursor.word()
-    if name in (r"\csname", r"\expandafter"):
-        return "\\" + "".join(cursor.until(r"\endcsname")).strip()
-    # Internal names such as \my@box are several tokens here. Under the whole name they hide no real command.
-    while cursor.pending[-1:] == ["@"] or (
-        "@" in name and cursor.pending and cursor.pending[-1].isalpha() and len(name) < 99
-    ):
-        name = name[:99] + cursor.take()
-    return name if name.startswith("\\") else "\\" + name
+def doubted(meaning: Meaning) -> Meaning:
+    """The meaning of a definition that may not have been in force."""
+    if isinstance(meaning, Switch):
+        return Switch(None)
+    return lambda cursor: [DOUBT, *meaning(cursor)]
 
 
-def _count(tokens: list[str] | None) -> int:
-    digits = "".join(tokens or ()).strip()
-    return int(digits) if len(digits) == 1 and digits in "123456789" else 0
-
-
-_DEFINERS: dict[str, Callable[[Macros, Cursor, str], None]] = {
-    "\\" + name: definer
-    for names, definer in {
-        "newcommand renewcommand providecommand DeclareRobustCommand": Macros._new_command,
-        "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand": Macros._document_command,
-        "def gdef edef xdef": Macros._def,
-        "let": Macros._let,
-        "DeclareMathOperator": Macros._operator,
-        "DeclarePairedDelimiter DeclarePairedDelimiters DeclarePairedDelimiterX": Macros._paired_delimiter,
-        "newenvironment renewenvironment": Macros._environment,
-        "global long": Macros._prefix,
-    }.items()
-    for name in names.split()
-}
-_STRUCTURAL = frozenset({r"\begin", r"\end", *_DEFINERS})
+_STRUCTURAL = frozenset({r"\begin", r"\end", *Macros.primitives})

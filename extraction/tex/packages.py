@@ -1,12 +1,14 @@
 """Commands of common LaTeX packages and of MathJax, in terms of what KaTeX knows."""
 
 import re
-from collections.abc import Callable
 
-from extraction.tex.macros import NO_VALUE, Expansion, Final, Macro
+from extraction.tex.chemistry import CHEMISTRY
+from extraction.tex.displays import DISPLAYS
+from extraction.tex.expansions import Expansion, Final, Macro
 from extraction.tex.physics import PHYSICS
-from extraction.tex.tokens import Cursor, tokenize, trimmed
+from extraction.tex.tokens import Cursor, tokenize
 from extraction.tex.units import UNITS
+from extraction.tex.vocabulary import commands
 
 # Names, then what stands for them. The highest #n is the number of arguments.
 _PLAIN = {
@@ -33,7 +35,7 @@ _PLAIN = {
     "multicolumn multirow": "{#3}",
     "definecolor": "#3#",
     "setlength addtolength setcounter addtocounter": "#2#",
-    "require label index noalign cline hhline footnote leftroot uproot stepcounter usepackage": "#1#",
+    "require label slabel IEEElabel index noalign cline hhline footnote leftroot uproot stepcounter usepackage": "#1#",
     "nonumber notag qedhere displaybreak allowbreak nobreak protect relax xspace hfill hfil centering noindent "
     "ignorespaces unskip unboldmath mathstrut strut smallskip medskip bigskip par pause expandafter "
     "allowdisplaybreaks makeatletter makeatother nolinebreak begingroup endgroup": "",
@@ -73,10 +75,18 @@ _PLAIN = {
     "end{bsmallmatrix}": r"\end{smallmatrix}\right]",
     "begin{tabular}": r"\begin{array}",
     "end{tabular}": r"\end{array}",
-    "begin{cases*} begin{dcases*}": r"\begin{cases}",
-    "end{cases*} end{dcases*}": r"\end{cases}",
+    "begin{subeqnarray} begin{subeqnarray*}": r"\begin{eqnarray}",
+    "end{subeqnarray} end{subeqnarray*}": r"\end{eqnarray}",
+    "begin{xxalignat}": r"\begin{alignat}",
+    "end{xxalignat}": r"\end{alignat}",
+    "IEEEeqnarraymulticol": "{#3}",
+    "condition": r",\quad\text{#1}",
+    "hiderel": "#1",
+    "Aboxed": "#1",
+    "MoveEqLeft": "&",
 }
 _OPERATORS = "sgn sign diag rank tr Tr trace erf erfc sech csch arcsec arccsc arccot arsinh arcosh artanh lcm Res coker"
+_IEEE_NUMBERING = commands("IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber IEEEeqnarraynumspace IEEEstrut")
 _MAX_COLUMNS = 50
 _UPRIGHT_GREEK = "alpha beta gamma delta epsilon theta lambda mu nu pi rho sigma tau phi chi psi omega"
 
@@ -97,28 +107,11 @@ def without_options(body: str) -> Expansion:
 
     def expansion(cursor: Cursor) -> list[str]:
         cursor.accept("*")
-        while cursor.optional() is not None:
+        while body and cursor.optional() is not None:
             pass
         return macro(cursor)
 
     return expansion
-
-
-def _choice(is_true: Callable[[list[str]], bool], branches: str = "TF") -> Expansion:
-    """A test of one argument, followed by the branches for true and false, or by one of the two."""
-
-    def expansion(cursor: Cursor) -> list[str]:
-        outcome = "T" if is_true(trimmed(cursor.argument())) else "F"
-        return {branch: cursor.argument() for branch in branches}.get(outcome, [])
-
-    return expansion
-
-
-_TESTS: dict[str, Callable[[list[str]], bool]] = {
-    r"\IfBoolean": lambda argument: argument == [r"\BooleanTrue"],
-    r"\IfNoValue": lambda argument: argument == [NO_VALUE],
-    r"\IfValue": lambda argument: argument != [NO_VALUE],
-}
 
 
 def _root(cursor: Cursor) -> list[str]:
@@ -170,10 +163,11 @@ PACKAGES: dict[str, Expansion] = {
     **templates(_PLAIN),
     **{"\\" + name: template(rf"\operatorname{{{name}}}") for name in _OPERATORS.split()},
     **{r"\up" + name: template("\\" + name) for name in _UPRIGHT_GREEK.split()},
-    **{name + ends: _choice(test, ends) for name, test in _TESTS.items() for ends in ("TF", "T", "F")},
-    **dict.fromkeys((r"\ifblank", r"\ifstrempty"), _choice(lambda argument: not argument)),
+    **CHEMISTRY,
+    **DISPLAYS,
     **PHYSICS,
     **UNITS,
+    **dict.fromkeys(_IEEE_NUMBERING, without_options("")),
     r"\vspace": without_options("#1#"),
     r"\bbox": without_options("{#1}"),
     r"\makebox": without_options(r"\text{#1}"),

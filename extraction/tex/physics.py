@@ -1,8 +1,8 @@
 """The physics package, whose commands look at what follows them."""
 
-from extraction.tex.macros import Expansion, Final, Macro
+from extraction.tex.expansions import Expansion, Final, Macro
 from extraction.tex.tokens import Cursor, tokenize
-from extraction.tex.vocabulary import GREEK, commands
+from extraction.tex.vocabulary import DELIMITER_SIZES, FUNCTIONS, GREEK, commands
 
 _CLOSERS = {"(": ")", "[": "]", "|": "|"}
 
@@ -59,6 +59,9 @@ def _differential(cursor: Cursor) -> list[str]:
 
 
 def _fenced(cursor: Cursor, content: str, braced: str) -> list[str]:
+    if cursor.peek() in DELIMITER_SIZES:
+        cursor.argument()
+    cursor.accept("*")
     opener = cursor.peek()
     if opener in _CLOSERS and cursor.accept(opener):
         return _fill(rf"\left{opener}{content}\right{_CLOSERS[opener]}", cursor.until(_CLOSERS[opener], opener))
@@ -73,6 +76,29 @@ def _matrix(cursor: Cursor) -> list[str]:
     return _fenced(cursor, r"\begin{matrix}#1\end{matrix}", r"\begin{matrix}#1\end{matrix}")
 
 
+def _powered(function: str) -> Expansion:
+    """\\sin[2](x) is the square of the sine."""
+
+    def expansion(cursor: Cursor) -> list[str]:
+        power = cursor.short_argument("[", "]")
+        if power is None:
+            return [Final(function)]
+        return [Final(function), *(["^", "{", *power, "}"] if cursor.peek() in ("(", "{") else ["[", *power, "]"])]
+
+    return expansion
+
+
+def _bra(cursor: Cursor) -> list[str]:
+    """A bra and the ket after it share their bar."""
+    cursor.accept("*")
+    state = cursor.argument()
+    if not cursor.accept(r"\ket"):
+        return _fill(r"\left\langle#1\right|", state)
+    cursor.accept("*")
+    return _fill(r"\left\langle#1\middle|#2\right\rangle", state, cursor.argument())
+
+
+_WORDS = "if then else otherwise unless given using assume since let for all even odd integer and or as in"
 _BODIES = {
     "abs absolutevalue": ("", r"\left|#1\right|"),
     "norm": ("", r"\left\|#1\right\|"),
@@ -82,7 +108,7 @@ _BODIES = {
     "bqty": ("", r"\left[#1\right]"),
     "Bqty": ("", r"\left\{#1\right\}"),
     "vqty": ("", r"\left|#1\right|"),
-    "pmqty": ("", r"\begin{pmatrix}#1\end{pmatrix}"),
+    "pmqty Pmqty": ("", r"\begin{pmatrix}#1\end{pmatrix}"),
     "bmqty": ("", r"\begin{bmatrix}#1\end{bmatrix}"),
     "vmqty mdet": ("", r"\begin{vmatrix}#1\end{vmatrix}"),
     "comm commutator": ("", r"\left[#1\right]", r"\left[#1,#2\right]"),
@@ -95,9 +121,13 @@ _BODIES = {
     "curl": (r"\nabla\times",),
     "laplacian": (r"\nabla^2",),
     "vdot dotproduct": (r"\cdot",),
+    "flatfrac": ("", "#1/", "#1/#2"),
+    "principalvalue": (r"\mathcal{P}",),
+    "variation": (r"\delta",),
+    **{f"q{word}": (rf"\quad\text{{{word}}}\quad",) for word in _WORDS.split()},
     "cross crossproduct": (r"\times",),
     "qq qqtext": ("", r"\quad\text{#1}\quad"),
-    "qc": (r",\quad",),
+    "qc qcomma": (r",\quad",),
     "braket innerproduct ip": ("", r"\left\langle#1\right\rangle", r"\left\langle#1\middle|#2\right\rangle"),
     "ketbra dyad outerproduct": ("", r"|#1\rangle\langle#1|", r"|#1\rangle\langle#2|"),
     "expval expectationvalue ev": ("", r"\left\langle#1\right\rangle", r"\langle#2|#1|#2\rangle"),
@@ -111,9 +141,28 @@ PHYSICS: dict[str, Expansion] = {
         for command in commands(names)
     },
     **{command: with_argument(command, _derivative(r"\mathrm{d}")) for command in commands("dv derivative odv")},
-    **dict.fromkeys((r"\pdv", r"\partialderivative"), _derivative(r"\partial")),
-    r"\fdv": _derivative(r"\delta"),
-    r"\dd": _differential,
+    **dict.fromkeys((r"\pdv", r"\pderivative", r"\partialderivative"), _derivative(r"\partial")),
+    **dict.fromkeys((r"\fdv", r"\functionalderivative"), _derivative(r"\delta")),
+    **dict.fromkeys((r"\dd", r"\differential"), _differential),
     r"\quantity": quantity,
-    r"\mqty": _matrix,
+    **dict.fromkeys(commands("mqty matrixquantity smqty"), _matrix),
+}
+# These mean something else, or are too common a name to guess at, unless the package is known to be loaded.
+PHYSICS_ONLY: dict[str, Expansion] = {
+    r"\div": _by_groups(r"\nabla\cdot"),
+    r"\divisionsymbol": lambda _: [Final(r"\div")],
+    r"\cp": _by_groups(r"\times"),
+    r"\var": _by_groups(r"\delta"),
+    r"\pv": _by_groups(r"\mathcal{P}"),
+    r"\PV": _by_groups(r"\operatorname{P.V.}"),
+    r"\Re": _by_groups(r"\operatorname{Re}", r"\operatorname{Re}\left\{#1\right\}"),
+    r"\Im": _by_groups(r"\operatorname{Im}", r"\operatorname{Im}\left\{#1\right\}"),
+    r"\op": PHYSICS[r"\dyad"],
+    r"\bra": _bra,
+    r"\ket": _by_groups("", r"\left|#1\right\rangle"),
+    **dict.fromkeys(
+        commands("braket innerproduct ip"),
+        _by_groups("", r"\left\langle#1\middle|#1\right\rangle", r"\left\langle#1\middle|#2\right\rangle"),
+    ),
+    **{name: _powered(name) for name in FUNCTIONS & commands("sin cos tan cot sec csc sinh cosh tanh coth log ln")},
 }

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from extraction.tex.macros import Expansion, Final, Macros
+from extraction.tex.expansions import Expansion, Final
+from extraction.tex.macros import Macros
 from extraction.tex.packages import templates, without_options
 from extraction.tex.prose import plain_prose
 from extraction.tex.standalone import standalone

@@ -3,13 +3,19 @@
 import re
 from dataclasses import dataclass
 
+from extraction.tex.expansions import DOUBT
+from extraction.tex.known import is_all_known
 from extraction.tex.layout import plain_layout
 from extraction.tex.macros import Macros
 from extraction.tex.packages import PACKAGES
 from extraction.tex.prose import MODE_COMMANDS, plain_prose
 from extraction.tex.tokens import Cursor, join, tokenize
 from extraction.tex.vocabulary import SPACING, STYLE_SWITCHES
+from extraction.tex.yen import with_backslashes
 
+UNSURE = 0.5
+
+_PLAIN = re.compile(r" *+[\w(|+=-][\w()|+=<>^,.'/ -]*+", re.ASCII)  # the many formulas with nothing to undo
 _CDATA = re.compile(r"(?:%[ \t]?)?(?:<!\[CDATA\[|\]\]>(?=\s*\Z))")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b-\u200f\u2060-\u2064\ud800-\udfff\ufeff\ufffc]")
 # LaTeXML writes \big{(}, which TeX reads but KaTeX refuses.
@@ -23,6 +29,12 @@ _NUMBER_MARKUP = re.compile(r"\\[A-Za-z]*(?:text|math)[a-z]*|\\[,;! ]|[{}$~]")
 class Standalone:
     tex: str
     number: str | None = None
+    has_guess: bool = False
+
+    @property
+    def confidence(self) -> float:
+        """Low where a macro's meaning was guessed, or is not known at all."""
+        return UNSURE if self.has_guess or not is_all_known(self.tex) else 1.0
 
 
 def standalone(tex: str, macros: Macros | None = None) -> Standalone | None:
@@ -30,15 +42,23 @@ def standalone(tex: str, macros: Macros | None = None) -> Standalone | None:
 
     Definitions in `tex` are added to `macros`. Raises MacroBudgetError.
     """
+    if _PLAIN.fullmatch(tex):
+        return Standalone(" ".join(tex.split()))
     tex = _CDATA.sub("", tex) if "]]>" in tex or "CDATA" in tex else tex
-    given = tokenize(tex if tex.isascii() and tex.isprintable() else _INVISIBLE.sub("", tex), spaces=True)
+    given = tokenize(
+        tex if tex.isascii() and tex.isprintable() else with_backslashes(_INVISIBLE.sub("", tex)), spaces=True
+    )
     tokens = (macros or Macros()).expand_tokens(given)
+    if has_guess := DOUBT in tokens:
+        tokens = [token for token in tokens if token != DOUBT]
     tokens = Macros(PACKAGES).expand_tokens(tokens if tokens is given else list(map(str, tokens)))
     if not MODE_COMMANDS.isdisjoint(tokens):
         tokens = plain_prose(tokens)
     tokens, number = _without_numbers(tokens)
     tokens = plain_layout(tokens)
-    return None if _BLANK.issuperset(tokens) else Standalone(_BRACED_DELIMITER.sub(r"\1\2", join(tokens)), number)
+    if _BLANK.issuperset(tokens):
+        return None
+    return Standalone(_BRACED_DELIMITER.sub(r"\1\2", join(tokens)), number, has_guess)
 
 
 def _without_numbers(tokens: list[str]) -> tuple[list[str], str | None]:

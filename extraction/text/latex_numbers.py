@@ -9,9 +9,14 @@ _EVENT = re.compile(
     r"|\\(?:numberwithin|counterwithin)\s*\{equation\}\s*\{(?P<within>\w+)\}"
     r"|\\setcounter\s*\{(?P<counter>equation|section|chapter)\}\s*\{(?P<value>[0-9]{1,6})\}"
 )
-_NUMBERED = re.compile(r"\\begin\{(?:(equation|multline|dmath)|align|alignat|flalign|eqnarray|IEEEeqnarray|gather)\}")
+_NUMBERED = re.compile(
+    r"\\begin\{(?:(equation|multline|dmath)|align|alignat|flalign|eqnarray|IEEEeqnarray|gather|xalignat"
+    r"|numcases)\}"
+    r"|\\begin\{empheq\}(?:\[.{0,200}?\])?\s*\{(?:(equation|multline)|align|alignat|flalign|gather)\}"
+)
 _STRUCTURE = re.compile(r"\\begin\b|\\end\b|\\.|[{}]")
-_UNNUMBERED = re.compile(r"\\(?:nonumber|notag|tag)\b")
+_UNNUMBERED = re.compile(r"\\(?:nonumber|IEEEnonumber|notag|tag)\b")
+_UNCOUNTED = re.compile(r"\\IEEEyes|\\begin\{(?:subnumcases|subeqnarray|dgroup)\}")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 
 
@@ -52,11 +57,13 @@ class EquationNumbers:
 
     def count(self, tex: str) -> str | None:
         """Number the formula's rows, and return the first number."""
+        if _UNCOUNTED.search(tex):
+            self._is_known = False
         environment = _NUMBERED.match(tex)
         if not environment or not self._is_known:
             return None
         numbers = []
-        for row in [tex] if environment[1] else _rows(tex):
+        for row in [tex] if environment[1] or environment[2] else _rows(tex):
             if not _UNNUMBERED.search(row):
                 numbers.append(self._next())
                 self.labels |= dict.fromkeys(_LABEL.findall(row), numbers[-1])

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 from extraction.boxes import box_kind
 from extraction.document import BoxKind
+from extraction.tex.expansions import DOUBT
 from extraction.tex.prose import TEXT_ACCENTS, TEXT_SYMBOLS, accented
 from extraction.tex.tokens import Cursor, is_word_command, join
 from extraction.tex.vocabulary import SPACING, UNSEEN_LENGTH, commands
@@ -34,6 +36,12 @@ _UNPRINTED = {
         commands("setlength addtolength setcounter addtocounter numberwithin multicolumn rule resizebox"), 2
     ),
     **dict.fromkeys(commands("definecolor addcontentsline"), 3),
+}
+# Chemistry and quantities, by their number of arguments.
+_TYPESET_AS_MATH = {
+    command: count
+    for count, names in enumerate(("ce si unit ang", "SI qty", "SIrange qtyrange"), 1)
+    for command in commands(names)
 }
 _WITH_LAYOUT = dict.fromkeys(("tabular", "longtable", "minipage", "multicols", "column"), 1) | {
     "tabularx": 2,
@@ -87,7 +95,7 @@ class ProseWriter:
 
     def _flush(self) -> None:
         if self._run and not self._in_preamble:
-            for part in self._stash.split(_typeset("".join(self._run))):
+            for part in self._stash.split(_typeset("".join(self._run).replace(DOUBT, ""))):
                 self._transcript.add(part, emphasised=self._scopes[-1].emphasised)
         self._run = []
 
@@ -121,6 +129,10 @@ class ProseWriter:
             self._run.append(f"({number})" if number and command == r"\eqref" else number)
         elif command == r"\ensuremath":
             self._run.append(self._stash.mark(Math(join(cursor.argument()), False)))
+        elif command in _TYPESET_AS_MATH and cursor.peek() in ("{", "["):
+            self._optional()
+            groups = [["{", *cursor.argument(), "}"] for _ in range(_TYPESET_AS_MATH[command])]
+            self._run.append(self._stash.mark(Math(join([command, *chain(*groups)]), False)))
         elif command in ("\\\\", r"\newline", r"\footnote"):
             cursor.row_gap()
             self._run.append(" ")

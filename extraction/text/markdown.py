@@ -8,10 +8,15 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from extraction.archive import Opener, no_files
 from extraction.boxes import box_kind
 from extraction.document import BoxKind, Document
+from extraction.tex.yen import with_backslashes
 from extraction.text.fences import hidden, without_code
+from extraction.text.markdown_dialects import from_image
 from extraction.text.markdown_math import stashed
+from extraction.text.pasted import without_spelled_out
+from extraction.text.site_macros import define_macros, site_macros
 from extraction.text.source import Math, Stash, decoded, tidied, unwrapped
 from extraction.text.transcript import Transcript
 
@@ -22,11 +27,13 @@ _TITLE = re.compile(r"^title[ \t]*[:=][ \t]*(.*)", re.MULTILINE | re.IGNORECASE)
 _OBSIDIAN_COMMENT = re.compile(r"(?<!\S)%%(?!%).{1,5000}?(?<!%)%%(?!\S)", re.DOTALL)
 _ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?) +([\w-]+)(.*)\n((?:(?: {4}.*|\t.*|[ \t]*)\n)*+)", re.MULTILINE)
 _COLON_FENCE = re.compile(r"^ {0,3}:{3,}+[ \t]*(.*)$", re.MULTILINE)
+_COLON_MATH = re.compile(r"^(:{3,}+) ?(?:\{math\}|math)([ \t]*\n(?:(?!:::).*\n)*+)\1", re.MULTILINE)
 _CALLOUT = re.compile(r"\[!([\w-]+)[^\]\n]{0,40}\][+-]?[ \t]*")
 _DIRECTIVE = re.compile(r"\{(?:prf:)?([\w-]+)\}[ \t]*(.*)")
 _DIRECTIVE_OPTIONS = re.compile(r"\A(?:---\n.*?\n---\n|(?:[ \t]*:[\w-]+:[^\n]*\n)+)", re.DOTALL)
 _PROSE_DIRECTIVES = frozenset({"admonition", "tip", "hint", "important", "warning", "dropdown", "margin", "sidebar"})
 _WIKI_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]{1,200}\|)?([^\[\]|\n]{1,200})\]\]")
+_TEMPLATE_TAG = re.compile(r"\{\{[<%] */?[\w./-]+ *[>%]\}\}|\{%-? *(?:end)?raw *-?%\}")
 _HEADING_ID = re.compile(r" \{[#.-][^{}]{0,200}\}$")
 _HTML = re.compile(
     r"<!--.*?(?:-->|\Z)|<(pre|script|style)\b.*?(?:</\1>|\Z)|<(?P<end>/?)(?P<tag>[A-Za-z][\w-]*+)(?P<attributes>[^<>]*)>",
@@ -63,16 +70,26 @@ _MARKDOWN = MarkdownIt("commonmark", {"maxNesting": _DEEPEST_BLOCK}).enable(["ta
 _MARKDOWN.inline.ruler.before("link", "stray_bracket", _stray_bracket)
 
 
-def read_markdown(data: bytes) -> Document:
+def read_markdown(data: bytes, path: str = "", opener: Opener = no_files) -> Document:
+    """`opener` gives the other files of the project in which the page is at `path`."""
     transcript = Transcript()
+    learn_settings(site_macros(path, opener), transcript)
     title = write_markdown(tidied(decoded(data)), transcript)
     return transcript.document("markdown", title)
 
 
+def learn_settings(settings: str, transcript: Transcript) -> None:
+    if not define_macros(settings, transcript.macros):
+        transcript.warn("The macros in the YAML settings were not read: it is not sound, or too long.")
+
+
 def write_markdown(text: str, transcript: Transcript) -> str:
     """Write the text to the transcript, and return the title in its front matter, if any."""
+    text = without_spelled_out(with_backslashes(text))
     front = _FRONT_MATTER.match(text)
     settings = front[2] if front else ""
+    if front and front[1] == "---":
+        learn_settings(settings, transcript)
     for line in settings.splitlines():
         if "\\" in line and line.lstrip(" -").startswith(("\\new", "\\renew", "\\def", "\\Declare")):
             transcript.formula(Math(line.lstrip(" -"), False))
@@ -83,14 +100,14 @@ def write_markdown(text: str, transcript: Transcript) -> str:
     return title[1].strip().strip("\"'") if title else ""
 
 
-def _visible(text: str) -> str:
-    """The text with its code hidden. Only the parser can tell indented code from the body of a list."""
+def _without_blocks(text: str) -> str:
+    """The text with its blocks of code hidden. Only the parser can tell indented code from the body of a list."""
     lines = text.split("\n")
     for token in _BLOCKS.parse(text):
         if token.type in ("fence", "code_block") and token.map:
             start, end = token.map
             lines[start:end] = map(hidden, lines[start:end])
-    return without_code("\n".join(lines))
+    return "\n".join(lines)
 
 
 def _kind(names: str) -> BoxKind | None:
@@ -119,13 +136,14 @@ class _Writer:
         self._emphases = 0
 
     def write(self, text: str, nesting: int) -> None:
-        text = _ADMONITION.sub(_as_colon_fence, text + "\n")
-        visible = _visible(text)
+        text = _COLON_MATH.sub(r"```{math}\2```", _ADMONITION.sub(_as_colon_fence, text + "\n"))
+        blocks = _without_blocks(text)
+        visible = without_code(blocks)
         for comment in list(_OBSIDIAN_COMMENT.finditer(visible))[::-1]:
             start, end = comment.span()
-            text, visible = text[:start] + text[end:], visible[:start] + visible[end:]
-        text = stashed(text, visible, self._stash, markdown=True, kramdown=self._kramdown)
-        tokens = _MARKDOWN.parse(_WIKI_LINK.sub(r"\1", _COLON_FENCE.sub(_as_html, text)))
+            text, visible, blocks = (each[:start] + each[end:] for each in (text, visible, blocks))
+        text = stashed(text, visible, self._stash, blocks=blocks, kramdown=self._kramdown)
+        tokens = _MARKDOWN.parse(_WIKI_LINK.sub(r"\1", _COLON_FENCE.sub(_as_html, _TEMPLATE_TAG.sub("", text))))
         if any(token.level >= _DEEPEST_BLOCK - 1 and token.type in _CONTAINERS for token in tokens):
             self._transcript.warn("Left out a list or quotation that is nested too deeply.")
         for index, token in enumerate(tokens):
@@ -188,6 +206,8 @@ class _Writer:
             run = ""
             if token.tag in _EMPHASES:
                 self._emphases += token.nesting
+            elif token.type == "image" and (math := from_image({"src": str(token.attrGet("src"))})):
+                self._transcript.formula(math)
             elif token.type == "html_inline":
                 self._html(token.content)
         self._text(run)

@@ -1,37 +1,43 @@
 """Takes the formulas out of Markdown before it is parsed, in the spellings of all the common dialects."""
 
 import re
+from collections.abc import Sequence
 
 from extraction.tex.delimiters import MathSpan, split_math
+from extraction.text.markdown_dialects import dialect_spans, julia_spans
+from extraction.text.markdown_escapes import unescaped
+from extraction.text.pasted import chat_spans
 from extraction.text.source import Math, Stash
 
-# Spellings that hide inside what would otherwise be code or an escape.
-_DIALECTS = re.compile(
-    r"""
-      \$`(?P<github>[^`\n]{1,2000})`\$
-    | (?:\{math\}|:math:)`(?P<role>[^`]{1,2000})`
-    | (?<!\\)\\\\\((?P<inline>(?:(?!\\\\\().){1,2000}?)\\\\\)
-    | (?<!\\)\\\\\[(?P<display>(?:(?!\\\\\[(?![\d.-])).){1,5000}?)\\\\\]
-    """,
-    re.VERBOSE | re.DOTALL,
-)
 _DEFINITION = re.compile(
     r"^[ \t-]*(\\(?:(?:re)?newcommand|providecommand|def|DeclareMathOperator)\b.*\})[ \t]*$", re.MULTILINE
 )
 _BLOCK_START = re.compile(r"(?<=\n)[ \t>]*(?:[-*|]|#+|\d+\.)(?= )")
 _LABEL = re.compile(r"[ \t]*(?:\{#[^{}\n]{1,99}\}|\([A-Za-z][\w:-]{2,99}\)(?=[ \t]*$))", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"[ \t]*(?:>[ \t]*)+")
-_ESCAPE = re.compile(r"\\([\\_*])")
+_TABLE_RULE = re.compile(r"^(?=.*\|)[ >|:]*+-[ |:-]*+$", re.MULTILINE)
+_TABLE_ROW = re.compile(r".*\|.*")
 _TEX_SIGN = re.compile(r"[\\^_=<>+]")
 
 
-def stashed(text: str, visible: str, stash: Stash, *, markdown: bool = False, kramdown: bool = False) -> str:
-    """`text` with a mark for each formula. `visible` is the same text with its code hidden."""
-    found = _dialect_spans(text, visible) if markdown else []
-    visible = _replaced(visible, [(start, end, "\0" * (end - start)) for start, end, _ in found])
+def stashed(text: str, visible: str, stash: Stash, *, blocks: str | None = None, kramdown: bool = False) -> str:
+    """`text` with a mark for each formula.
+
+    `visible` is the same text with its code hidden. For Markdown, `blocks` has only the blocks of code hidden.
+    """
+    markdown, found = blocks is not None, []
+    if blocks is not None:
+        found = sorted([*dialect_spans(text, visible), *julia_spans(text, blocks)], key=_start)
+        visible = _hidden(visible, found)
+    if "[" in visible or " )" in visible:
+        typed = [(each.start, each.end, None) for each in split_math(visible) if isinstance(each, MathSpan)]
+        pasted = sorted(
+            chat_spans(_hidden(visible, [each for each in typed if visible[each[0] + 1] != "b"])), key=_start
+        )
+        found, visible = found + pasted, _hidden(visible, pasted)
     if markdown:  # an inline formula ends with its list item, heading or table row
         visible = _BLOCK_START.sub(lambda start: "\n" + start[0][1:], visible)
-    position = 0
+    position, rows = 0, _table_rows(text) if markdown else set()
     for part in split_math(visible):
         if isinstance(part, str):
             lines = _DEFINITION.finditer(part)
@@ -41,9 +47,19 @@ def stashed(text: str, visible: str, stash: Stash, *, markdown: bool = False, kr
         position = part.end
         if math := _math(text, part, markdown, kramdown):
             label = _LABEL.match(visible, part.end) if math.display and markdown else None
+            if markdown:
+                math = unescaped(math, in_table=bool(rows) and text.rfind("\n", 0, part.start) + 1 in rows)
             found.append((part.start, label.end() if label and "$" not in label[0] else part.end, math))
-    found.sort(key=lambda span: span[0])
+    found.sort(key=_start)
     return _replaced(text, [(start, end, stash.mark(math)) for start, end, math in found])
+
+
+def _start(span: tuple[int, int, object]) -> int:
+    return span[0]
+
+
+def _hidden(visible: str, spans: Sequence[tuple[int, int, object]]) -> str:
+    return _replaced(visible, [(start, end, "\0" * (end - start)) for start, end, _ in spans])
 
 
 def _replaced(text: str, replacements: list[tuple[int, int, str]]) -> str:
@@ -56,15 +72,16 @@ def _replaced(text: str, replacements: list[tuple[int, int, str]]) -> str:
     return "".join(parts) + text[position:]
 
 
-def _dialect_spans(text: str, visible: str) -> list[tuple[int, int, Math]]:
-    spans = []
-    for match in _DIALECTS.finditer(text):
-        if visible[match.start()] != "\0" and match.lastgroup:
-            tex = match[match.lastgroup]
-            if match.lastgroup in ("inline", "display"):  # written to survive Markdown's own escaping
-                tex = _ESCAPE.sub(r"\1", tex) if re.search(r"\\\\[^\s\[]", tex) else tex.replace(r"\_", "_")
-            spans.append((match.start(), match.end(), Math(tex, match.lastgroup == "display")))
-    return spans
+def _table_rows(text: str) -> set[int]:
+    """Where the lines of tables start."""
+    starts = set()
+    for rule in _TABLE_RULE.finditer(text) if r"\|" in text else ():
+        starts.add(text.rfind("\n", 0, max(rule.start() - 1, 0)) + 1)
+        position = rule.end() + 1
+        while position not in starts and (row := _TABLE_ROW.match(text, position)):
+            starts.add(position)
+            position = row.end() + 1
+    return starts
 
 
 def _math(text: str, span: MathSpan, markdown: bool, kramdown: bool) -> Math | None:

@@ -3,20 +3,23 @@
 import json
 from typing import Any
 
+from extraction.archive import Opener, no_files
 from extraction.document import Document
 from extraction.errors import ExtractionError
 from extraction.tex.delimiters import MathSpan, split_math
-from extraction.text.markdown import write_markdown
+from extraction.text.markdown import learn_settings, write_markdown
 from extraction.text.plain import write_plain
+from extraction.text.site_macros import site_macros
 from extraction.text.source import Math, decoded, tidied
 from extraction.text.transcript import Transcript
 
 _Object = dict[str, Any]
 
 
-def read_notebook(data: bytes) -> Document:
+def read_notebook(data: bytes, path: str = "", opener: Opener = no_files) -> Document:
     notebook = _parsed(data)
     transcript = Transcript()
+    learn_settings(site_macros(path, opener), transcript)
     title = _text(_object(notebook.get("metadata")).get("title"))
     for number, cell in enumerate(_cells(notebook), 1):
         if isinstance(cell, dict):

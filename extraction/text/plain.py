@@ -3,8 +3,10 @@
 import re
 
 from extraction.document import Document
+from extraction.tex.yen import with_backslashes
 from extraction.text.fences import without_code
 from extraction.text.markdown_math import stashed
+from extraction.text.pasted import without_spelled_out
 from extraction.text.source import Stash, decoded, tidied
 from extraction.text.transcript import Transcript
 
@@ -23,17 +25,17 @@ def read_plain(data: bytes) -> Document:
 
 
 def write_plain(text: str, transcript: Transcript) -> None:
-    stash = Stash()
+    stash, text = Stash(), without_spelled_out(with_backslashes(text))
     first, *rest = _UNDERLINED.split(stashed(text, without_code(text, tex_quotes=True), stash))
-    _write_paragraphs(first, stash, transcript)
+    write_paragraphs(first, stash, transcript)
     for heading, underline, body in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         transcript.start_heading(1 + "=-~".index(underline))
-        _write_paragraphs(heading, stash, transcript)
+        write_paragraphs(heading, stash, transcript)
         transcript.end_heading()
-        _write_paragraphs(body, stash, transcript)
+        write_paragraphs(body, stash, transcript)
 
 
-def _write_paragraphs(text: str, stash: Stash, transcript: Transcript) -> None:
+def write_paragraphs(text: str, stash: Stash, transcript: Transcript) -> None:
     for paragraph in _BLANK_LINES.split(text):
         for part in stash.split(paragraph):
             transcript.add(part)

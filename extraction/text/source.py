@@ -35,8 +35,8 @@ def decoded(data: bytes) -> str:
 
 
 def tidied(text: str) -> str:
-    """With one kind of line end, no terminal codes, and nothing that could pass for a mark."""
-    return re.sub("\r\n?", "\n", _TERMINAL_CODE.sub("", text)).replace(_OPEN, "").replace(_CLOSE, "")
+    """With one kind of line end, no terminal codes or NULs, and nothing that could pass for a mark."""
+    return re.sub("\r\n?", "\n", _TERMINAL_CODE.sub("", text.replace("\0", ""))).replace(_OPEN, "").replace(_CLOSE, "")
 
 
 def unwrapped(text: str) -> str:
@@ -51,6 +51,7 @@ class Math:
     tex: str
     display: bool
     number: str | None = None
+    confidence: float = 1.0
 
 
 class Stash:

@@ -25,7 +25,7 @@ class Words:
 
 class Transcript:
     def __init__(self) -> None:
-        self._macros = Macros()
+        self.macros = Macros()
         self._builder = DocumentBuilder()
         self._paragraph: list[Words | Math] = []
         self._open_boxes: list[bool] = []  # whether each has a kind that the builder knows
@@ -41,12 +41,13 @@ class Transcript:
 
     def formula(self, math: Math) -> None:
         try:
-            alone = standalone(math.tex, self._macros)
+            alone = standalone(math.tex, self.macros)
         except MacroBudgetError as error:
             self.warn(f"A formula was left out. {error}")
             return
         if alone:
-            self._paragraph.append(Math(alone.tex, math.display, alone.number or math.number))
+            confidence = min(math.confidence, alone.confidence)
+            self._paragraph.append(Math(alone.tex, math.display, alone.number or math.number, confidence))
 
     def add(self, part: str | Math, *, emphasised: bool = False) -> None:
         if isinstance(part, str):
@@ -67,7 +68,8 @@ class Transcript:
             if isinstance(part, Words):
                 self._builder.text(part.text, emphasised=part.emphasised)
             else:
-                self._builder.formula(part.tex, display=part.display or is_alone, number=part.number)
+                display = part.display or is_alone
+                self._builder.formula(part.tex, display=display, number=part.number, confidence=part.confidence)
         self._builder.paragraph()
 
     def _follow_labels(self, first: Words | Math, is_item: bool) -> None:

@@ -60,7 +60,11 @@ def test_an_error_page_under_a_pdfs_name_is_html():
     [
         (b" \r\n", "a.md", "empty"),
         (b"So.", "a.pdf", "lacks the PDF header"),
-        (b"PK\x03\x04\0\0", "a.tex", "is not PDF"),
+        (b"\x7fELF\x02\x01\0\0", "a.tex", "is not PDF"),
+        (b"PK\x03\x04\0\0", "a.tex", "damaged or cut off"),
+        (b"So.", "a.docx", "not a whole Word file"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "a.doc", "Save it as .docx"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + "EncryptedPackage".encode("utf-16-le"), "a.docx", "password"),
     ],
 )
 def test_an_unreadable_file_names_the_cause(data, name, cause):

@@ -59,6 +59,25 @@ def test_quotes_and_signatures_are_left_out(body):
     assert words(eml(body)) == "It is $x$."
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "-----Original Message-----\nFrom: B\nSubject: Sum\n\n> Is it $a$?\n\nIt is $x$.",
+        "From: B\nSent: Monday\nTo: A\n\nIt is $x$.",
+        "See my answers below.\n-- \nA\n\nFrom: B\nSent: Monday\n\nIt is $x$.\n\nFrom: A\nSent: Sunday\n\n$a$",
+    ],
+)
+def test_a_reply_below_the_quoted_header_is_kept(body):
+    assert words(eml(body)).removeprefix("See my answers below. ") == "It is $x$."
+
+
+def test_a_reply_between_quotes_in_html_is_kept():
+    message = composed()
+    quote = '<div class="gmail_attr">B wrote:</div><blockquote class="gmail_quote">Is it $a$?</blockquote>'
+    message.set_content(f'<div class="gmail_quote">{quote}<div>It is $x$.</div></div>', subtype="html")
+    assert words(bytes(message)) == "It is $x$."
+
+
 def test_a_line_of_a_display_is_no_quote():
     assert [formula.tex.split() for formula in extract(eml("$$ a\n> b $$")).formulas] == [["a", ">", "b"]]
 

@@ -1,0 +1,1 @@
+"""Readers of lightweight markup, each on a parser that others keep."""

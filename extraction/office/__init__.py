@@ -1,0 +1,1 @@
+"""Readers of the zipped formats: Word, PowerPoint, OpenDocument and EPUB."""
