@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/.run
 	$(BIN)/termula serve $(ARGS)
 
-test: .venv/.develop
+test: .venv/.develop .venv/.libsvm
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/.develop
@@ -22,5 +22,10 @@ lint: .venv/.develop
 	touch $@
 
 .venv/.develop: .venv/.run requirements-dev.txt
-	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
+	grep -v -e '^-r' -e '^libsvm' requirements-dev.txt > .venv/requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --requirement .venv/requirements-dev.txt
 	touch $@
+
+# LIBSVM is compiled here. If it cannot be, its tests are skipped and the run says so; in CI they fail.
+.venv/.libsvm: .venv/.develop
+	-$(BIN)/python -m pip install --quiet $$(grep '^libsvm' requirements-dev.txt) 2> .venv/libsvm.log && touch $@

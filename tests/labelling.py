@@ -17,7 +17,7 @@ NOTES = html(
 
 
 def search(client, query=TERM, **options):
-    return client.get("/api/search", {"q": query, "ranker": "paper", **options}).json()["results"]
+    return client.get("/api/search", {"q": query, **options}).json()["results"]
 
 
 def texs(results):

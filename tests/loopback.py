@@ -24,6 +24,8 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from urllib.parse import parse_qsl, unquote
 
+from tests.needs import require
+
 
 @dataclass
 class Request:
@@ -59,6 +61,7 @@ class LoopbackServer(ThreadingTCPServer):
     request_queue_size = 128
 
     def __init__(self, host="127.0.0.1", tls=None):
+        require(host)
         super().__init__((host, 0), _Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)

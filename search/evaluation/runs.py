@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from itertools import compress
 from typing import Literal, NamedTuple, get_args
 
 from django.template.defaultfilters import pluralize
@@ -41,12 +42,12 @@ class Plan:
 
 
 class Scored(NamedTuple):
-    """It `fell_back` on the terms that the plan leaves out, if there were no others."""
+    """`notes` say what was done with how many terms."""
 
     trials: list[Trial]
     unsearched: list[str]
     left_out: list[str]
-    fell_back: bool
+    notes: list[str]
 
 
 def plan_run(plan: Plan, *, name: str = "", author: str = "") -> Run:
@@ -98,17 +99,14 @@ def score_terms(
             on_progress(done, earlier + len(chosen))
 
     can_fold = can_hold_out(models)
-    kinds_held_back = _HELD_BACK[plan.trained_terms if can_fold else "leave-out"]
-    others: list[list[Label]] = []
-    held_back: list[list[Label]] = []
-    for labels in terms:
-        is_held_back = trained_on(term_meant(Term(labels[0].term)), models) in kinds_held_back
-        (held_back if is_held_back else others).append(labels)
-    score(others)
-    if fell_back := can_fold and bool(held_back) and not trials and plan.trained_terms == "auto":
+    kinds = _HELD_BACK[plan.trained_terms if can_fold else "leave-out"]
+    is_held_back = [trained_on(term_meant(Term(labels[0].term)), models) in kinds for labels in terms]
+    score([labels for labels, held in zip(terms, is_held_back, strict=True) if not held])
+    held_back = list(compress(terms, is_held_back))
+    if fell_back := can_fold and not trials and plan.trained_terms == "auto":
         score(held_back)
-        held_back = []
-    return Scored(trials, unsearched, [labels[0].term for labels in held_back], fell_back)
+    left_out = [labels[0].term for labels in held_back if not fell_back]
+    return Scored(trials, unsearched, left_out, _notes(trials, len(left_out), len(unsearched), fell_back, can_fold))
 
 
 def _evaluate(run: Run, plan: Plan, on_progress: Callable[[Run], None]) -> None:
@@ -122,30 +120,19 @@ def _evaluate(run: Run, plan: Plan, on_progress: Callable[[Run], None]) -> None:
         on_progress(run)
 
     models = active_models()
-    trials, unsearched, left_out, fell_back = score_terms(terms, models, plan, progress)
-    can_fold = can_hold_out(models)
+    trials, unsearched, left_out, notes = score_terms(terms, models, plan, progress)
     if not trials:
-        raise NothingToScore(_why_nothing(len(left_out), len(unsearched), can_fold))
+        raise NothingToScore(" ".join(notes))
     run.outcome = {"trials": trials}
     run.summary = {
         "models": models.name,
         "default_ranker": DEFAULT_RANKER,
         "with_samples": any(trial["sample"] for trial in trials),
-        "notes": _notes(trials, len(left_out), len(unsearched), fell_back, can_fold),
+        "notes": notes,
         "left_out": left_out,
         "unsearched": unsearched,
         **report(trials, DEFAULT_RANKER),
     }
-
-
-def _why_nothing(left_out: int, unsearched: int, can_fold: bool) -> str:
-    causes = ["No term could be scored."]
-    if left_out:
-        remedy = ", which fold models could score." if can_fold else f". {_NO_FOLDS}"
-        causes.append(f"The models were trained on {_terms(left_out)}{remedy}")
-    if unsearched:
-        causes.append(f"No stored document goes with {_terms(unsearched)}: search for them first.")
-    return " ".join(causes)
 
 
 def _notes(trials: list[Trial], left_out: int, unsearched: int, fell_back: bool, can_fold: bool) -> list[str]:
@@ -159,13 +146,17 @@ def _notes(trials: list[Trial], left_out: int, unsearched: int, fell_back: bool,
         " so they show that Termula runs, not how well it ranks.": samples,
         f"Left out: {_terms(left_out)} that the models were trained on.": left_out,
         _NO_FOLDS: left_out and not can_fold,
+        "If you ask for them, fold models could score those.": left_out and can_fold,
         f"Scored by fold models that never saw them{because}: {_terms(folded)} used in training.": folded,
-        "No model was trained on any of these terms.": not (folded or left_out),
+        "No model was trained on any of these terms.": trials and not (folded or left_out),
         f"Not scored: {_terms(unsearched)} with no stored document. Search for them, then evaluate again.": unsearched,
         f"No right answer is known in the documents of {_terms(answerless)}; P, MRR and MAP are 0 there.": answerless,
         f"Right labels whose formula is in none of the term’s documents, and so count for nothing: {unfound}.": unfound,
     }
-    return [f"Scored {_terms(len(trials))}.", *(note for note, applies in notes.items() if applies)]
+    return [
+        f"Scored {_terms(len(trials))}." if trials else "No term could be scored.",
+        *(note for note, applies in notes.items() if applies),
+    ]
 
 
 def _terms(count: int) -> str:

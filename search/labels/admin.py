@@ -115,14 +115,10 @@ class ChangeAdmin(_Admin):
     def became(self, change: Change) -> str:
         return _described(change.after)
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
+    def _never(self, *_: Any, **__: Any) -> bool:
         return False
 
-    def has_change_permission(self, request: HttpRequest, change: Change | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, change: Change | None = None) -> bool:
-        return False
+    has_add_permission = has_change_permission = has_delete_permission = _never
 
 
 def _described(fields: dict[str, Any] | None) -> str:

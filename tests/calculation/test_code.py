@@ -1,5 +1,4 @@
 import csv
-import shutil
 import subprocess
 
 import pytest
@@ -64,7 +63,7 @@ def test_python_takes_lists_and_any_symbol():
         python_function(read_equation("y = x e^x"), "x")
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.needs("soffice")
 def test_a_spreadsheet_gives_the_same_values(tmp_path):
     rows, expected = [], []
     for tex in FORMULAS:

@@ -8,6 +8,7 @@ import pytest
 from django.core.management import CommandError
 
 from search.classification.methods import METHODS
+from tests.needs import require
 
 EXPERIMENTS = ("method", "dividers", "comparison")
 NEW = [
@@ -25,6 +26,8 @@ def model(classifier, save_lines, records, tmp_path):
 
 @pytest.mark.parametrize("method", [name for name in METHODS if name != "kind"])  # it goes by form, not topic
 def test_each_method_labels_text_html_and_latex(method, classifier, save_lines, records, tmp_path):
+    if any(learner.name == "boosting" for learner in METHODS[method].learners):
+        require("lightgbm")
     classifier("train", "--data", save_lines(records), "--out", tmp_path / "m", "--method", method, "--seconds", 1)
     answers, _ = classifier("predict", tmp_path / "m", "--data", save_lines(NEW), "--json")
     assert [answer["label"] for answer in answers] == ["algebra", "physics", "statistics"]
@@ -119,6 +122,7 @@ def test_without_the_extra_predicting_works_and_training_says_what_to_install(mo
     assert "pip install '.[train]'" in refused.stderr
 
 
+@pytest.mark.needs("lightgbm")
 def test_the_report_runs_both_papers_experiments(classifier, save_lines, records, tmp_path):
     lines, _ = classifier("report", "--data", save_lines(records), "--out", tmp_path, "--seconds", 1, "--json")
     method, dividers, comparison = ([x for x in lines if x["experiment"] == name] for name in EXPERIMENTS)

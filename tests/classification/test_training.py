@@ -1,7 +1,6 @@
 from dataclasses import replace
 from itertools import pairwise
 
-import lightgbm
 import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
@@ -66,7 +65,10 @@ def test_a_copied_forest_votes_as_the_original(table):
     assert votes == pytest.approx(original.predict_proba(table.rows), abs=1e-5)
 
 
+@pytest.mark.needs("lightgbm")
 def test_copied_boosted_trees_score_as_the_original(table, monkeypatch):
+    import lightgbm
+
     boosters, real = [], lightgbm.train
     monkeypatch.setattr(lightgbm, "train", lambda *arguments: boosters.append(real(*arguments)) or boosters[0])
     copied = softmax(scores(learn(Learner("boosting", trees=20), table), table.rows), axis=1)

@@ -25,6 +25,11 @@ def notes(add_page):
     return add_page(NOTES)
 
 
+def buried(staff_client):
+    """It stands too far from the term to be ranked at all."""
+    return staff_client.get("/labels/term", {"q": TERM, "find": BURIED}).context["results"][0]
+
+
 def undo(client, result):
     return mark(client, result, undo=Change.objects.filter(undone_at=None).latest("pk").pk)
 
@@ -32,7 +37,7 @@ def undo(client, result):
 def test_a_right_answer_comes_first_from_far_below_for_every_spelling_of_the_term(notes, client, staff_client):
     before = texs(search(client))
     assert BURIED not in before
-    mark(staff_client, search(client, top=50)[-1], grade=2)
+    mark(staff_client, buried(staff_client), grade=2)
 
     after = search(client, "Kinetic-Energies")
     assert texs(after) == [BURIED, *before[:9]]
@@ -48,7 +53,7 @@ def test_a_wrong_answer_is_hidden_until_undone_and_staff_still_see_it(notes, cli
     mark(staff_client, before[0], grade=0)
     assert texs(search(client)) == texs(before[1:])
     assert before[0]["key"] not in client.get("/", {"q": TERM}).text
-    assert "1 hidden from visitors" in staff_client.get("/", {"q": TERM, "ranker": "paper"}).text
+    assert "1 hidden from visitors" in staff_client.get("/", {"q": TERM}).text
 
     undo(staff_client, before[0])
     assert texs(search(client)) == texs(before[:10])
@@ -111,14 +116,14 @@ def test_a_correction_is_shown_and_is_one_formula_with_its_twin(add_page, client
 
 
 def test_a_label_follows_its_place_when_the_formula_is_read_differently(notes, add_page, client, staff_client):
-    mark(staff_client, search(client, top=50)[-1], grade=2)
+    mark(staff_client, buried(staff_client), grade=2)
     better = r"T = \frac{p^2}{2m}"
     add_page(NOTES.replace(BURIED, better).replace("<p>The", r"<p>A new opening, \(a+b+c=d\).</p><p>The"))
     assert search(client)[0]["tex"] == better
     assert labelled_terms()[0].grades[formula_key(better)] == 2
 
     add_page(NOTES.replace(BURIED, "W = F s + 0").replace("With momentum it reads", "Work is"))
-    assert [result["label"] for result in search(client, top=50)] == [None] * 16
+    assert {result["label"] is None for result in search(client, top=50)} == {True}
 
 
 def test_a_label_in_a_pdf_follows_its_box(add_page, client, staff_client):
@@ -132,7 +137,7 @@ def test_a_label_in_a_pdf_follows_its_box(add_page, client, staff_client):
 
 
 def test_keys_are_worked_out_again_when_their_rules_change(notes, client, staff_client):
-    mark(staff_client, search(client, top=50)[-1], grade=2)
+    mark(staff_client, buried(staff_client), grade=2)
     old = {"term_key": "old", "formula_key": "older"}
     Label.objects.update(**old, url="", reader_version=0)
     Change.objects.update(**old)
@@ -193,7 +198,7 @@ def test_the_queue_brings_first_places_first_and_drops_what_is_judged(notes, add
     search(staff_client, "variance")
 
     def waiting():
-        results = staff_client.get("/labels/queue", {"ranker": "paper"}).context["results"]
+        results = staff_client.get("/labels/queue").context["results"]
         return [(result["term"], result["place"]) for result in results[:3]]
 
     assert waiting() == [("variance", 1), (TERM, 1), ("variance", 2)]

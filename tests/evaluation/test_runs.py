@@ -18,6 +18,7 @@ from search.runtime.model_store.models import Training
 from tests.labelling import BURIED, NOTES, TERM, label, search, texs
 from tests.small_web import html
 
+pytestmark = pytest.mark.needs("libsvm", "lightgbm")  # "kinetic energy" is scored by fold models
 FIRST = r"K = \frac{1}{2} m v^2"
 NEW_TERM = "school"  # in the notes, and unknown to the shipped models
 
@@ -88,7 +89,7 @@ def test_without_the_extra_trained_terms_are_left_out_and_the_report_says_how_to
     evaluate, trained_term, monkeypatch
 ):
     monkeypatch.setitem(sys.modules, "termula_examples", None)
-    with pytest.raises(CommandError, match=r"trained on 1 term.*pip install '.\[train\]'"):
+    with pytest.raises(CommandError, match=r"Left out: 1 term.*pip install '.\[train\]'"):
         evaluate()
     label((NEW_TERM, FIRST, 2))
     report = evaluate("--no-ablation", "--trained-terms", "folds")

@@ -16,12 +16,13 @@ def _labelled(add_page):
     label((TERM, r"K = \frac12 m v^2", 2), (FRAMED, "F = -k x_0", 0))
 
 
+@pytest.mark.needs("libsvm", "lightgbm")
 def test_evaluation_grades_by_them_and_knows_that_the_term_was_trained_on():
     carry_out(run := plan_run(Plan("folds", ablation=False)))
     [framed] = (row for row in run.summary["terms"] if row["term"] == FRAMED)
     assert (framed["trained"], sorted(framed["rankers"]["learned"]["grades"])) == ("shipped", [0, 2])
     carry_out(run := plan_run(Plan("leave-out", ablation=False)))
-    assert "trained on 2 terms" in run.error
+    assert "Left out: 2 terms" in run.error
 
 
 def test_the_queue_does_not_ask_again(staff_client):

@@ -1,7 +1,11 @@
 """The shipped learned ranker, on small documents about terms that it was never trained on."""
 
+from dataclasses import replace
+
 import pytest
 
+from extraction.document import Box
+from search.formulas.readings import Reading
 from search.language.terms import Term
 from search.ranking.evidence import Query
 from search.ranking.model_set import shipped_models
@@ -13,8 +17,8 @@ DEFINITION = r"Z = \frac{\rho v L}{\mu}"
 EXAMPLE = r"Z = \frac{998 \times 3.5 \times 0.04}{0.0013} = 107477"
 
 
-def ranking(term, *texts, ranker="learned", without="", **told):
-    return list(rank(ranker, Query(Term(term), **told), hits(*texts), shipped_models(), without))
+def ranking(term, *texts, **told):
+    return list(rank("learned", Query(Term(term), **told), hits(*texts), shipped_models()))
 
 
 def first(term, *texts, **options):
@@ -72,9 +76,24 @@ def test_a_score_is_the_sum_of_its_parts_and_comes_with_reasons():
 
 
 @pytest.mark.parametrize("signal", SIGNALS["learned"])
-def test_any_signal_can_be_left_out(signal):
-    texts = (f"# Zorb number\nIt is defined as $${DEFINITION}$$", f"A zorb number, for example, is $${EXAMPLE}$$")
-    assert len(ranking("zorb number", *texts, without=signal)) == 2
+def test_a_signal_that_is_left_out_changes_the_scores(signal):
+    texts = (
+        f"# Zorb number\nThe zorb number $Z$ is defined as $${DEFINITION}$$ where $v$ is the speed.",
+        f"# Pipes\n{FILLER} So $$q = a^2 + b$$\nAn inverse zorb number, {FILLER} is $${EXAMPLE}$$",
+        r"The zorb number, a zorb number of flows, is $$\text{zorb number} = \frac{\rho u L}{\mu}$$",
+    )
+
+    boxed, *others = hits(*texts)
+    document = replace(boxed.reading.document, boxes=(Box(start=0, end=len(texts[0]), kind="definition"),))
+    found = [replace(boxed, reading=Reading.of(document)), *others]
+    query = Query(Term("zorb number"), defining_formulas=(DEFINITION,))
+
+    def scores(without):
+        ranked = rank("learned", query, found, shipped_models(), without)
+        return {each.candidate.key: each.score for each in ranked}
+
+    assert scores(signal).keys() == scores("").keys()
+    assert scores(signal) != scores("")
 
 
 def test_documents_with_no_formula_give_no_result():

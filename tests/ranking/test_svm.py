@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from libsvm import svmutil
 
 from search.evaluation.folds import folds_of
 from search.evaluation.training.svm import train_svm
@@ -8,8 +7,11 @@ from search.ranking.model_set import shipped_models
 from search.ranking.svm import ImageSvm, measure, scaled
 
 
+@pytest.mark.needs("libsvm")
 @pytest.mark.parametrize("first_is_right", [False, True])
 def test_numpy_scores_a_model_as_libsvm_does_whichever_label_comes_first(tmp_path, first_is_right):
+    from libsvm import svmutil
+
     features = np.exp(np.random.default_rng(0).normal(size=(200, 5))) * [2800, 250, 48, 0.25, 5.5]
     right = features[:, 2] > 60
     right[0] = first_is_right

@@ -1,4 +1,3 @@
-import shutil
 import threading
 from ipaddress import ip_address, ip_network
 
@@ -77,7 +76,7 @@ def test_a_name_server_that_hangs_is_given_up(make_fetcher, names):
     released.set()
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+@pytest.mark.needs("openssl")
 def test_https_needs_a_trusted_certificate_for_the_name(make_fetcher, serve, names, tmp_path, monkeypatch):
     tls, certificate = certified(tmp_path, "notes.test")
     server = serve(tls=tls)

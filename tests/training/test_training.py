@@ -4,7 +4,6 @@ import sys
 from dataclasses import replace
 from unittest.mock import patch
 
-import lightgbm
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
@@ -29,6 +28,7 @@ from tests.documents import hits
 from tests.labelling import label
 from tests.small_web import KINETIC, html
 
+pytestmark = pytest.mark.needs("libsvm", "lightgbm")
 NOTES = ("The energy is defined as $$E = m c^2$$ and so $$E = 9 \\times 10^{16}$$", "Energy: $$E = M c^2$$")
 
 
@@ -44,6 +44,8 @@ def train(*arguments):
 
 
 def test_numpy_applies_trees_as_lightgbm_does():
+    import lightgbm
+
     signals = np.random.default_rng(0).normal(size=(500, 4)).astype(np.float32)
     settings = {"objective": "cross_entropy", "verbose": -1, "use_missing": False, "num_threads": 1}
     booster = lightgbm.train(settings, lightgbm.Dataset(signals, signals[:, 0] * signals[:, 1] > 0), 20)

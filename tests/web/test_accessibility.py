@@ -60,6 +60,7 @@ def test_a_visitors_pages(site, page):
         assert findings(page) == []
 
 
+@pytest.mark.needs("libsvm", "lightgbm")
 def test_the_staffs_pages(site, staff_client, workers, live_server, page):
     label((TERM, BURIED, 2), (TERM, "y_{1} = a x + 1 b", 0))
     page.context.add_cookies([{"name": "sessionid", "value": staff_client.session.session_key, "url": live_server.url}])

@@ -9,7 +9,7 @@ from tests.labelling import BURIED, NOTES, TERM, label
 from tests.loopback import Response
 from tests.small_web import KINETIC, html
 
-RESULTS = "/?q=kinetic+energy&ranker=paper"
+RESULTS = "/?q=kinetic+energy"
 
 
 @pytest.fixture(autouse=True)
@@ -76,6 +76,7 @@ def test_labelling_and_undo_work_without_javascript(staff, live_server, browser)
         expect(first).to_have_attribute("data-key", key)
 
 
+@pytest.mark.needs("libsvm", "lightgbm")
 def test_a_run_leads_from_its_worst_term_to_that_terms_labels_on_a_phone(staff, workers, live_server, page):
     label((TERM, BURIED, 2))
     page.set_viewport_size({"width": 360, "height": 700})
@@ -99,7 +100,7 @@ def settle(page):
 
 def test_keys_stop_at_the_end_of_the_queue_and_at_ones_own_first_mark(staff, live_server, page):
     label((TERM, BURIED, 2))
-    sign_in(page, f"{live_server.url}/labels/queue?ranker=paper&top=3")
+    sign_in(page, f"{live_server.url}/labels/queue?top=3")
     expect(page.locator(".result.current")).to_have_count(1)
     page.keyboard.type("lllwjw")
     settle(page)
