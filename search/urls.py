@@ -3,7 +3,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from search.views import accounts, controls, documents, evaluation, formulas, hints, labels, results
+from search.views import accounts, controls, documents, evaluation, formulas, hints, labels, results, sheets
 from search.views.accounts import enter
 
 _IN_DOCUMENT = "documents/<int:document_id>/formulas/<int:index>"
@@ -21,16 +21,17 @@ urlpatterns = [
     path("collections/", include("search.views.collections")),
     path("documents/<int:document_id>/", documents.document, name="document"),
     *(
-        path(
-            f"documents/<int:document_id>/formulas/<int:index>/{name}.png",
-            documents.image,
-            {"picture": name},
-            name=f"{name}-image",
-        )
+        path(f"{_IN_DOCUMENT}/{name}.png", documents.image, {"picture": name}, name=f"{name}-image")
         for name in documents.PICTURES
     ),
     path("formulas/<slug:key>/", formulas.page, name="formula"),
     path("formulas/<slug:key>/formula.<slug:extension>", formulas.image, name="formula-image"),
+    path("formulas/<slug:key>/calculate", formulas.page, {"calculates": True}, name="calculate"),
+    path("formulas/<slug:key>/code", formulas.code, name="calculate-code"),
+    path("sheet/", sheets.page, name="sheet"),
+    path("sheet/add", sheets.add, name="add-to-sheet"),
+    path("sheet/change", sheets.change, name="change-sheet"),
+    path("sheet/export.<slug:extension>", sheets.export, name="export-sheet"),
     path("labels/", labels.overview, name="labels"),
     path("labels/queue", labels.queue, name="queue"),
     path("labels/term", labels.term, name="term-labels"),

@@ -82,7 +82,7 @@ def plot(equation: Equation, given: Mapping[str, str], low: float = 0, high: flo
         y, x = problem.expect_open(2)
         if invert(equation.left, equation.right, y).rest.kind is not Kind.SYMBOL:
             x, y = y, x
-        if not (mp.isfinite(low) and mp.isfinite(high) and low < high):
+        if not (max(abs(low), abs(high)) < 1e300 and high - low > 1e-300):
             raise CalculationError("The range of a plot must go from a lower number to a higher one.")
         points = []
         for point in mp.linspace(mp.mpf(str(low)), mp.mpf(str(high)), PLOT_POINTS):
@@ -94,6 +94,12 @@ def plot(equation: Equation, given: Mapping[str, str], low: float = 0, high: flo
         if not any(heights for _, heights in points):
             raise CalculationError(f"{y} has no real value for {x} from {low:g} to {high:g}.")
         return Plot(x, y, problem.declared_unit(x), problem.declared_unit(y), points)
+
+
+def working_units(equation: Equation) -> dict[str, str | None]:
+    """Those in which the formula takes each symbol when nothing converts them, as in code."""
+    problem = _Problem(equation, {})
+    return {tex: problem.declared_unit(tex) if problem.scale(tex) == 1 else "rad" for tex in equation.symbols}
 
 
 def _has_degrees(term: Term) -> bool:

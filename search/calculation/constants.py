@@ -1,4 +1,4 @@
-"""The physical constants that are offered for a symbol. Both its meaning and its unit must fit."""
+"""The physical constants that are offered for a symbol. Its meaning must fit, and so must its unit if it has one."""
 
 import re
 
@@ -34,8 +34,8 @@ _MEANINGS = {
 
 def offered(symbol: Term) -> str | None:
     """The value to offer, as it would be typed."""
-    if not (declared := symbol.declared) or not declared.unit:
-        return "e" if symbol.text == "e" and not declared else None
+    if not (declared := symbol.declared):
+        return "e" if symbol.text == "e" else None
     meaning = declared.meaning.lower().removeprefix("the ").replace("’", "'").partition(",")[0]
     for name, pattern in _MEANINGS.items():
         if re.fullmatch(pattern, meaning):

@@ -22,6 +22,12 @@ _DOT_PRODUCT = re.compile(r"(\S+) \\cdot (\S+) = .*\1 _ .*\2 _ ")
 _CONVOLUTION = re.compile(r"(?<!\S)f (?:_ { \S+ } )?\* [fg](?!\S)")
 
 
+class CapitalsError(CalculationError):
+    """A person can settle this, by saying that the `capitals` are numbers."""
+
+    capitals: tuple[str, ...] = ()
+
+
 def refuse_disguised(term: Term, scope: Scope) -> None:
     symbols, whole = term.symbols().values(), scope.whole
     is_given = any(symbol.declared and symbol.declared.meaning == GIVEN for symbol in symbols)
@@ -34,4 +40,6 @@ def refuse_disguised(term: Term, scope: Scope) -> None:
     # PA = LU, and also V = IR until one of its symbols has a meaning or a value.
     is_all_capitals = symbols and all(not symbol.declared and _CAPITAL.fullmatch(symbol.text) for symbol in symbols)
     if is_all_capitals and not any(part.kind in (Kind.DIVIDE, Kind.FUNCTION) for part in term.walk()):
-        raise CalculationError("Nothing says whether these capitals are numbers or matrices.", Cause.AMBIGUOUS)
+        error = CapitalsError("Nothing says whether these capitals are numbers or matrices.", Cause.AMBIGUOUS)
+        error.capitals = tuple(term.symbols())
+        raise error

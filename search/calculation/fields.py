@@ -35,7 +35,7 @@ def fields(equation: Equation) -> list[Field]:
     found = []
     names = [plain_name(tex) for tex in equation.symbols]
     for name, (tex, term) in zip(names, equation.symbols.items(), strict=True):
-        known = term.declared or Symbol(tex)
+        known = term.declared if term.declared and term.declared.meaning != GIVEN else Symbol(tex)
         name = name if names.count(name) == 1 else tex
         found.append(
             Field(tex, name, known.meaning, known.meaning_ja, known.unit, term.kind is Kind.ITEM, offered(term))

@@ -94,6 +94,12 @@ def read_measure(typed: str, *, is_list: bool = False) -> Measure:
     return Measure(tuple(measure.numbers[0] for measure in measures), measures[-1].unit)
 
 
+def plain_number(typed: str) -> float:
+    if (measure := read_measure(typed)).unit:
+        raise CalculationError(f'Give "{typed}" with no unit.')
+    return float(measure.numbers[0])
+
+
 def _measure(text: str) -> Measure:
     if len(text) > MAX_VALUE_LENGTH:
         raise CalculationError(f"A value may have at most {MAX_VALUE_LENGTH} characters.")
@@ -155,7 +161,10 @@ def converted(measure: Measure, symbol: Term, unit: str) -> tuple[Number, ...]:
     return tuple(number * scale + offset for number in measure.numbers)
 
 
-def constant(name: str, unit: str) -> str | None:
-    """One of Pint's constants as a value to type, if it can be in that unit."""
+def constant(name: str, unit: str | None) -> str | None:
+    """One of Pint's constants as a value to type: in that unit if it can be, or with its SI unit if none is asked."""
     quantity = _registry().Quantity(1, name)
+    if unit is None:
+        spelled = base_unit(dimension_of(name))
+        return f"{constant(name, spelled)} {spelled}"
     return f"{quantity.to(_unit(unit)).magnitude:.12g}" if quantity.is_compatible_with(_unit(unit)) else None

@@ -4,6 +4,19 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
+from django.utils.translation import gettext as _
+
+
+def with_citations(formula: dict[str, Any], absolute: Callable[[str], str], today: date) -> dict[str, Any]:
+    """For each source of a formula's details, and for the formula: its first source, or else the handbook."""
+    sources = [{**source, "citation": citation(source, absolute, today)} for source in formula["sources"]]
+    if sources:
+        return formula | {"sources": sources, "citation": sources[0]["citation"]}
+    entry = formula["handbook"]
+    credit = ". ".join(filter(None, (_("Termula handbook"), entry["note"])))
+    cited = {"title": entry["name"], "credit": credit, "link": formula["formula_page"], "number": None, "page": None}
+    return formula | {"citation": citation(cited, absolute, today)}
+
 
 def citation(source: dict[str, Any], absolute: Callable[[str], str], today: date) -> str:
     """A local document is cited by our page for it, as its path is of no use to a reader."""

@@ -6,8 +6,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from search.evaluation.trials import term_meant
@@ -22,7 +20,7 @@ from search.language.terms import Term
 from search.library.access import Audience
 from search.searches.results import label_only_data, result_data, with_corrections
 from search.views.access import staff_only
-from search.views.parameters import number
+from search.views.parameters import number, way_back
 
 _GRADES = {str(grade.value): grade.value for grade in Grade} | {"none": None}
 
@@ -55,7 +53,7 @@ def mark(request: HttpRequest) -> HttpResponse:
         if by_script:
             return HttpResponse(str(error), status=400, content_type="text/plain; charset=utf-8")
         messages.error(request, str(error))
-        return redirect(_way_back(request))
+        return redirect(way_back(request, "queue"))
     label = label_in_force(terms, key)
     result: dict[str, Any] = {"key": key, "label": None, "corrected": False}
     if seen:
@@ -64,12 +62,12 @@ def mark(request: HttpRequest) -> HttpResponse:
         result = label_only_data(latest) | ({} if label else result)
     [result] = with_controls(term, with_corrections([result]))
     if by_script:
-        reply = render(request, "search/_result.html", {"result": result, "here": _way_back(request)})
+        reply = render(request, "search/_result.html", {"result": result, "here": way_back(request, "queue")})
         reply["X-Change"] = change.pk if change else ""
         return reply
     # The result may be gone from the page that is loaded next, so that page offers the undo at its top.
     request.session["last_change"] = change and _receipt(result | {"undo": change.pk})
-    return redirect(_way_back(request))
+    return redirect(way_back(request, "queue"))
 
 
 def _receipt(result: dict[str, Any]) -> dict[str, Any]:
@@ -97,9 +95,3 @@ def _seen(given: QueryDict, key: str) -> Candidate | None:
     except Http404:
         return None
     return min(places, key=lambda place: abs(place.index - number(given.get("index"))), default=None)
-
-
-def _way_back(request: HttpRequest) -> str:
-    address = request.POST.get("next", "")
-    is_ours = address.startswith("/") and address.isprintable() and url_has_allowed_host_and_scheme(address, None)
-    return address if is_ours else reverse("queue")

@@ -5,11 +5,14 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.http import HttpRequest, QueryDict
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from search.language.framing import QueryError
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.searches.filters import Filters, read_filters
+from search.searches.formula_details import Reference
 from search.searches.options import MOST_RESULTS, ONLY_CHOICES, SCOPES, Options
 from search.searches.results import for_visitors
 from search.views.access import audience
@@ -43,6 +46,17 @@ def number(text: str | None) -> int:
     with suppress(forms.ValidationError):
         return int(NUMBER.clean(text))
     return 0
+
+
+def reference_of(key: str, given: QueryDict) -> Reference:
+    return Reference(key, number(given.get("document")), number(given.get("index")), given.get("concept", ""))
+
+
+def way_back(request: HttpRequest, otherwise: str) -> str:
+    """The page that a form was sent from, if it is one of ours, or else the route of that name."""
+    address = request.POST.get("next", "")
+    is_ours = address.startswith("/") and address.isprintable() and url_has_allowed_host_and_scheme(address, None)
+    return address if is_ours else reverse(otherwise)
 
 
 def visible_to(request: HttpRequest, results: list[dict[str, Any]]) -> list[dict[str, Any]]:

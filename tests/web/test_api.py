@@ -13,6 +13,7 @@ from openapi_spec_validator import validate
 
 from search.accounts.models import Token
 from search.collections import store
+from search.formulas.keys import formula_key
 from search.ingest.samples import FOLDER
 from tests.small_web import KINETIC
 
@@ -154,3 +155,18 @@ def test_a_command_makes_links_without_loading_the_api(tmp_path):
     )
     environment = os.environ | {"DJANGO_SETTINGS_MODULE": "search.settings", "TERMULA_HOME": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "set()\n"
+
+
+def test_fields_make_the_results_compact(client, held, add_page):
+    add_page(KINETIC)
+    [first, *_] = client.get("/api/search?q=kinetic+energy&fields=tex,+title").json()["results"]
+    assert first == {"tex": r"K = \frac{1}{2} m v^2", "title": "Mechanics"}
+    assert "“titel”" in held(client.get("/api/search?q=kinetic+energy&fields=titel"), 400)["error"]
+
+
+def test_a_handbook_formula_and_a_calculation_follow_the_schema(client, held, configure):
+    configure(handbook=True)
+    formula = held(client.get(f"/api/formulas/{formula_key('F = ma')}"))
+    assert (formula["handbook"]["concept"], formula["sources"]) == ("newtons-second-law", [])
+    answer = held(client.get("/api/calculate", {"formula": formula["key"], "m": "2000 g", "a": 3}))
+    assert (answer["values"], answer["unit"]) == ([6], "N") and "model" in answer["notes"][-1]

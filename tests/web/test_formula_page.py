@@ -73,12 +73,17 @@ def test_an_unsure_reading_is_shown_as_printed_and_cannot_be_taken_away(client, 
         assert page.css(".formula img.original") and page.css(".sentence img.original, .result > .formula img")
         assert not page.css("main svg") and "Copy TeX" not in page.html
     assert client.get(f"{KINETIC_PAGE}formula.svg").status_code == 404
+    page = parsed(client, f"{KINETIC_PAGE}calculate", m=2, v=3)
+    assert not page.css("output") and page.css_first(".snippet pre").text().startswith("% An uncertain reading")
+    assert not parsed(client, f"{KINETIC_PAGE}code").css("pre")
+    compact = client.get("/api/search", {"q": "kinetic energy", "ranker": "paper", "fields": "tex"}).json()
+    assert compact["results"][0]["sure"] is False
     assert "frac" not in client.get("/export.md", {"q": "kinetic energy", "ranker": "paper"}).text
 
 
 def test_the_formula_downloads_as_svg_and_png(client, add_page):
     add_page(KINETIC)
-    svg, png = (client.get(link.attributes["href"]) for link in parsed(client, KINETIC_PAGE).css("a[download]"))
+    _, svg, png = (client.get(link.attributes["href"]) for link in parsed(client, KINETIC_PAGE).css("a[download]"))
     assert ElementTree.fromstring(svg.content).tag == "{http://www.w3.org/2000/svg}svg"
     assert Image.open(io.BytesIO(png.content)).width > 200
     assert all(reply["Content-Disposition"].startswith("attachment") for reply in (svg, png))

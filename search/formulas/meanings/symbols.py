@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from extraction.tex.normal import normal_form
@@ -31,6 +32,9 @@ _WORD = re.compile(r"\\(?:text(?:rm|it|bf|sf|tt)?|mbox|mathrm|operatorname\*?|ma
 _SCRIPT_OR_WORD = re.compile(rf"_\s*(?:{_GROUP}|{_WORD.pattern})|({_WORD.pattern})")
 _PIECE = re.compile(rf"\\(?:begin|end)\{{\w+\}}|_(?!\{{[^{{}}]*=){_GROUP}|\\(?:{_DRESSES}){_GROUP}|\\[A-Za-z]+|.")
 _NAMED_BY_SCRIPT = re.compile(r"_|\^\{(?:\\prime|\*|\\ast|\\star|\()")
+_ONE_SYMBOL = re.compile(rf"(?:\\Delta ?)?{_BASE}(?:_{_GROUP})?(?:\^\{{(?:\\prime|\*|\\ast|\\star)\}})?")
+# What every reader knows: π, operators, number sets, the e of a power, and probability and expectation.
+_CONVENTIONAL = re.compile(r"\\(?:pi|nabla|odot|otimes|oplus|circ|mathbb)(?![a-z])|e\^|[PE](?:\\left)?[(\[]")
 _LETTER_NAME = re.compile(rf"\\(?:var)?({_GREEK_NAMES}) ?")
 _FONT = re.compile(r"\\(?:mathbf|boldsymbol|mathcal|vec)\{([^{}]*)\}")
 _TIMES = re.compile(r"\\times ?")
@@ -109,3 +113,27 @@ class UsedSymbols:
                 return start
             start = self._form.find(symbol + followed_by, start + 1)
         return None
+
+    def place_of(self, symbol: str) -> int | None:
+        """Also of a function that is named without its arguments, or with other ones."""
+        place, name = self.position(symbol), function_name(symbol)
+        return self.position(name, followed_by="(") if place is None and name else place
+
+    def symbols(self) -> dict[str, int]:
+        """Those that call for a meaning, each with its first place. An index or a differential's d does not."""
+        has_calculus = re.search(r"\\o?i+nt|\\frac\{d", self._form)
+        passed_over = {*re.findall(r"_\{([a-z])=", self._form), *("d" if has_calculus else "")}
+        found: dict[str, int] = {}
+        end = 0
+        for start in sorted(self._starts):
+            if start >= end and (symbol := _ONE_SYMBOL.match(self._form, start)):
+                end = symbol.end()
+                if symbol[0] not in passed_over and not _CONVENTIONAL.match(self._form, start):
+                    found.setdefault(symbol[0], start)
+        return found
+
+    def explained(self, named: Iterable[str]) -> list[str]:
+        """Those of `symbols` that one of the names stands for."""
+        named = set(named)
+        places = {self.place_of(name) for name in named}
+        return [symbol for symbol, place in self.symbols().items() if symbol in named or place in places]

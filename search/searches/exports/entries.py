@@ -6,11 +6,12 @@ from datetime import date
 from typing import Any
 from urllib.parse import quote
 
+from django.utils.translation import gettext as _
+
 from search.searches.citations import place_in_source
 from search.searches.sentences import Part
 
 DOUBTFUL = "No likely formula was found. These are the nearest, and are probably not what you want."
-UNSURE = "This formula could not be read for certain. See it in its source."
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,8 @@ class Entry:
     title: str
     sentence: list[Part]
     tex: str | None
-    meanings: list[dict[str, str]]
+    notes: list[list[Part]]
+    meanings: list[tuple[str, str]]
     address: str
     remarks: str
 
@@ -49,10 +51,35 @@ class Export:
                 title=result["title"],
                 sentence=result["sentence"],
                 tex=result["tex"] if result["sure"] else None,
-                meanings=result["meanings"],
+                notes=list(self._notes(result)),
+                meanings=[(each["symbol"], _explanation(each, result)) for each in result["meanings"]],
                 address=quote(self.absolute(result["link"]), safe="/:?=&#%+,;@"),
                 remarks=", ".join(filter(None, (*place_in_source(result), result["credit"]))),
             )
+
+    def _notes(self, result: dict[str, Any]) -> Iterator[list[Part]]:
+        if not result["sure"]:
+            yield [{"text": _("This formula could not be read for certain. See it in its source.")}]
+            if image := result.get("original_image"):
+                yield [{"text": _("As printed: %s") % self.absolute(image)}]
+        if not result.get("handbook") and any(each.get("source") == "handbook" for each in result["meanings"]):
+            yield [{"text": _("The handbook that comes with Termula was written by a model.")}]
+        if entry := result.get("handbook"):
+            if entry["when"]:
+                yield text_parts(_("It holds for: %s") % entry["when"])
+            yield [{"text": f"{_('From the Termula handbook.')} {entry['note'] or ''}".strip()}]
+
+
+def _explanation(meaning: dict[str, Any], result: dict[str, Any]) -> str:
+    origins = {"handbook": _("from the handbook"), "sources": _("from other sources")}
+    origin = None if result.get("handbook") else origins.get(meaning.get("source", ""))
+    remarks = ", ".join(filter(None, (meaning.get("unit"), origin)))
+    return f"{meaning['meaning']} ({remarks})" if remarks else meaning["meaning"]
+
+
+def text_parts(text: str) -> list[Part]:
+    """The handbook's words, with TeX between dollar signs."""
+    return [{"tex" if place % 2 else "text": piece} for place, piece in enumerate(text.split("$")) if piece]
 
 
 def on_one_line(text: str) -> str:

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from search.language.folding import has_cjk
-from search.searches.exports.entries import UNSURE, Entry, Export, on_one_line
+from search.searches.exports.entries import Entry, Export, on_one_line
 from search.searches.exports.harmless import harmless_tex
+from search.searches.sentences import Part
 
 _OPENING = r"""% !TeX program = lualatex
 \documentclass{article}
@@ -57,10 +58,14 @@ def as_latex(export: Export) -> str:
 
 
 def _blocks(entry: Entry) -> Iterator[str]:
-    sentence = "".join(_formula(part["tex"]) if "tex" in part else _text(part["text"]) for part in entry.sentence)
-    yield f"{sentence.strip()}\n{_formula(entry.tex, display=True) if entry.tex else UNSURE}"
-    yield "; ".join(f"{_formula(each['symbol'])}: {_text(each['meaning'])}" for each in entry.meanings)
+    yield f"{_prose(entry.sentence)}\n{_formula(entry.tex, display=True) if entry.tex else ''}".strip()
+    yield from map(_prose, entry.notes)
+    yield "; ".join(f"{_formula(symbol)}: {_text(meaning)}" for symbol, meaning in entry.meanings)
     yield ", ".join(filter(None, (rf"Source: \url{{{entry.address}}}", _text(entry.remarks))))
+
+
+def _prose(parts: list[Part]) -> str:
+    return "".join(_formula(part["tex"]) if "tex" in part else _text(part["text"]) for part in parts).strip()
 
 
 def _formula(tex: str, *, display: bool = False) -> str:

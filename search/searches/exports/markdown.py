@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from search.searches.exports.entries import UNSURE, Entry, Export, on_one_line
+from search.searches.exports.entries import Entry, Export, on_one_line
 from search.searches.exports.harmless import harmless_tex
+from search.searches.sentences import Part
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&$#|~{}!^]|(?<=^)[-+=:]|(?<=\d)[.)](?= |$)")
 # A reader that knows no mathematics takes these for a tag, a link or code. A space changes nothing for TeX.
@@ -20,12 +21,15 @@ def as_markdown(export: Export) -> str:
 
 
 def _blocks(entry: Entry) -> Iterator[str]:
-    yield "".join(
-        _formula(part["tex"], "$") if "tex" in part else _text(part["text"]) for part in entry.sentence
-    ).strip()
-    yield _formula(entry.tex, "$$") if entry.tex else UNSURE
-    yield "\n".join(f"- {_formula(each['symbol'], '$')}: {_text(each['meaning'])}" for each in entry.meanings)
+    yield _prose(entry.sentence)
+    yield _formula(entry.tex, "$$") if entry.tex else ""
+    yield from map(_prose, entry.notes)
+    yield "\n".join(f"- {_formula(symbol, '$')}: {_text(meaning)}" for symbol, meaning in entry.meanings)
     yield ", ".join(filter(None, (f"Source: <{entry.address}>", _text(entry.remarks))))
+
+
+def _prose(parts: list[Part]) -> str:
+    return "".join(_formula(part["tex"], "$") if "tex" in part else _text(part["text"]) for part in parts).strip()
 
 
 def _formula(tex: str, dollars: str) -> str:

@@ -50,6 +50,7 @@ urlpatterns = [
     path("", RedirectView.as_view(pattern_name="api-schema")),
     path("openapi.json", door, name="api-schema"),
     path("search", door, name="api-search"),
+    path("calculate", door, name="api-calculate"),
     path("formulas/<str:key>", door, name="api-formula"),
     path("documents", door, name="api-documents"),
     path("documents/<int:document_id>", door, name="api-document"),

@@ -15,6 +15,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer
 from pydantic import ValidationError as BodyError
 
+from search.calculation.terms import CalculationError
 from search.collections.store import summaries
 from search.ingest.imports import add
 from search.ingest.items import uploaded_item, web_item
@@ -23,8 +24,9 @@ from search.ingest.removal import SAMPLES_STAY, remove
 from search.library.access import audience_of, listed_documents, visible_documents
 from search.library.models import Document
 from search.library.successors import successor
+from search.searches.calculations import calculation
 from search.searches.catalogue import described, find_documents, formulas_in
-from search.searches.formula_details import formula_details
+from search.searches.formula_details import Reference, formula_details
 from search.searches.search import QueryError, respond
 from search.views.access import audience
 from search.views.api import queries, shapes
@@ -62,21 +64,41 @@ def description(request: HttpRequest) -> HttpResponse:
 @api.get("search", response=_replies(shapes.Search, 400), operation_id="search")
 def search(request: HttpRequest, given: Query[queries.Search]) -> HttpResponse:
     """Find the formulas of a term, or a formula. The answer comes once the search has ended."""
+    names = given.fields.replace(",", " ").split()
     try:
+        if unknown := [name for name in names if name not in shapes.Result.model_fields]:
+            raise QueryError(_("A result has no field “%s”. /api/openapi.json lists those it has.") % unknown[0][:40])
         found = respond(given.q, options_of(request))
     except QueryError as error:
         return JsonResponse({"query": given.q, "results": [], "warnings": [], "error": str(error)}, status=400)
-    return JsonResponse({**found, "results": visible_to(request, found["results"])})
+    results = visible_to(request, found["results"])
+    return JsonResponse({**found, "results": [_compact(result, names) for result in results] if names else results})
+
+
+def _compact(result: dict[str, Any], names: list[str]) -> dict[str, Any]:
+    """A guess never passes for a sure reading, however few fields are asked for."""
+    return {name: result.get(name) for name in names} | (
+        {"sure": False} if "tex" in names and not result["sure"] else {}
+    )
+
+
+@api.get("calculate", response=_replies(shapes.Calculation, 400), operation_id="calculate")
+def calculate(request: HttpRequest, formula: str) -> HttpResponse:
+    """Solve a formula, given as TeX, a term or a key. Each other parameter is a symbol's value, such as `m=2 kg`."""
+    if twice := [name for name, texts in request.GET.lists() if len(texts) > 1]:
+        raise CalculationError(_("%s is given twice.") % twice[0])
+    given = {name: str(text) for name, text in request.GET.items() if name != "formula"}
+    return JsonResponse(calculation(formula, given, audience(request)))
 
 
 @api.get("formulas/{key}", response=_replies(shapes.Formula, 404), operation_id="getFormula")
-def formula(request: HttpRequest, key: str) -> HttpResponse:
-    """A formula, with every source that states it. A result or a document gives its key."""
-    if details := formula_details(key, audience(request)):
+def formula(request: HttpRequest, key: str, concept: str = "") -> HttpResponse:
+    """A formula, with every source that states it. Where concepts of the handbook share it, `concept` picks one."""
+    if details := formula_details(Reference(key, concept=concept), audience(request)):
         return JsonResponse(visible_to(request, [details])[0])
     if edited := successor(key, visible_documents(audience(request))):
         return redirect("api-formula", edited)
-    raise HttpError(404, _("No document in the library states a formula with this key."))
+    raise HttpError(404, _("Neither a document nor the handbook states a formula with this key."))
 
 
 @api.get("documents", response=_replies(shapes.Documents, 400), operation_id="listDocuments")
@@ -155,7 +177,7 @@ def _refuse(request: HttpRequest, error: Any) -> HttpResponse:
             return refusal(request, 401, "", needed)
         case HttpError():
             return refusal(request, error.status_code, "", str(error))
-        case QueryError():
+        case QueryError() | CalculationError():
             return refusal(request, 400, "", str(error))
         case ValidationError() | BodyError():
             first = (error.errors() if isinstance(error, BodyError) else error.errors)[0]

@@ -34,6 +34,7 @@ class Search(Filtered):
     only: SkipValidation[Only | None] = Field(None, description="Read one format.")
     scope: SkipValidation[Scope | None] = Field(None, description="Leave out local files, or ask no outside source.")
     top: SkipValidation[int] = Field(10, description=f"How many results, from 1 to {MOST_RESULTS}.")
+    fields: str = Field("", description="Give only these fields of each result, such as `tex,title,link`.")
 
 
 class Documents(Filtered):

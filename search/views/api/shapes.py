@@ -68,6 +68,18 @@ class Stated(Source, Reading):
     display: bool = Field(description="Whether it stands on a line of its own.")
 
 
+class Handbook(BaseModel):
+    """The handbook's entry for a formula. A model wrote it."""
+
+    concept: str
+    name: str
+    role: str | None
+    about: str | None
+    when: str | list[str] | None = Field(description="The conditions under which it holds.")
+    checks: list[str] = Field(description="The automatic checks that the concept passed.")
+    note: str | None
+
+
 class Known(Reading):
     key: Key
     corrected: bool = Field(description="Whether staff have corrected the TeX.")
@@ -75,6 +87,7 @@ class Known(Reading):
     png: str | None
     document_count: int
     names: list[Name] = []
+    handbook: Handbook | None = None
 
 
 class Label(BaseModel):
@@ -88,18 +101,6 @@ class Label(BaseModel):
     author: str = Field("", description="For staff only.")
 
 
-class Handbook(BaseModel):
-    """The handbook's entry for a formula. A model wrote it."""
-
-    concept: str
-    name: str
-    role: str | None
-    about: str | None
-    when: str | list[str] | None = Field(description="The conditions under which it holds.")
-    checks: list[str] = Field(description="The automatic checks that the concept passed.")
-    note: str | None
-
-
 class Result(Stated, Known):
     score: float | None = Field(description="Higher is better. Null for a formula that only a label has put here.")
     confidence: float = Field(description="The reader's, from 0 to 1.")
@@ -110,7 +111,6 @@ class Result(Stated, Known):
     likelihood: float | None = Field(description="The learned ranker's estimate that this is a right answer.")
     sources: list[Source]
     label: Label | None
-    handbook: Handbook | None = None
     match: str = Field("same", description="For a formula query.", json_schema_extra={"enum": [*MATCH_WORDS]})
 
 
@@ -148,7 +148,27 @@ class Statement(Stated):
     page_image: str | None = Field(description="The PDF's page, with the formula marked.")
 
 
+class OtherFormula(BaseModel):
+    tex: str
+    role: str
+    when: str
+    formula_page: str
+
+
+class Calculation(BaseModel):
+    symbol: str
+    values: list[float] = Field(description="Every real solution.")
+    unit: str | None
+    understood: str = Field(description="The formula as it was read, in TeX.")
+    notes: list[str]
+    formula: dict[str, str] = Field({}, description="For a term or a key: its `tex`, `key`, `title` and `link`.")
+
+
 class Formula(Known):
+    document: int | None = Field(description="The document that a page was reached from. Null here.")
+    index: int | None
+    other_formulas: list[OtherFormula] = Field(description="Of the same concept in the handbook.")
+    other_concepts: list[dict[str, str]] = Field(description="The `concept` and `name` of others that state it.")
     mathml: str | None
     svg: str | None
     sources: list[Statement]
