@@ -11,19 +11,25 @@ from itertools import groupby
 from extraction.builder import DocumentBuilder
 from extraction.document import Document
 from extraction.errors import LimitError
-from extraction.pdf.blocks import Block, read_blocks
+from extraction.pdf.blocks import Block
 from extraction.pdf.content import read_marks
 from extraction.pdf.damage import Damage
 from extraction.pdf.flow import without_overlays, write_blocks
+from extraction.pdf.folios import Folio, page_labels
 from extraction.pdf.fonts import Fonts
 from extraction.pdf.objects import ParsedPdf
+from extraction.pdf.page import read_page
 from extraction.pdf.pieces import Prose
 from extraction.pdf.source import open_for_parsing
+from extraction.pdf.symbols import UNREAD_CJK
 
 __all__ = ["read_pdf"]
 
 _log = logging.getLogger(__name__)
 _WHEN_DAMAGED = 0.5  # no reading of such a page is sure
+_MOSTLY_TURNED = 2  # times as many glyphs as are level
+_SHORTEST_TITLE, _LONGEST_TITLE = 3, 80  # characters
+_UNMAPPED_RUN = 2  # characters in a row
 _NOT_A_TITLE = re.compile(
     r"^(untitled|microsoft |powerpoint|slide ?\d|title$|document\d*$|about:)"
     r"|\.(pdf|dvi|tex|docx?|pptx?|odt|ps|html?|key)$|^\S*[_/\\]\S*$|^\W*$|プレゼンテーション$",
@@ -33,7 +39,7 @@ _NOT_A_TITLE = re.compile(
 
 def read_pdf(data: bytes, *, pages: Iterable[int] | None = None) -> Document:
     """Convert a PDF, or only the given pages of it, counted from 1. Raises ExtractionError if it cannot be opened."""
-    parsed, count, size, title = open_for_parsing(data)
+    parsed, count, size, title, labels = open_for_parsing(data)
     numbers = range(1, count + 1) if pages is None else sorted({n for n in pages if 1 <= n <= count})
     builder = DocumentBuilder()
     with closing(_Pages(parsed)) as reader:
@@ -41,6 +47,7 @@ def read_pdf(data: bytes, *, pages: Iterable[int] | None = None) -> Document:
         for warning in reader.warnings():
             builder.warn(warning)
         damaged = set(reader.damaged)
+        folios = dict(reader.folios)
         if _NOT_A_TITLE.search(title):
             title = reader.largest_text()
     document = builder.build("pdf", title, page_count=count, page_size=(round(size[0], 2), round(size[1], 2)))
@@ -48,7 +55,7 @@ def read_pdf(data: bytes, *, pages: Iterable[int] | None = None) -> Document:
         replace(each, confidence=min(each.confidence, _WHEN_DAMAGED)) if each.page in damaged else each
         for each in document.formulas
     )
-    return replace(document, formulas=tuple(formulas))
+    return replace(document, formulas=tuple(formulas), page_labels=page_labels(folios, labels))
 
 
 class _Pages:
@@ -57,7 +64,9 @@ class _Pages:
         self._fonts = Fonts(document)
         self._first: list[Block] | None = None
         self._without_text: list[int] = []
+        self._unmapped: list[int] = []
         self._failed: list[int] = []
+        self.folios: dict[int, list[Folio]] = {}
         self._damage = Damage()
         self.damaged: list[int] = []
         self._past_limit: defaultdict[str, list[int]] = defaultdict(list)
@@ -67,12 +76,15 @@ class _Pages:
 
     def _blocks(self, number: int) -> list[Block]:
         blocks: list[Block] = []
+        self.folios[number] = []
         try:
             marks = read_marks(page := self._document.page(number), self._fonts)
-            if len(marks.turned_text) > 2 * len(marks.glyphs):
+            if len(marks.turned_text) > _MOSTLY_TURNED * len(marks.glyphs):
                 blocks = [Block(number, [Prose("".join(marks.turned_text))], 0)]
             elif marks.glyphs:
-                blocks = read_blocks(marks, number)
+                blocks, self.folios[number] = read_page(marks, number)
+                if any(UNREAD_CJK * _UNMAPPED_RUN in block.key for block in blocks):
+                    self._unmapped.append(number)
             elif marks.has_pictures or marks.drawings:
                 self._without_text.append(number)
             if self._damage.touches(page):
@@ -88,15 +100,25 @@ class _Pages:
         return blocks
 
     def largest_text(self) -> str:
-        blocks = [block for block in (self._blocks(1) if self._first is None else self._first) if len(block.key) > 2]
+        blocks = [
+            block
+            for block in (self._blocks(1) if self._first is None else self._first)
+            if len(block.key) >= _SHORTEST_TITLE
+        ]
         largest = max(blocks, key=lambda block: round(block.size), default=None)
-        if largest is None or not (largest.level or len(largest.key) < 80):
+        if largest is None or not (largest.level or len(largest.key) < _LONGEST_TITLE):
             return ""
-        return "".join(piece.text if isinstance(piece, Prose) else f"${piece.tex}$" for piece in largest.pieces)
+        return "".join(
+            piece.text if isinstance(piece, Prose) else f"${piece.tex}$"
+            for piece in largest.pieces
+            if isinstance(piece, Prose) or piece.tex
+        )
 
     def warnings(self) -> Iterator[str]:
         if self._without_text:
             yield f"No text layer on {_page_list(self._without_text)}: scans and pictures are not read."
+        if self._unmapped:
+            yield f"A font on {_page_list(self._unmapped)} does not say which characters it shows: that text is lost."
         if self._failed:
             yield f"Could not read {_page_list(self._failed)}."
         if self.damaged:

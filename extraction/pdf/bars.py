@@ -18,6 +18,8 @@ _REACH = 24  # points searched above and below a bar
 _RADICAL_JOINT = 0.3  # em between a radical's tip and its bar
 _INK_OVERLAP = 0.1  # em by which a glyph may cross its bar
 _SPARE_LINE = 0.5  # em by which an overline may be longer than what it covers
+_SHORTEST_HEADING = 2.5  # em
+_WORD_SPACE = 0.4  # em
 _LONGEST_LINE = 20  # em, of an overline or an underline
 _SHORTEST_WORD = 3  # letters
 _INDEX_CLEARANCE = 0.1  # share of the radical's width, left free to the right of an index
@@ -34,6 +36,8 @@ def build_on_bar(sheet: Sheet, bar: Rule, radicals: list[Node]) -> bool:
         if abs(radical.right - bar.left) < near and abs(radical.top - bar.top) < near and radical in sheet:
             return _root(sheet, bar, radical)
     over, under = nearest_row(sheet, bar, -1), nearest_row(sheet, bar, 1)
+    if under and _runs_on(sheet, under, bar):
+        under = None
     if over and under and _is_fraction(sheet, bar, over, under):
         fraction = sheet.collapse(Kind.FRACTION, "", (over, under), [bar], over)
         fraction.y, fraction.centred, fraction.size = bar.y, True, max(over.size, under.size)
@@ -76,9 +80,18 @@ def _is_fraction(sheet: Sheet, bar: Rule, over: Row, under: Row) -> bool:
         and max(abs(over.middle - middle), abs(under.middle - middle)) < _OFF_CENTRE * size
         and bar.width - max(over.width, under.width) < _SPARE_BAR * size
         and sheet.are_consecutive(over.nodes + under.nodes)
+        and not sheet.is_barred(middle, over.bottom, bar.top)
         and not (_has_cells(over) and _has_cells(under))
         and not (bar.width > _LONG_BAR * size and (_has_cells(over) or _has_cells(under)))
     )
+
+
+def _runs_on(sheet: Sheet, row: Row, bar: Rule) -> bool:
+    """Under an underlined heading, the text carries on past the end of the rule."""
+    following = next(sheet.onwards(row.nodes[-1], 1), None)
+    if following is None or following.y != row.y or following.role not in (Role.LETTER, Role.CJK):
+        return False
+    return bar.width > _SHORTEST_HEADING * row.size and abs(following.left - row.right) < _WORD_SPACE * row.size
 
 
 def _covers(bar: Rule, row: Row) -> bool:
@@ -121,6 +134,9 @@ def _root(sheet: Sheet, bar: Rule, radical: Node) -> bool:
 
     corner = sheet.within(radical.left - radicand.size, radical.top - radicand.size, radical.right, radical.bottom)
     index = [node for node in corner if node is not radical and is_index(node)]
+    index = [
+        node for node in index if abs(node.y - index[-1].y) < _INK_OVERLAP * radicand.size
+    ]  # not a power before it
     index = index if sheet.are_consecutive([*index, radical, *inside]) else []
     if any(node.right > radical.left + _INDEX_TUCK * radical.width for node in index):
         sheet.collapse(Kind.ROOT, "", (radicand, one_row(index)), [bar, radical], radicand)

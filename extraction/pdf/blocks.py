@@ -2,19 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 from extraction.boxes import box_kind
-from extraction.document import BoxKind
-from extraction.pdf.columns import split_columns
-from extraction.pdf.displays import Display, find_displays
-from extraction.pdf.doubts import doubt_drawn_symbols, doubt_torn_rows
+from extraction.document import SURE_CONFIDENCE, BoxKind
+from extraction.pdf.displays import Display
 from extraction.pdf.habits import Habits
 from extraction.pdf.lines import Line, read_line
-from extraction.pdf.margins import without_margins
-from extraction.pdf.model import Marks, Role, Rule
-from extraction.pdf.pieces import Math, Prose, formula, paragraph_pieces
-from extraction.pdf.structures import build_rows
+from extraction.pdf.model import MOST_STRAYS, Marks, Node, Role
+from extraction.pdf.pieces import Math, Prose, Setting, formula, paragraph_pieces
+from extraction.pdf.tears import second_reading
 
 _PARAGRAPH_PITCH = 1.25  # times the column's usual distance between baselines
 _PARAGRAPH_INDENT = 0.7  # em
@@ -22,7 +19,6 @@ _SHORT_LINE = 4.0  # em
 _HEADING_RATIO = 1.12  # em
 _LONGEST_HEADING = 16  # words
 
-_MOST_STRAYS = 400  # rules and drawings that are looked at
 _PITCH_QUANTILE = 1 / 3  # of the distances between full lines, which is the usual one
 _MARGIN_QUANTILE = 0.9  # of the ends of the lines, which is the right margin
 _FULL_LINE = 3  # words
@@ -71,25 +67,15 @@ class Block:
     key: str = field(init=False)
 
     def __post_init__(self) -> None:
-        self.key = "".join("".join(p.text if isinstance(p, Prose) else p.tex for p in self.pieces).split())
+        self.key = "".join(
+            "".join(p.text if isinstance(p, Prose) else p.tex or str(p.bbox) for p in self.pieces).split()
+        )
 
 
-def read_blocks(marks: Marks, page: int) -> list[Block]:
-    rows, rules = build_rows(marks)
-    doubt_torn_rows(rows)
-    doubt_drawn_symbols(rows, marks.drawings[:_MOST_STRAYS])
-    habits = Habits.of(rows)
-    lines = without_margins([read_line(row, habits) for row in rows], marks, habits)
-    strays = rules + (marks.drawings + marks.uprights)[:_MOST_STRAYS]
-    blocks: list[Block] = []
-    for column in split_columns(lines):
-        blocks += _column_blocks(column, find_displays(column, marks, rules), page, habits, marks, strays)
-    return blocks
-
-
-def _column_blocks(
-    column: list[Line], items: list[Line | Display], page: int, habits: Habits, marks: Marks, strays: list[Rule]
+def column_blocks(
+    column: list[Line], items: list[Line | Display], page: int, marks: Marks, setting: Setting
 ) -> list[Block]:
+    habits = setting.habits
     pitches = sorted(b.row.y - a.row.y for a, b in pairwise(column) if a.words > _FULL_LINE and b.words > 1)
     pitch = (
         min(pitches[int(len(pitches) * _PITCH_QUANTILE)], _WIDEST_PITCH * habits.size)
@@ -108,10 +94,10 @@ def _column_blocks(
     previous: list[Line] | Display | None = None
     for group in groups:
         if isinstance(group, Display):
-            blocks.append(_display_block(group, page, habits, strays))
+            blocks.append(_display_block(group, page, setting))
         else:
             first = group[0]
-            block = Block(page, paragraph_pieces(group, habits, strays), first.row.size, box=_box_opened(first, habits))
+            block = Block(page, paragraph_pieces(group, setting), first.row.size, box=_box_opened(first, habits))
             block.level = None if block.box else _heading_level(group, habits, marks)
             block.ends_proof = _ends_proof(group[-1], marks)
             block.italic = _is_italic(group)
@@ -156,8 +142,9 @@ def _same_paragraph(lines: list[Line], line: Line, pitch: float, right: float, h
 
 
 def _is_bold(line: Line, habits: Habits) -> bool:
-    letters = [n for s in line.stretches if not s.is_math for n in s.nodes if n.role in (Role.LETTER, Role.CJK)]
-    return len(letters) > 1 and all(map(habits.is_bold, letters))
+    letters = (n for s in line.stretches if not s.is_math for n in s.nodes if n.role in (Role.LETTER, Role.CJK))
+    first = list(islice(letters, 2))
+    return len(first) > 1 and all(map(habits.is_bold, chain(first, letters)))
 
 
 def _is_italic(lines: list[Line]) -> bool | None:
@@ -177,7 +164,7 @@ def _ends_proof(line: Line, marks: Marks) -> bool:
         rule.left > row.right
         and abs(rule.bottom - row.y) < _SQUARE_OFF_BASELINE * row.size
         and _SMALLEST_SQUARE < (rule.bottom - rule.top) / row.size < _LARGEST_SQUARE
-        for rule in marks.uprights[:_MOST_STRAYS]
+        for rule in marks.uprights[:MOST_STRAYS]
     )
 
 
@@ -195,13 +182,10 @@ def _box_opened(line: Line, habits: Habits) -> BoxKind | None:
 
 def _heading_level(lines: list[Line], habits: Habits, marks: Marks) -> int | None:
     first = lines[0]
+    if len(lines) > _TALLEST_HEADING or sum(line.words for line in lines) > _LONGEST_HEADING or not first.words:
+        return None
     letters = sum(node.role in (Role.LETTER, Role.CJK) for node in first.nodes)
-    if (
-        len(lines) > _TALLEST_HEADING
-        or sum(line.words for line in lines) > _LONGEST_HEADING
-        or letters < 2
-        or not first.words
-    ):
+    if letters < 2:
         return None
     ratio, numbered = first.row.size / habits.size, _SECTION_NUMBER.match(first.text)
     slide_title = (
@@ -234,8 +218,20 @@ def _heading_level(lines: list[Line], habits: Habits, marks: Marks) -> int | Non
     )
 
 
-def _display_block(display: Display, page: int, habits: Habits, strays: list[Rule]) -> Block:
+def _display_block(display: Display, page: int, setting: Setting) -> Block:
     *rows, last = (line.nodes for line in display.lines)
-    ends_proof = len(last) > 1 and last[-1].text in _PROOF_END and last[-1].left - last[-2].right > habits.size
-    math = formula([*rows, last[:-1] if ends_proof else last], habits, strays, display=True, number=display.number)
-    return Block(page, [math], habits.size, runs_on=True, ends_proof=ends_proof)
+    size = setting.habits.size
+    ends_proof = len(last) > 1 and last[-1].text in _PROOF_END and last[-1].left - last[-2].right > size
+    math = formula([*rows, last[:-1] if ends_proof else last], setting, display=True, number=display.number)
+    if math.tex and math.confidence < SURE_CONFIDENCE and not ends_proof:
+        rows = [_read_by_place(line, setting) for line in display.lines]
+        other = formula(rows, setting, display=True, number=display.number)
+        math = other if other.confidence >= SURE_CONFIDENCE else math
+    return Block(page, [math], size, runs_on=True, ends_proof=ends_proof)
+
+
+def _read_by_place(line: Line, setting: Setting) -> list[Node]:
+    """A row that was torn from another stays as it is, since reading it again would only forget that."""
+    is_whole = line.row in setting.layout.untorn
+    row = second_reading(setting.layout, [line.row], setting.habits) if is_whole else None
+    return read_line(row, setting.habits).nodes if row else line.nodes

@@ -17,12 +17,13 @@ from extraction import limits
 from extraction.document import Rectangle
 from extraction.pdf.drawn import add_drawn_symbols
 from extraction.pdf.fonts import Font, Fonts
-from extraction.pdf.model import GUESSED, Marks, Node, Style
+from extraction.pdf.model import GUESSED, Marks, Node, Rule, Style
 from extraction.pdf.objects import is_stream, stream_data
 from extraction.pdf.paths import Path, record_box, record_path
 from extraction.pdf.syntax import INSTRUCTION, SHOWN, BadOperandsError, as_matrix, last_numbers, unescape, unhex
 
 _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
+_BACKSLASH = ord("\\")
 _NAME_ESCAPE = re.compile(rb"#([\da-fA-F]{2})")
 _DEEPEST_FORM = 12  # forms within forms
 _MOST_SAVED_STATES = 1000  # a file that saves more is not going to restore them
@@ -186,53 +187,47 @@ class _Painter:
         size = min(abs(up), _MOST_STRETCH * across) * font.em  # a delimiter may be stretched upwards only
         level = abs(b) < _LEVEL_SLOPE * abs(a) and size >= _SMALLEST_TEXT and not font.is_vertical
         slanted, outlined = abs(c) > _ITALIC_SLANT * abs(d), state.mode == _OUTLINED
-        trust = GUESSED if state.mode == _INVISIBLE else 1.0  # the hidden text of a scan is itself a guess
+        hidden = state.mode == _INVISIBLE
         y, pen, glyphs = f + state.rise * d, self._pen, self._marks.glyphs
         clip_left, clip_top, clip_right, clip_bottom = state.clip
         most_glyphs = limits.PAGE_GLYPHS.most
         letter_space = state.letter_space * state.stretch
-        word_space = state.word_space * state.stretch if font.is_simple else 0
+        spaced = letter_space + (state.word_space * state.stretch if font.is_simple else 0)
+        symbols, is_simple, is_faked = font.symbols, font.is_simple, slanted or outlined
         for literal, digits, shift in SHOWN.findall(operands):
             if shift:
                 pen -= float(shift) / _SHIFTS_PER_EM * step
                 if not level and float(shift) < -_SPACE_SHIFT:
                     self._marks.turned_text.append(" ")
                 continue
-            codes = font.codes(unescape(literal) if literal else unhex(digits))
-            if len(glyphs) + len(codes) > most_glyphs:
-                limits.PAGE_GLYPHS.check(len(glyphs) + len(codes))
+            string = (unescape(literal) if _BACKSLASH in literal else literal[1:-1]) if literal else unhex(digits)
+            codes = string if is_simple else font.codes(string)
+            order = len(glyphs)
+            if order + len(codes) > most_glyphs:
+                limits.PAGE_GLYPHS.check(order + len(codes))
             for code in codes:
-                text, role, style, advance, left, right, top, bottom, centred, confidence = font[code]
+                symbol = symbols.get(code) or font.learn(code)
+                text, role, style, advance, left, right, top, bottom, centred, trust = symbol
                 x = e + pen * a
-                pen += advance * step + letter_space + (word_space if code == _SPACE_CODE else 0)
+                pen += advance * step + (spaced if code == _SPACE_CODE else letter_space)
                 if not level:
                     self._marks.turned_text.append(text or " ")
-                elif text:
-                    left, right, top, bottom = x + left * across, x + right * across, y - top * up, y - bottom * up
-                    if up < 0:
-                        top, bottom = bottom, top
-                    if right > clip_left and left < clip_right and bottom > clip_top and top < clip_bottom:
-                        if centred:  # a browser stretches a piece far too much, and cuts it to length
-                            top, bottom = max(top, clip_top), min(bottom, clip_bottom)
-                        if slanted or outlined:
-                            style = _faked(style, outlined, slanted)
-                        height, order = (top + bottom) / 2 if centred else y, len(glyphs)
-                        glyphs.append(
-                            Node(
-                                text,
-                                role,
-                                style,
-                                left,
-                                right,
-                                top,
-                                bottom,
-                                height,
-                                size,
-                                order,
-                                centred,
-                                confidence * trust,
-                            )
-                        )
+                    continue
+                left, right, top, bottom = x + left * across, x + right * across, y - top * up, y - bottom * up
+                if top > bottom:
+                    top, bottom = bottom, top
+                if not (text and right > clip_left and left < clip_right and bottom > clip_top and top < clip_bottom):
+                    continue
+                at = y
+                if centred:  # a browser stretches a piece far too much, and cuts it to length
+                    top, bottom = max(top, clip_top), min(bottom, clip_bottom)
+                    at = (top + bottom) / 2
+                if is_faked:
+                    style = _faked(style, outlined, slanted)
+                if hidden:  # the hidden text of a scan is itself a guess
+                    trust *= GUESSED
+                glyphs.append(Node(text, role, style, left, right, top, bottom, at, size, order, centred, trust))
+                order += 1
         self._pen = pen
 
     def move_to(self, operands: bytes) -> None:
@@ -272,7 +267,9 @@ class _Painter:
         self._path, self._clipping = Path(), False
 
     def image(self, _: bytes) -> None:
-        if not record_box(self._marks, _common(transform_bbox(self._state.matrix, (0, 0, 1, 1)), self._state.clip)):
+        box = _common(transform_bbox(self._state.matrix, (0, 0, 1, 1)), self._state.clip)
+        if not record_box(self._marks, box):
+            self._marks.pictures.append(Rule(*box))
             self._marks.has_pictures = True
 
     def external(self, operands: bytes) -> None:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from enum import auto
 
 from extraction.choices import Choice
-from extraction.pdf.floats import is_in_figure, is_in_table
+from extraction.pdf.floats import is_in_figure, is_in_table, open_tables
 from extraction.pdf.lines import Line
 from extraction.pdf.model import Marks, Role, Rule
-from extraction.pdf.placement import FLUSH, Placement, has_relation, is_row_of_cells, is_spaced_out
+from extraction.pdf.placement import FLUSH, Placement, is_prose, is_row_of_cells, is_spaced_out
 
 _INDENT = 0.9  # em
 _PARAGRAPH_INDENT = 1.6  # em
@@ -46,7 +46,11 @@ def find_displays(column: list[Line], marks: Marks, rules: list[Rule]) -> list[L
     """The column in order, with displays in place of their lines and numbers."""
     numbers = [line for line in column if line.number and not line.math_share]
     lines = [line for line in column if line not in numbers]
-    displayed = _spread(lines, [_judge(lines, index, marks, rules) for index in range(len(lines))])
+    cells, prose = open_tables(lines), set(filter(is_prose, lines))
+    verdicts = [
+        _Verdict.PROSE if line in cells else _judge(lines, at, prose, marks, rules) for at, line in enumerate(lines)
+    ]
+    displayed = _spread(lines, verdicts)
     items: list[Line | Display] = []
     for line in lines:
         last = items[-1] if items else None
@@ -62,20 +66,20 @@ def find_displays(column: list[Line], marks: Marks, rules: list[Rule]) -> list[L
     return items
 
 
-def _judge(lines: list[Line], index: int, marks: Marks, rules: list[Rule]) -> _Verdict:
+def _judge(lines: list[Line], index: int, prose: set[Line], marks: Marks, rules: list[Rule]) -> _Verdict:
     line = lines[index]
     if not line.math_share:
         return _Verdict.PROSE
-    if line.number:
-        is_equation = line.math_share > _TRACE or line.words <= _FEW_WORDS or has_relation(line)
+    if line.number or line.is_picture:
+        is_equation = line.math_share > _TRACE or line.words <= _FEW_WORDS or line.has_relation
         return _Verdict.DISPLAY if is_equation else _Verdict.PROSE
     if line.label_length or is_in_table(line, marks, rules) or is_in_figure(line, marks):
         return _Verdict.PROSE
-    place = Placement.of(lines, index, marks)
+    place = Placement.of(lines, index, prose, marks)
     if place.is_flush:
         return _judge_flush(line, place, marks)
     is_label = len(line.nodes) <= _LONGEST_LABEL and not any(node.parts for node in line.nodes)
-    if (is_label and not has_relation(line) and not place.is_grand) or is_row_of_cells(line):
+    if (is_label and not (line.has_relation and len(line.nodes) > 1) and not place.is_grand) or is_row_of_cells(line):
         return _Verdict.ROW
     if line.words:
         return _judge_worded(line, place)
@@ -87,13 +91,13 @@ def _judge_flush(line: Line, place: Placement, marks: Marks) -> _Verdict:
     if line.words:
         return _Verdict.ROW if is_spaced_out(line) and place.indent > _INDENT else _Verdict.PROSE
     is_statement = (
-        has_relation(line)
+        line.has_relation
         and len(line.nodes) >= _SHORTEST_FLUSH
         and Role.RELATION not in (line.nodes[0].role, line.nodes[-1].role)
     )
     if is_statement and place.has_room_above and place.has_room_below and (place.is_grand or marks.is_landscape):
         return _Verdict.DISPLAY
-    fills = place.is_nearly_full and has_relation(line)
+    fills = place.is_nearly_full and line.has_relation
     if fills and place.has_room_above and (place.is_grand or not place.follows_full_line):
         return _Verdict.DISPLAY
     return _Verdict.ROW if place.is_grand or fills else _Verdict.PROSE
@@ -112,7 +116,7 @@ def _judge_worded(line: Line, place: Placement) -> _Verdict:
         set_off = True
     else:
         stands_out = display_style or (place.is_centred and place.has_room_above)
-        set_off = has_relation(line) and place.indent > _CLEAR_INDENT and stands_out
+        set_off = line.has_relation and place.indent > _CLEAR_INDENT and stands_out
     return _Verdict.DISPLAY if set_off else _Verdict.ROW
 
 
@@ -136,6 +140,8 @@ def _spread(lines: list[Line], verdicts: list[_Verdict]) -> set[Line]:
 
 def _are_rows_of_one(upper: Line, lower: Line) -> bool:
     size = max(upper.row.size, lower.row.size)
+    if upper.is_picture or lower.is_picture:
+        return False
     if lower.row.top - upper.row.bottom > _ROW_GAP * size or max(upper.words, lower.words) > _MOST_WORDS:
         return False
     near = FLUSH * size
@@ -151,7 +157,7 @@ def _are_rows_of_one(upper: Line, lower: Line) -> bool:
 
 def _continues(display: Display, line: Line) -> bool:
     last = display.lines[-1]
-    if line.row.top - last.row.bottom > _ROW_GAP * line.row.size:
+    if line.row.top - last.row.bottom > _ROW_GAP * line.row.size or line.is_picture or last.is_picture:
         return False
     return line.nodes[0].role in _JOINERS or last.nodes[-1].role in _JOINERS or not last.number
 

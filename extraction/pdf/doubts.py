@@ -8,12 +8,8 @@ from extraction.pdf.model import GUESSED, Kind, Node, Role, Row, Rule
 _INTERVAL_ENDS = "[]"  # "]0, 1[" is an open interval in French
 _MATCHING = ("()", "[]", "{}", "||", "‖‖", "⟨⟩", "⌊⌋", "⌈⌉")
 _LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
-_TEAR_WIDTH = 1.5  # em
-_ROWS_IN_A_TEAR = 4  # what was painted between the two halves, such as a limit that found no place
 _LONGEST_BRACKET_SCRIPT = 3  # glyphs
 _OFF_AXIS = 0.3  # em
-_TEAR_OVERLAP = 0.3  # em
-_SHARED_HEIGHT = 0.5  # share of the lower row
 
 
 def is_implausible(node: Node) -> bool:
@@ -27,7 +23,9 @@ def is_implausible(node: Node) -> bool:
         return False
     if not node.text and node.kind is Kind.GLYPH:
         # A real prescript is a few letters or digits.
-        return any(n.role in (Role.RELATION, Role.OPERATOR) or n.parts for script in scripts for n in script.nodes)
+        return any(
+            n.role in (Role.RELATION, Role.OPERATOR, Role.CJK) or n.parts for script in scripts for n in script.nodes
+        )
     if (
         node.role is Role.OPEN
         and node.text not in _INTERVAL_ENDS
@@ -37,22 +35,20 @@ def is_implausible(node: Node) -> bool:
     return node.kind is not Kind.BRACED and any(map(_is_cut_short, scripts))
 
 
+def is_fragment(nodes: Sequence[Node]) -> bool:
+    """Whether a formula in a sentence is only part of one, whose rest was taken for words."""
+    return len(nodes) > 1 and (nodes[-1].role is Role.RELATION or has_lost_bracket(nodes))
+
+
 def has_lost_bracket(nodes: Sequence[Node]) -> bool:
     """Round and square brackets pair up, as in a half-open interval. One with limits may mean "evaluated at"."""
     brackets = [node for node in nodes if node.kind is Kind.GLYPH and node.text in ("(", ")", "[", "]")]
     return len(brackets) % 2 == 1 and not any(node.text == "]" and (node.below or node.above) for node in brackets)
 
 
-def doubt_torn_rows(rows: Sequence[Row]) -> None:
-    """Rows that were painted in turn and stand side by side are halves of a formula. Each would pass for a whole."""
-    for index, row in enumerate(rows):
-        for following in rows[index + 1 : index + 1 + _ROWS_IN_A_TEAR]:
-            if _are_side_by_side(row, following):
-                _doubt(max(row.nodes, key=_RIGHT), min(following.nodes, key=_LEFT))
-
-
-def doubt_drawn_symbols(rows: Sequence[Row], drawings: Sequence[Rule]) -> None:
+def doubt_drawn_symbols(rows: Sequence[Row], drawings: Sequence[Rule]) -> list[Row]:
     """An arrow or the like that is drawn in a gap of a row is not read, and the formulas around it lack it."""
+    doubted = []
     for drawing in drawings:
         for row in rows:
             if (
@@ -64,23 +60,14 @@ def doubt_drawn_symbols(rows: Sequence[Row], drawings: Sequence[Rule]) -> None:
                 after = [node for node in row.nodes if node.middle > drawing.right]
                 is_in_gap = before and after and len(before) + len(after) == len(row.nodes)
                 if is_in_gap and drawing.bottom - drawing.top < row.size:
-                    _doubt(max(before, key=_RIGHT), min(after, key=_LEFT))
+                    doubt(max(before, key=_RIGHT), min(after, key=_LEFT))
+                    doubted.append(row)
+    return doubted
 
 
-def _doubt(*nodes: Node) -> None:
+def doubt(*nodes: Node) -> None:
     for node in nodes:
         node.confidence = min(node.confidence, GUESSED)
-
-
-def _are_side_by_side(row: Row, following: Row) -> bool:
-    size = max(row.size, following.size)
-    if (
-        not -_TEAR_OVERLAP * size < following.left - row.right < _TEAR_WIDTH * size
-        or following.nodes[0].role is Role.SIGN
-    ):
-        return False
-    shared = min(row.bottom, following.bottom) - max(row.top, following.top)
-    return shared > _SHARED_HEIGHT * min(row.bottom - row.top, following.bottom - following.top)
 
 
 def _is_cut_short(row: Row) -> bool:

@@ -65,6 +65,7 @@ _LARGEST_NEIGHBOUR = 1.25  # times the bracket's height
 
 def add_drawn_symbols(marks: Marks) -> None:
     """Turn outlines into glyphs, placed in the painting order beside what they hold. The rest are drawings."""
+    drawn = len(marks.drawings)
     for outline in marks.outlines:
         box = outline.box
         if _is_bar(outline):
@@ -83,6 +84,8 @@ def add_drawn_symbols(marks: Marks) -> None:
             if _insert(marks.glyphs, bracket[0], box, bracket[1]):
                 continue
         marks.drawings.append(box)
+    read = {outline.box for outline in marks.outlines}.difference(marks.drawings[drawn:])
+    marks.fills = [box for box in marks.fills if box not in read]
     _add_upright_pairs(marks)
 
 

@@ -32,7 +32,7 @@ _ALPHABETS = {
     Alphabet.SANS: _pattern(r"""sans|sanl|helvet|arial|heros|calibri|roboto|verdana|segoe|biolinum|fira|lato|myriad
         |^(cm|sf|ec)(ss|si|sx|so|br)|^hfbr|goth|kaku|kozgo|meiryo"""),
 }
-_OWN_LAYOUT = re.compile(r"(?:TeX-)?(math[abx]|esint)\d")
+_OWN_LAYOUT = re.compile(r"(?:TeX-)?(math[abx]|esint|vect)\d")
 _ITALIC_FLAG = 1 << 6
 
 

@@ -66,7 +66,7 @@ def _write_pieces(block: Block, builder: DocumentBuilder) -> None:
     for piece in block.pieces:
         if isinstance(piece, Prose):
             builder.text(piece.text, emphasised=piece.emphasised and not block.level)
-        elif piece.tex:
+        elif piece.tex != "":
             builder.formula(
                 piece.tex,
                 display=piece.display,

@@ -9,7 +9,7 @@ from playa.cmapdb import parse_tounicode
 from playa.font import Font, SimpleFont, Type1Font
 from playa.pdftypes import LIT, PSLiteral, int_value, resolve1
 
-from extraction.pdf.objects import is_stream, stream_data
+from extraction.pdf.objects import is_stream, stream_data, stream_start
 
 _ENCODING_ENTRY = re.compile(rb"dup\s+(\d+)\s*/([^\s/#()<>\[\]{}%]+)\s+put\b")
 _ANY_ENTRY = re.compile(rb"/(?!\.notdef)[^\s/]+\s+put\b")
@@ -23,7 +23,7 @@ _cached_map = lru_cache(maxsize=256)(parse_tounicode)
 class _Type1Font(Type1Font):
     def get_implicit_encoding(self, descriptor: dict[str, Any]) -> PSLiteral | dict[int, str] | None:
         if is_stream(program := resolve1(descriptor.get("FontFile"))):
-            header = stream_data(program)[: int_value(program["Length1"])]
+            header = stream_start(program, int_value(program["Length1"]))
             entries = _ENCODING_ENTRY.findall(header)
             if len(entries) == len(_ANY_ENTRY.findall(header)):
                 return {int(code): name.decode("latin-1") for code, name in entries}

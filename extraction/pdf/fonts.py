@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import playa
 from playa.font import CIDFont
@@ -24,22 +24,12 @@ _MEASURED_BY_INK = (Role.ACCENT, Role.OPERATOR, Role.PART, Role.BRACE)
 _DELIMITERS = (Role.OPEN, Role.CLOSE, Role.BAR)
 
 
-class Symbol(NamedTuple):
-    """A glyph at font size 1, with y growing upwards. A blank one has no text."""
-
-    text: str
-    role: Role
-    style: Style
-    advance: float
-    left: float
-    right: float
-    top: float
-    bottom: float
-    centred: bool
-    confidence: float
+# A glyph at font size 1, with y growing upwards: its text (none if it is blank), role, style, advance, left, right, top
+# and bottom, whether it is centred, and its confidence. A plain tuple unpacks fastest, which is done for every glyph.
+Symbol = tuple[str, Role, Style, float, float, float, float, float, bool, float]
 
 
-class Font(dict[int, Symbol]):
+class Font:
     """The symbols of a font by character code, each worked out when it is first asked for."""
 
     def __init__(self, document: playa.Document, spec: dict[str, Any]) -> None:
@@ -49,12 +39,13 @@ class Font(dict[int, Symbol]):
         self.is_vertical = font.vertical
         self._reader = GlyphReader(font, self.outlines)
         self._face, self.em, self.up = self._reader.face, self._reader.em, self.outlines.up
+        self.symbols: dict[int, Symbol] = {}
         self._cids: dict[int, tuple[bytes, int]] = {}
         self._is_identity = isinstance(font, CIDFont) and type(font.cmap).__name__ == "IdentityCMap"
 
     def codes(self, string: bytes) -> Sequence[int]:
-        if not isinstance(self._font, CIDFont):
-            return string
+        """The codes in a string of a font that is not simple."""
+        assert isinstance(self._font, CIDFont)
         if self._is_identity:
             return struct.unpack_from(f">{len(string) // 2}H", string)
         pairs = list(self._font.cmap.decode(string))
@@ -62,7 +53,7 @@ class Font(dict[int, Symbol]):
         self._cids.update(zip(codes, pairs, strict=True))
         return codes
 
-    def __missing__(self, code: int) -> Symbol:
+    def learn(self, code: int) -> Symbol:
         spelling, cid = self._cids.get(code) or (code.to_bytes(1 if self.is_simple else 2), code)
         ink, advance = self.outlines.ink(code), self._font.hdisp(cid)
         text = self._reader.declared(spelling, cid)
@@ -70,10 +61,8 @@ class Font(dict[int, Symbol]):
             # A font that is not embedded may have no stand-in on this machine.
             text, ink = text if text.isalnum() else "", (0, -_USUAL_DEPTH, advance, _USUAL_HEIGHT)
             if not text:
-                self[code] = Symbol("", Role.SIGN, self._face.style, advance, 0, 0, 0, 0, False, 1)
-                return self[code]
-        self[code] = self._symbol(*self._reader.read(code, text), advance, ink)
-        return self[code]
+                return self.symbols.setdefault(code, ("", Role.SIGN, self._face.style, advance, 0, 0, 0, 0, False, 1))
+        return self.symbols.setdefault(code, self._symbol(*self._reader.read(code, text, ink), advance, ink))
 
     def _symbol(self, text: str, style: Style, confidence: float, advance: float, ink: Rectangle) -> Symbol:
         left, bottom, right, top = ink
@@ -91,7 +80,7 @@ class Font(dict[int, Symbol]):
             left, right = 0, advance
         if centred:
             style = style if style.math else replace(style, math=True)
-        return Symbol(text, role, style, advance, left, right, top, bottom, centred, confidence)
+        return text, role, style, advance, left, right, top, bottom, centred, confidence
 
 
 class Fonts:

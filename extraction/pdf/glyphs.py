@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 from math import inf
 
-from extraction.pdf.model import MATH_STYLE, SCRIPT_RATIO, Alphabet, Node, Role, bounds
+from extraction.pdf.model import MATH_STYLE, SCRIPT_RATIO, Alphabet, Node, Role, Rule, bounds
+from extraction.pdf.overprints import without_overprints
 from extraction.pdf.symbols import NEGATION, UNKNOWN_GLYPH, command_for, role_of
 
-_OVERPRINT = 0.07  # em; poor man's bold paints a glyph again this near
 _SAME_COLUMN = 0.3  # em
 _MAGNIFIED = 1.5  # em
 _ON_AXIS = 0.1  # em
@@ -17,7 +17,10 @@ _JOINED = 0.08  # em; the least overlap of an arrow's parts
 _TURNSTILE_JOINED = 0.13  # em; the bar of a modulus may be set tight against an equals sign
 _ACCENT_GAP = 0.4  # em
 
-_CELL = 2  # points; overprints are looked for in cells this wide
+_DASH_OVERLAP = 0.02  # em
+_SHORTEST_MINUS_BAR = 1.1  # em
+_STRETCHED = 0.95  # em high, which no bracket of a script is
+_OFF_AXIS = 0.2  # em
 _GLYPHS_BEFORE = 4  # glyphs from which a magnified delimiter takes its size
 _GLYPHS_FROM = 5  # glyphs, likewise, from itself on
 _OPEN_STACKS = 12  # delimiters to which a piece may belong
@@ -43,8 +46,10 @@ _SIDE_BY_SIDE = {
     "−→": "⟶", "−⟶": "⟶", "←−": "⟵", "⟵−": "⟵", "←→": "⟷", "⟵→": "⟷", "−−": "−",
     "=⇒": "⟹", "⇐=": "⟸", "⇐⇒": "⟺", "⟸⇒": "⟺", "==": "=", "↦→": "↦", "→↦": "↦",
     "╞→": "↦",  "╞−": "╞", "╞⟶": "⟼", "╘→": "↪", "←╛": "↩", "|=": "⊨", "▷◁": "⋈", "⊥⊥": "⫫", "¯h": "ℏ",
-    "∫∫": "∬", "∬∫": "∭",
+    "⎯⎯": "⎯", "⎯→": "⟶", "←⎯": "⟵", "⟵⎯": "⟵", "∫∫": "∬", "∬∫": "∭",
 }  # fmt: skip
+_SHAFT = "⎯"
+_DASHES = ("-", "_", "–", "—", "‐")
 _STACKED = {"∼=": "≅", "=∼": "≅", ".=": "≐"}
 _STRAIGHT = "-−_¯⎴⎵–" + UNKNOWN_GLYPH
 _AS_PIECES = str.maketrans("⌈⌊⌉⌋", "⎡⎣⎤⎦")
@@ -58,29 +63,42 @@ _ASSEMBLIES = (
 _STACKABLE = (Role.PIECE, Role.BAR, Role.OPEN, Role.CLOSE, Role.RADICAL)
 
 
-def join_glyphs(glyphs: list[Node]) -> list[Node]:
+def join_glyphs(glyphs: list[Node]) -> tuple[list[Node], list[Rule]]:
+    """The symbols, and the bars that were typed as overlapping dashes."""
     joined: list[Node] = []
-    for glyph in _without_overprints(glyphs):
-        if joined and joined[-1].text == "~" and _lies_on(joined[-1], glyph):
-            joined[-1].text, joined[-1].role = "˜", Role.ACCENT
-        if joined and (glyph.role is not Role.LETTER or glyph.left < joined[-1].right - _JOINED * glyph.size):
-            if symbol := _joined(joined[-1], glyph):
-                joined[-1] = symbol
-                continue
-            if glyph.text == "." and (symbol := _dots(joined[-2:], glyph)):
-                joined[-2:] = [symbol]
-                continue
-            if glyph.text in "╯╮" and _close_brace(joined, glyph):
-                continue
-        joined.append(glyph)
-    joined = _with_scattered_pieces_joined(joined)
-    for order, node in enumerate(joined):
-        node.order = order
+    for glyph in without_overprints(glyphs):
+        if not joined:
+            joined.append(glyph)
+            continue
+        last = joined[-1]
+        if glyph.role is Role.LETTER and glyph.left >= last.right - _JOINED * glyph.size:
+            joined.append(glyph)
+            continue
+        for sign, letter in ((last, glyph), (glyph, last)) if "~" in (last.text, glyph.text) else ():
+            if sign.text == "~" and _lies_on(sign, letter):
+                sign.text, sign.role = "˜", Role.ACCENT
+        if last.role is Role.LETTER and glyph.left >= last.right - _JOINED * glyph.size:
+            joined.append(glyph)
+        elif symbol := _joined(last, glyph):
+            joined[-1] = symbol
+        elif glyph.text == "." and (symbol := _dots(joined[-2:], glyph)):
+            joined[-2:] = [symbol]
+        elif not (glyph.text in "╯╮" and _close_brace(joined, glyph)):
+            joined.append(glyph)
+    symbols = [(order, node) for order, node in enumerate(joined) if node.role is not Role.LETTER]
+    dashes = {node: None for _, node in symbols if node.text in "⎯−" and _is_bar(node)}
+    gone = _join_scattered_pieces([node for _, node in symbols]).union(dashes)
+    for order, node in symbols:
         if node.role is Role.PIECE:
             _assemble(node)
         elif node.role in _STACKABLE and not node.centred:
             _centre_if_magnified(node, joined[max(order - _GLYPHS_BEFORE, 0) : order + _GLYPHS_FROM])
-    return joined
+    bars = [Rule(node.left, node.top, node.right, node.bottom) for node in dashes]
+    return [node for node in joined if node not in gone] if gone else joined, bars
+
+
+def _is_bar(dash: Node) -> bool:
+    return dash.text == _SHAFT or dash.width > _SHORTEST_MINUS_BAR * dash.size
 
 
 def _lies_on(sign: Node, letter: Node) -> bool:
@@ -88,8 +106,8 @@ def _lies_on(sign: Node, letter: Node) -> bool:
     return sign.left < letter.middle < sign.right and 0 < letter.top - sign.bottom < _ACCENT_GAP * letter.size
 
 
-def _with_scattered_pieces_joined(nodes: list[Node]) -> list[Node]:
-    """A browser paints the stretched middle of a delimiter long after its ends."""
+def _join_scattered_pieces(nodes: list[Node]) -> set[Node]:
+    """A browser paints the middle of a delimiter long after its ends. Returns the pieces that were used up."""
     stacks: list[Node] = []
     gone: set[Node] = set()
     for piece in sorted(
@@ -109,26 +127,11 @@ def _with_scattered_pieces_joined(nodes: list[Node]) -> list[Node]:
             stack.text, stack.role, stack.bottom = stack.text + piece.text, Role.PIECE, max(stack.bottom, piece.bottom)
             stack.y = (stack.top + stack.bottom) / 2
             gone.add(piece)
-    return [node for node in nodes if node not in gone] if gone else nodes
+    return gone
 
 
 def _is_whole(stack: Node) -> bool:
     return any(foot in stack.text for foot in "⎝⎠⎣⎦⎩⎭⎷") or stack.text.strip("|‖") == ""
-
-
-def _without_overprints(glyphs: list[Node]) -> list[Node]:
-    kept: list[Node] = []
-    places: dict[tuple[str, float], Node] = {}
-    for glyph in glyphs:
-        text, left, near = glyph.text, glyph.left, _OVERPRINT * glyph.size
-        place = text, left // _CELL
-        twin = places.get(place) or places.get((text, (left - _CELL / 2) // _CELL))
-        if twin is None or abs(twin.y - glyph.y) > near or abs(twin.left - glyph.left) > near or glyph.centred:
-            places[place] = glyph
-            kept.append(glyph)
-        elif twin.left != glyph.left:
-            twin.style = replace(twin.style, bold=True)
-    return kept
 
 
 def _joined(first: Node, second: Node) -> Node | None:
@@ -158,9 +161,11 @@ def _joined(first: Node, second: Node) -> Node | None:
         return _merged(lower, upper, _STACKED[pair])
     if abs(first.y - second.y) > _SAME_BASELINE * size:
         return None
-    least = _TURNSTILE_JOINED if pair == "|=" else _JOINED
+    least = _JOINED if pair != "|=" else _TURNSTILE_JOINED if first.size == second.size else inf
     if pair in _SIDE_BY_SIDE and (overlap > least * size or first.role is Role.PART or second.role is Role.PART):
         return _merged(first, second, _SIDE_BY_SIDE[pair])
+    if second.text in _DASHES and first.text in (second.text, _SHAFT) and overlap > _DASH_OVERLAP * size:
+        return _merged(first, second, _SHAFT)
     if second.text == "→" and first.width < _WIDEST_TAIL * size and overlap > _MOSTLY * first.width:
         return _merged(second, first, "↦")
     for slash, symbol in ((first, second), (second, first)):
@@ -189,15 +194,24 @@ def _is_stacked(first: Node, second: Node) -> bool:
 
 def _centre_if_magnified(delimiter: Node, around: list[Node]) -> None:
     """Office programs make a tall delimiter by setting an ordinary one in larger type."""
+    around = [node for node in around if node.top < delimiter.bottom and delimiter.top < node.bottom]
     size = max((node.size for node in around if node.role not in _STACKABLE and not node.centred), default=inf)
     if delimiter.height > _MAGNIFIED * size:
         delimiter.centred, delimiter.y, delimiter.size = True, (delimiter.top + delimiter.bottom) / 2, size
-    elif size < SCRIPT_RATIO * delimiter.size:
-        # Left at its own size, it would turn the rest of its line into a script.
+    elif size < SCRIPT_RATIO * delimiter.size or (
+        delimiter.size < SCRIPT_RATIO * size < inf and delimiter.height > _STRETCHED * size
+    ):
+        # Left at its own size, it would turn the rest of its line into a script, or pass for one.
+        slack = _ON_AXIS if size < delimiter.size else _OFF_AXIS
         middle = (delimiter.top + delimiter.bottom) / 2
         for node in around:
-            if node.size == size and not node.centred and abs(node.axis - middle) < _ON_AXIS * size:
-                delimiter.y, delimiter.size = node.y, size
+            if (
+                node.size > SCRIPT_RATIO * size
+                and not node.centred
+                and node.role not in _STACKABLE
+                and abs(node.axis - middle) < slack * size
+            ):
+                delimiter.y, delimiter.size = node.y, node.size
                 return
 
 
@@ -232,7 +246,7 @@ def _close_brace(joined: list[Node], last: Node) -> bool:
         node = joined[start]
         if abs(node.top - last.top) > _BRACE_HEIGHT * last.size or len(tips) == _BRACE_TIPS:
             break
-        tips = node.text + tips if node.role is Role.PART else tips
+        tips = node.text + tips if node.role is Role.PART and node.text != _SHAFT else tips
         brace = _merged(brace, node, _BRACES.get(tips, last.text))
         if tips in _BRACES:
             joined[start:] = [brace]

@@ -7,6 +7,7 @@ from extraction.pdf.model import Alphabet, Kind, Node, Role, Row
 
 _SAMPLE = 400  # letters by which a page is judged
 _USUAL_SIZE = 10  # points
+_SAME_END = 0.3  # points
 _WORD_GAP = 0.2  # em
 
 
@@ -17,12 +18,16 @@ class Habits:
     gothic_is_bold: bool  # Japanese text in Mincho takes Gothic for emphasis
     upright_capitals: bool  # as in French mathematics, where they are variables like any other
     text_variables: bool  # variables are in the text's italic, as with Times and on many slides
+    line_ends: list[float]
 
     @classmethod
     def of(cls, rows: list[Row]) -> "Habits":
         letters = [node for row in rows for node in row.nodes if node.role is Role.LETTER or node.role is Role.CJK]
         sample = [node for node in letters[:: 1 + len(letters) // _SAMPLE] if node.style.alphabet is not Alphabet.MONO]
-        size = Counter(round(node.size, 1) for node in sample or letters).most_common(1)
+        sizes: Counter[float] = Counter()
+        for exact, count in Counter([node.size for node in sample or letters]).items():
+            sizes[round(exact, 1)] += count
+        size = sizes.most_common(1)
         text = [node for node in sample if not node.style.math and node.role is Role.LETTER]
         sans = 2 * sum(node.style.alphabet is Alphabet.SANS for node in text) > len(text)
         japanese = [node.style.alphabet is Alphabet.SANS for node in sample if node.role is Role.CJK]
@@ -41,7 +46,13 @@ class Habits:
             2 * sum(japanese) < len(japanese),
             upright_capitals,
             not math_italic,
+            [row.right for row in rows],
         )
+
+    def is_at_margin(self, row: Row) -> bool:
+        """Whether another row ends just where this one does, or none reaches further."""
+        alike = sum(abs(end - row.right) < _SAME_END for end in self.line_ends)
+        return alike > 1 or (len(self.line_ends) > 1 and row.right >= max(self.line_ends))
 
     def is_bold(self, node: Node) -> bool:
         return node.style.bold or (

@@ -1,8 +1,8 @@
 """Running heads, footers and page numbers, known by their place and look on the page alone."""
 
-import re
 from itertools import pairwise
 
+from extraction.pdf.folios import PAGE_NUMBER
 from extraction.pdf.habits import Habits
 from extraction.pdf.lines import Line
 from extraction.pdf.model import Marks
@@ -19,13 +19,10 @@ _WIDE_GAP = 2.5  # em between the parts of a running head
 _SMALL_TYPE = 0.93  # share of the text's size
 _LONGEST_RUNNING = 14  # words
 
-_FOLIO = r"(?:\d{1,4}|[ivxlc]{1,6})"
-_PAGE_NUMBER = re.compile(rf"[-–— (]*(?:page |p\. ?)?{_FOLIO}(?: ?(?:/|of) ?\d+)?[-–— )]*", re.IGNORECASE)
 
-
-def without_margins(lines: list[Line], marks: Marks, habits: Habits) -> list[Line]:
+def margin_lines(lines: list[Line], marks: Marks, habits: Habits) -> set[Line]:
     if not lines:
-        return lines
+        return set()
     dropped = {line for line in lines if _is_slide_furniture(line, marks, habits)}
     top, bottom = min(line.row.y for line in lines), max(line.row.y for line in lines)
     head = [line for line in lines if line.row.y < top + _SAME_LINE * habits.size]
@@ -35,10 +32,10 @@ def without_margins(lines: list[Line], marks: Marks, habits: Habits) -> list[Lin
         others = (line.row for line in lines if line not in edge)
         gap = min((max(other.top - row.bottom, row.top - other.bottom) for other in others), default=marks.height)
         if in_zone:
-            dropped.update(line for line in edge if _PAGE_NUMBER.fullmatch(line.text) and not line.number)
+            dropped.update(line for line in edge if PAGE_NUMBER.fullmatch(line.text) and not line.number)
             if gap > _CLEARANCE * habits.size and any(_is_running(line, edge, habits, edge is head) for line in edge):
                 dropped.update(line for line in edge if line.row.size < _LARGEST_RUNNING * habits.size)
-    return [line for line in lines if line not in dropped]
+    return dropped
 
 
 def _is_slide_furniture(line: Line, marks: Marks, habits: Habits) -> bool:
@@ -49,7 +46,7 @@ def _is_slide_furniture(line: Line, marks: Marks, habits: Habits) -> bool:
 def _is_running(line: Line, edge: list[Line], habits: Habits, is_head: bool) -> bool:
     if line.math_share > _MOST_MATH or line.number or line.row.size > _LARGEST_RUNNING * habits.size:
         return False
-    if _PAGE_NUMBER.fullmatch(line.text):
+    if PAGE_NUMBER.fullmatch(line.text):
         return len(edge) > 1
     wide_gap = any(b.left - a.right > _WIDE_GAP * line.row.size for a, b in pairwise(line.nodes))
     bold = all(node.style.bold for node in line.nodes)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from enum import auto
+from math import inf
 from operator import attrgetter
 
 from extraction.choices import Choice
@@ -18,6 +19,8 @@ SCRIPT_RATIO = 0.9
 TALL_DELIMITER = 1.13
 # The confidence of a formula with an unknown glyph, and of one whose reading or layout is a guess.
 UNKNOWN, GUESSED = 0.3, 0.6
+# How many of a page's rules and drawings are looked at, for marks that a formula lacks.
+MOST_STRAYS = 400
 
 
 class Role(Choice):
@@ -59,6 +62,7 @@ class Kind(Choice):
     BRACED = auto()  # what is braced; the label is a limit
     LIMITS = auto()  # what the limits are set on
     GRID = auto()  # the rows; the node's text is its two delimiters, with "." for a missing one
+    PICTURE = auto()  # none: it is a formula that has no glyphs
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +122,6 @@ class Node:
 
 
 _FIELDS_OF_NODE = attrgetter(*(each.name for each in fields(Node)))
-_SIDES = attrgetter("left", "top", "right", "bottom")
 
 
 @dataclass(slots=True, eq=False)
@@ -198,6 +201,8 @@ class Marks:
     drawings: list[Rule] = field(default_factory=list)  # the bounds of curves and slanted lines
     outlines: list[Outline] = field(default_factory=list)
     turned_text: list[str] = field(default_factory=list)
+    fills: list[Rule] = field(default_factory=list)  # those drawings and outlines that are filled, as letters are
+    pictures: list[Rule] = field(default_factory=list)
     has_pictures: bool = False
 
     @property
@@ -206,5 +211,8 @@ class Marks:
 
 
 def bounds(items: Iterable[Node | Row | Rule]) -> Rectangle:
-    lefts, tops, rights, bottoms = zip(*map(_SIDES, items), strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    left, top, right, bottom = inf, inf, -inf, -inf
+    for item in items:
+        left, right = item.left if item.left < left else left, item.right if item.right > right else right
+        top, bottom = item.top if item.top < top else top, item.bottom if item.bottom > bottom else bottom
+    return left, top, right, bottom

@@ -1,6 +1,7 @@
 """A PDF's pages and streams, parsed only when they are asked for and unpacked only up to a limit."""
 
 import io
+import re
 import zlib
 from contextlib import suppress
 from typing import Any, TypeGuard
@@ -11,6 +12,8 @@ from playa.parser import ObjectParser
 from playa.pdftypes import LITERALS_FLATE_DECODE, LITERALS_LZW_DECODE, ContentStream, int_value
 
 from extraction import limits
+
+_NUMBERS = re.compile(rb"\s*\[\s*(?:-?\d+(?:\.\d+)?(?:\s+|(?=\])))*+\]\s*")
 
 
 class ParsedPdf(playa.Document):
@@ -35,6 +38,8 @@ class ParsedPdf(playa.Document):
             self._object_streams[stream.objid] = data, [first + int(at) for at in data[:first].split()[1::2]]
         data, starts = self._object_streams[stream.objid]
         spelling = data[starts[index] : starts[index + 1] if index + 1 < len(starts) else None]
+        if _NUMBERS.fullmatch(spelling):  # a font's widths, which the parser would take a token at a time
+            return [float(number) if b"." in number else int(number) for number in spelling.strip()[1:-1].split()]
         return next(ObjectParser(spelling, self))[1]
 
 
@@ -52,6 +57,13 @@ def stream_data(stream: ContentStream) -> bytes:
             unpacked = ContentStream({"Filter": name, "DecodeParms": parameters}, data).buffer
         limits.PDF_CONTENT_BYTES.check(len(data := unpacked))
     return data
+
+
+def stream_start(stream: ContentStream, length: int) -> bytes:
+    if [name in LITERALS_FLATE_DECODE and not parameters for name, parameters in stream.get_filters()] == [True]:
+        with suppress(zlib.error):
+            return zlib.decompressobj().decompress(stream.rawdata, min(max(length, 1), limits.PDF_CONTENT_BYTES.most))
+    return stream_data(stream)[:length]
 
 
 def _unpacked(data: bytes, name: object) -> bytes | None:

@@ -15,7 +15,18 @@ from playa.pdftypes import ContentStream, ObjRef, PSLiteral
 from extraction.document import Rectangle
 from extraction.pdf.objects import is_stream, stream_data
 
-_NEEDLESS_KEYS = {"ToUnicode", "Font", "Parent", "Length", "Filter", "DecodeParms", "Metadata"}
+_NEEDLESS_KEYS = {
+    "ToUnicode",
+    "Font",
+    "Parent",
+    "Length",
+    "Filter",
+    "DecodeParms",
+    "Metadata",
+    "CharSet",
+    "CIDSet",
+    "W",
+}
 _PICTURE_SIDE = 64  # pixels
 
 
@@ -66,7 +77,7 @@ def _document_with(font: dict[str, Any]) -> bytes:
 
     def spell(value: Any) -> bytes:
         match value:
-            case int():  # by far the most, in tables of widths
+            case int():
                 return str(value).lower().encode()
             case float():
                 return b"%.8f" % value
@@ -87,6 +98,8 @@ def _document_with(font: dict[str, Any]) -> bytes:
             case dict():
                 entries = (_name(key) + b" " + spell(item) for key, item in value.items() if key not in _NEEDLESS_KEYS)
                 return b"<<%s>>" % b" ".join(entries)
+            case list() if all(type(item) in (int, float) for item in value) and "e" not in (row := repr(value)):
+                return row.replace(",", "").encode()  # by far the most, as tables of widths
             case list():
                 return b"[%s]" % b" ".join(map(spell, value))
             case bytes():

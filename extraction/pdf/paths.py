@@ -50,7 +50,9 @@ def record_path(marks: Marks, path: Path, matrix: Matrix, clip: Rectangle, line_
     elif path.curved or not all(map(_is_square, strokes)):
         left, top, right, bottom = _clipped(path.bounds(matrix), clip)
         if left <= right and top <= bottom:
-            marks.drawings.append(Rule(left, top, right, bottom))
+            marks.drawings.append(box := Rule(left, top, right, bottom))
+            if line_width is None:
+                marks.fills.append(box)
     elif line_width is None:
         for stroke in strokes:
             record_box(marks, _clipped(_bounds(stroke, matrix), clip))
@@ -76,6 +78,7 @@ def _record_outlines(marks: Marks, strokes: list[list[float]], matrix: Matrix, c
             polygons, box = last.polygons + polygons, Rule(*bounds((last.box, box)))
         outlines.append(Outline(polygons, box))
     marks.outlines += outlines
+    marks.fills += (outline.box for outline in outlines)
 
 
 def record_box(marks: Marks, box: Rectangle) -> bool:

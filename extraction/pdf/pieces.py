@@ -1,13 +1,16 @@
 """Lines to the prose and the formulas that a document is made of."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from extraction.document import Rectangle
-from extraction.pdf.doubts import has_lost_bracket
+from extraction.pdf.doubts import has_lost_bracket, is_fragment
 from extraction.pdf.habits import Habits
 from extraction.pdf.lines import Line, Stretch
 from extraction.pdf.model import GUESSED, Kind, Node, Role, Rule, bounds
+from extraction.pdf.structures import Layout
+from extraction.pdf.symbols import UNKNOWN_GLYPH
 from extraction.pdf.writing import Writer
 
 _KEPT_HYPHEN = re.compile(r"(?:\b(?:non|self|well|semi|quasi|half|two|one|first|second|cross)|-\w+|[A-Z]{2})-$")
@@ -17,7 +20,7 @@ _CJK_SPACE = 0.9  # em; a narrower gap only justifies the line
 _LONGEST_COMPOUND = 30  # characters
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Prose:
     text: str
     emphasised: bool = False
@@ -25,18 +28,25 @@ class Prose:
 
 @dataclass(frozen=True, slots=True)
 class Math:
-    tex: str
+    tex: str | None  # None for a picture
     display: bool
     bbox: Rectangle
     confidence: float
     number: str | None = None
 
 
-def formula(
-    rows: list[list[Node]], habits: Habits, strays: list[Rule], *, display: bool, number: str | None = None
-) -> Math:
-    """`strays` are the page's rules and drawings that were not read. A formula that has one is incomplete."""
-    writer = Writer(habits)
+class Setting(NamedTuple):
+    """The page that a formula is on."""
+
+    habits: Habits
+    layout: Layout
+    strays: list[Rule]  # the rules and drawings that were not read; a formula that has one is incomplete
+
+
+def formula(rows: list[list[Node]], setting: Setting, *, display: bool, number: str | None = None) -> Math:
+    if rows[0][0].kind is Kind.PICTURE:
+        return Math(None, display, _rounded(bounds(rows[0])), 0, number)
+    writer = Writer(setting.habits)
     tex = writer.rows(rows)
     nodes = [node for row in rows for node in row]
     left, top, right, bottom = box = bounds(nodes)
@@ -47,15 +57,16 @@ def formula(
         and left - reach < stray.left
         and stray.right < right + reach
         and not any(grid.left < stray.left < grid.right for grid in grids)
-        for stray in strays
+        for stray in setting.strays
     )
-    return Math(tex, display, _rounded(box), min(writer.confidence, GUESSED if incomplete else 1), number)
+    return Math(tex, display, _rounded(box), min(writer.confidence_in(tex), GUESSED if incomplete else 1), number)
 
 
-def paragraph_pieces(lines: list[Line], habits: Habits, strays: list[Rule]) -> list[Prose | Math]:
+def paragraph_pieces(lines: list[Line], setting: Setting) -> list[Prose | Math]:
     pieces: list[Prose | Math] = []
     last: Stretch | None = None
-    for line in lines:
+    nodes: list[Node] = []  # of the last formula, over all its lines
+    for turn, line in enumerate(lines):
         for index, stretch in enumerate(line.stretches):
             spaced = stretch.spaced if index else last is not None and _break_is_space(pieces, last, stretch)
             if (
@@ -66,11 +77,25 @@ def paragraph_pieces(lines: list[Line], habits: Habits, strays: list[Rule]) -> l
             ):
                 spaced = False
             if not stretch.is_math:
-                _add_prose(pieces, " " * spaced + stretch.text, stretch.nodes[0], habits)
-            elif index == 0 and last and last.is_math and last.nodes[-1].role in (Role.RELATION, Role.BINARY):
-                pieces.append(_rejoined(pieces.pop(), formula([stretch.nodes], habits, strays, display=False)))
+                _add_prose(pieces, " " * spaced + stretch.text, stretch.nodes[0], setting.habits)
             else:
-                pieces += [Prose(" ")] * spaced + [formula([stretch.nodes], habits, strays, display=False)]
+                math = formula([stretch.nodes], setting, display=False)
+                if index == 0 and last and last.is_left_open and math.tex:
+                    math, nodes = _rejoined(pieces.pop(), math), nodes + stretch.nodes
+                else:
+                    nodes = stretch.nodes
+                    pieces += [Prose(" ")] * spaced
+                goes_on = (
+                    stretch.is_left_open
+                    and stretch is line.stretches[-1]
+                    and line is not lines[-1]
+                    and lines[turn + 1].stretches[0].is_math
+                )
+                pieces.append(
+                    math
+                    if goes_on or not is_fragment(nodes)
+                    else replace(math, confidence=min(math.confidence, GUESSED))
+                )
             last = stretch
     return pieces
 
@@ -85,7 +110,7 @@ def _break_is_space(pieces: list[Prose | Math], last: Stretch, first: Stretch) -
             and first.text[:1].islower()
             and not _KEPT_HYPHEN.search(end.text[-_LONGEST_COMPOUND:])
         ):
-            pieces[-1] = Prose(end.text[:-1], end.emphasised)
+            end.text = end.text[:-1]
         return False
     return Role.CJK not in (last.nodes[-1].role, first.nodes[0].role)
 
@@ -93,9 +118,9 @@ def _break_is_space(pieces: list[Prose | Math], last: Stretch, first: Stretch) -
 def _add_prose(pieces: list[Prose | Math], text: str, node: Node, habits: Habits) -> None:
     last = pieces[-1] if pieces else None
     emphasised = (habits.is_bold(node) or node.style.italic) and not (node.style.math and node.role is Role.SIGN)
-    text = text.replace("\ufffd", "")
+    text = text.replace(UNKNOWN_GLYPH, "")
     if isinstance(last, Prose) and last.emphasised == emphasised:
-        pieces[-1] = Prose(last.text + text, emphasised)
+        last.text += text
     else:
         pieces.append(Prose(text, emphasised))
 

@@ -9,6 +9,7 @@ from extraction.pdf.model import Kind, Marks, Node, Role
 FLUSH = 0.15  # em
 _OFF_CENTRE = 1.6  # em
 _CELL_GAP = 0.95  # em
+_COLUMN_GAP = 4.5  # em, more than a formula has within it
 _DISPLAY_SKIP = 0.6  # em
 _FULL, _NEARLY_FULL = 1, 2  # em short of the right margin
 _GRAND_FRACTION = 1.55  # em high
@@ -32,11 +33,11 @@ class Placement:
     is_grand: bool  # it has a fraction or an operator in display style
 
     @classmethod
-    def of(cls, lines: list[Line], index: int, marks: Marks) -> "Placement":
+    def of(cls, lines: list[Line], index: int, all_prose: set[Line], marks: Marks) -> "Placement":
         line = lines[index]
         size = line.row.size
         before, after = lines[max(index - _NEIGHBOURS, 0) : index], lines[index + 1 : index + 1 + _NEIGHBOURS]
-        prose = list(filter(_is_prose, before + after)) or [o for o in lines if o is not line and _is_prose(o)]
+        prose = all_prose.intersection(before + after) or all_prose - {line}
         left = min((other.left for other in prose), default=0)
         right = max((other.row.right for other in prose), default=marks.width)
         centres = [(other.text_left + right) / 2 for other in prose] + [marks.width / 2]
@@ -53,25 +54,23 @@ class Placement:
         )
 
 
-def has_relation(line: Line) -> bool:
-    return any(node.role is Role.RELATION for node in line.nodes)
-
-
 def is_spaced_out(line: Line) -> bool:
     """Whether a quad parts a relation from the words that go with it."""
-    return line.math_share > 0 and has_relation(line) and _wide_gaps(line.nodes[line.label_length :], line) > 0
+    return line.math_share > 0 and line.has_relation and _wide_gaps(line.nodes[line.label_length :], line) > 0
 
 
 def is_row_of_cells(line: Line) -> bool:
     has_grid = any(node.kind is Kind.GRID for node in line.nodes)
-    return not has_relation(line) and not has_grid and _wide_gaps(line.nodes, line) > 1
+    if has_grid or line.has_relation:
+        return False
+    return _wide_gaps(line.nodes, line) > 1 or _wide_gaps(line.nodes, line, _COLUMN_GAP) > 0
 
 
-def _wide_gaps(nodes: list[Node], line: Line) -> int:
-    return sum(b.left - a.right > _CELL_GAP * line.row.size for a, b in pairwise(nodes))
+def _wide_gaps(nodes: list[Node], line: Line, least: float = _CELL_GAP) -> int:
+    return sum(b.left - a.right > least * line.row.size for a, b in pairwise(nodes))
 
 
-def _is_prose(line: Line) -> bool:
+def is_prose(line: Line) -> bool:
     phrase = line.words >= _SHORTEST_PHRASE and line.math_share < _MOST_MATH_IN_PROSE
     plain = line.words > 0 and (not line.math_share or line.label_length > 0)
     return (phrase or plain) and not line.number and not is_spaced_out(line)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from playa.font import CIDFont, Font, SimpleFont, Type1Font, Type3Font
 
+from extraction.document import Rectangle
 from extraction.pdf.bitmap_fonts import identify_bitmap_font
 from extraction.pdf.faces import face_named
 from extraction.pdf.model import GUESSED, MATH_STYLE, UNKNOWN, Alphabet, Role, Style
@@ -12,6 +13,7 @@ from extraction.pdf.outlines import Outlines
 from extraction.pdf.shapes import Match, Shape
 from extraction.pdf.symbols import (
     UNKNOWN_GLYPH,
+    UNREAD_CJK,
     character_in_slot,
     character_named,
     command_for,
@@ -29,8 +31,17 @@ _CONTRADICTED = 0.05  # how much better than the declared character another must
 _RECOGNISED = 0.85  # the confidence of a sure match
 _FAR_UNLIKE = 1.5  # times _UNLIKE, where no other character is sure
 
+_OFF_BASELINE = 0.055  # em
+_HIGHEST_LOW_LETTER = 0.66  # em
+_LOWEST_CAPITAL = 0.56  # em
+_UNITS_PER_EM = 1000  # in a font's widths
+_MOSTLY = 0.7  # share of a font's glyphs
+_LOW_LETTERS = "acemnorsuvwxzσπ"
+_DESCENDING = "fgjpqyzJQ34579"
+_STAND_INS = frozenset("¼½¾þÞðÐ")  # where publishers' fonts often keep equals, plus and brackets
+
 # The glyph names of these fonts are only those of the text letters that usually have the same codes.
-_MISNAMED = ("matha", "mathb", "mathx", "esint")
+_MISNAMED = ("matha", "mathb", "mathx", "esint", "vect")
 
 
 class Reading(NamedTuple):
@@ -48,6 +59,38 @@ def read_shape(shape: Shape) -> Reading:
     return Reading(match.text, match.style, _RECOGNISED if sure else GUESSED)
 
 
+def _suits_ink(reading: Reading, bottom: float, top: float) -> bool:
+    """Whether a glyph stands as the letter or digit that it claims to be must, whatever the design.
+
+    Publishers' fonts keep operators under the codes of letters, and office programs map a sum to a sigma.
+    """
+    text = reading.text
+    if text in _STAND_INS:
+        return False
+    if text == ".":
+        return bottom < _OFF_BASELINE
+    if len(text) > 1 or (not (text.isascii() and text.isalnum()) and text not in _LOW_LETTERS + "ΣΠ"):
+        return True
+    sits = text not in _DESCENDING and reading.style.alphabet not in (Alphabet.SCRIPT, Alphabet.FRAKTUR)
+    if bottom > _OFF_BASELINE or (sits and bottom < -_OFF_BASELINE):
+        return False
+    return top < _HIGHEST_LOW_LETTER if text in _LOW_LETTERS else top > _LOWEST_CAPITAL or text.islower()
+
+
+def _overruled(reading: Reading, seen: Reading, shape: Shape) -> Reading:
+    """An odd letter is still that letter, unless it is plainly some symbol."""
+    claimed = shape.best_as(reading.text)
+    if seen.confidence == UNKNOWN or (claimed and claimed.distance < shape.best().distance + _CONTRADICTED):
+        return reading
+    return reading if role_of(seen.text) in (Role.LETTER, Role.DIGIT) else seen
+
+
+def _is_ideographic(font: Font) -> bool:
+    """The glyphs of Japanese and Chinese fonts are all one em wide, and are not among the known shapes."""
+    widths = list(font.widths.values()) or [font.default_width]
+    return isinstance(font, CIDFont) and widths.count(_UNITS_PER_EM) >= _MOSTLY * len(widths)
+
+
 class GlyphReader:
     def __init__(self, font: Font, outlines: Outlines) -> None:
         self._font, self._outlines = font, outlines
@@ -55,6 +98,7 @@ class GlyphReader:
         self.face = face_named(name, font.flags, font.italic_angle)
         self.em = 1.0  # at font size 1; a bitmap font may be measured in pixels
         self._by_slot = self.face.layout in _MISNAMED
+        self._is_ideographic = not self.face.style.math and _is_ideographic(font)
         if isinstance(font, Type3Font) and "FontName" not in font.descriptor:
             self.em, face = identify_bitmap_font(font, outlines)
             self.face, self._by_slot = face or self.face, face is not None
@@ -77,18 +121,23 @@ class GlyphReader:
         readings = (named, mapped) if self.face.style.math and isinstance(font, Type1Font) else (mapped, named)
         return next((text for text in readings if is_meaningful(text) and not text.isspace()), "")
 
-    def read(self, code: int, declared: str) -> Reading:
+    def read(self, code: int, declared: str, ink: Rectangle) -> Reading:
         face = self.face
         is_letter = declared.isascii() and (declared.isalpha() or (declared.isdigit() and face.layout != "OMS"))
         reading = Reading(*plain_form(declared, face.letters if is_letter else face.style)) if declared else None
-        if reading and not self._is_doubtful(declared, reading):
+        left, bottom, right, top = (side / self.em for side in ink)
+        doubtful = reading is None or self._is_doubtful(declared, reading)
+        if reading and not doubtful and (self._by_slot or _suits_ink(reading, bottom, top)):
             return reading
+        if reading is None and self._is_ideographic:
+            return Reading(UNREAD_CJK, face.style, UNKNOWN)
         picture = self._outlines.picture(code)
         if picture is None:
             return reading or Reading(UNKNOWN_GLYPH, face.style, UNKNOWN)
-        left, bottom, right, top = (side / self.em for side in self._outlines.ink(code))
         shape = Shape(picture, (left, bottom, right, top))
         seen = read_shape(shape)
+        if reading and not doubtful:
+            return _overruled(reading, seen, shape)
         if reading and (claimed := shape.best_as(reading.text)):
             disproved = claimed.distance > (_UNLIKE if seen.confidence == _RECOGNISED else _FAR_UNLIKE * _UNLIKE)
             if claimed.distance < shape.best().distance + _CONTRADICTED or seen.confidence == UNKNOWN or not disproved:
@@ -103,7 +152,7 @@ class GlyphReader:
 
     def _is_doubtful(self, declared: str, reading: Reading) -> bool:
         """A math font may keep any symbol under a letter's code, or map it to a letter of some far-off script."""
-        if not self.face.style.math or self._by_slot or len(reading.text) > 1:
+        if not self.face.style.math or self._by_slot or len(reading.text) > 1 or declared == "_":
             return False
         if not declared.isascii():
             expected = (

@@ -19,7 +19,8 @@ _GAP_WITHIN_SCRIPT = 0.35  # em
 _FRAGMENT_GAP = 0.55  # em; under the narrowest gutter, over a word space
 _LONGEST_LOOSE_SCRIPT = 16  # glyphs; more are another line that runs into this one
 _STEP_BACK = 0.5  # em to the left that still continues a row
-_ALIKE_RATIO = 0.85  # share of the larger size
+_LARGER = 1.02  # times the size; less is only rounding
+_ALIKE_RATIO = 0.88  # share of the larger size
 _SMALLEST_CJK = 6.5  # points
 _WIDEST_PRESCRIPT = 3  # em
 _PRESCRIPT_GAP = 0.3  # em
@@ -85,12 +86,18 @@ def is_level(row: Row, item: Node | Row) -> bool:
     if shift < _SAME_BASELINE * max(row.size, item.size):
         return True
     alike = min(row.size, item.size) > _ALIKE_RATIO * max(row.size, item.size)
-    return alike and shift < _CJK_SHIFT * row.size and row.size > _SMALLEST_CJK
+    if not (alike and shift < _CJK_SHIFT * row.size and row.size > _SMALLEST_CJK):
+        return False
+    # Bullets and Japanese stand off the baseline of their line, but a symbol off a settled one is a script.
+    if not (isinstance(item, Node) and item.style.math and shift > _SAME_AXIS * row.size):
+        return True
+    settled = sum(node.y == row.y and node.role is not Role.SIGN for node in row.nodes) > 1
+    return not settled or any(node.role is Role.CJK for node in row.nodes)
 
 
 def _settle(row: Row, item: Node | Row) -> None:
     """A row takes its baseline and size from its largest ordinary glyph."""
-    if not item.centred and (row.centred or item.size > row.size):
+    if not item.centred and (row.centred or item.size > _LARGER * row.size):
         row.y, row.size, row.centred = item.y, item.size, False
 
 

@@ -23,7 +23,7 @@ LEVELS = 7  # shades of grey
 _PROPORTION_WEIGHT = 0.06
 _HEIGHT_WEIGHT = 0.05
 _PLACE_WEIGHT = 0.12
-_BOLD_HANDICAP = 0.006  # letters that are cut for scripts look much like bold ones
+_BOLD_HANDICAP = 0.012  # letters that are cut for scripts look much like bold ones
 _WHITE = 255  # grey levels
 _STORED_PER_EM = 100  # the unit of the stored boxes
 _INK_FLOOR = 0.01  # mean square ink, which keeps a faint picture faint
@@ -32,6 +32,11 @@ _THINNEST = 0.05  # em added to each side, so that hairlines compare alike
 _FAINTEST = 15  # grey levels
 _SERIF_WIDTH = 0.7  # share of the glyph's width
 _SERIF_ROWS = 5  # pixels
+_RARE_HANDICAP = 0.012  # for a character that is much rarer than one that it looks like
+_RARE = frozenset("ιıȷυονϰϖ∮∯ℏ•")
+_CASE_HANDICAP = 0.03  # for a capital as low as a small letter, or the other way round
+_LOWEST_CAPITAL = 0.57  # em
+_LIKE_THEIR_CAPITALS = "cosuvwxz"
 # Fonts hang these at any height, and leave it to the typesetter to centre them.
 _FLOATING = (Role.OPEN, Role.CLOSE, Role.BAR, Role.OPERATOR, Role.RADICAL, Role.PIECE, Role.PART, Role.BRACE)
 
@@ -76,7 +81,9 @@ def _library() -> _Library:
     anchored = np.ones(len(labels), np.float32)
     for text, indices in by_text.items():
         anchored[indices] = role_of(text) not in _FLOATING
-    handicaps = np.array([_BOLD_HANDICAP * style.bold for _, style in readings], np.float32)
+    handicaps = np.array(
+        [_BOLD_HANDICAP * style.bold + _RARE_HANDICAP * (text in _RARE) for text, style in readings], np.float32
+    )
     return _Library(pictures, (pictures**2).sum(axis=1), boxes, anchored, handicaps, readings, by_text)
 
 
@@ -104,6 +111,8 @@ class Shape:
         wider = np.log((widths + _THINNEST) / (width * scale + _THINNEST))
         distances += _PROPORTION_WEIGHT * (taller - wider) ** 2 + _HEIGHT_WEIGHT * taller**2
         distances += known.handicaps if in_em else 0  # a bitmap font is judged bold or not as a whole
+        for letter in _LIKE_THEIR_CAPITALS if in_em else ():
+            distances[known.by_text[letter.upper() if ink[3] < _LOWEST_CAPITAL else letter]] += _CASE_HANDICAP
         self._distances = distances + _PLACE_WEIGHT * known.anchored * ((tops + bottoms) / 2 - middle * scale) ** 2
 
     def best(self) -> Match:

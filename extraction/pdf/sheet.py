@@ -10,13 +10,17 @@ _MOST_BANDS = 200  # bands that one node is filed under
 
 
 class Sheet:
-    def __init__(self, glyphs: list[Node]) -> None:
-        """`glyphs` are in painting order, and each one's `order` is its index."""
+    def __init__(self, glyphs: list[Node], bars: list[Rule]) -> None:
+        """`glyphs` are in painting order. Each one's `order` is set to its index."""
         self._slots: list[Node | None] = list(glyphs)
+        self._bars = bars
+        self._confidences = [glyph.confidence for glyph in glyphs]
+        self._sources: dict[Node, list[Node | Rule]] = {}
         self._bands: defaultdict[int, list[Node]] = defaultdict(list)
-        for glyph in glyphs:
-            if (band := int(glyph.top // _BAND)) == glyph.bottom // _BAND:
-                self._bands[band].append(glyph)
+        for order, glyph in enumerate(glyphs):
+            glyph.order = order
+            if glyph.bottom - glyph.top < _BAND:  # filed by its top alone, so a search starts one band early
+                self._bands[int(glyph.top // _BAND)].append(glyph)
             else:
                 self._index(glyph)
 
@@ -31,7 +35,7 @@ class Sheet:
         slots = self._slots
         found = {
             node.order: node
-            for band in range(int(top // _BAND), int(bottom // _BAND) + 1)
+            for band in range(int(top // _BAND) - 1, int(bottom // _BAND) + 1)
             for node in self._bands.get(band, ())
             if node.right > left and node.left < right and node.bottom > top and node.top < bottom
             if slots[node.order] is node
@@ -60,19 +64,43 @@ class Sheet:
         orders = {node.order for node in nodes}
         return all(order in orders or not self._slots[order] for order in range(min(orders), max(orders)))
 
+    def is_barred(self, x: float, top: float, bottom: float) -> bool:
+        """Whether a bar crosses the way between two heights."""
+        return any(top < bar.top and bar.bottom < bottom and bar.left < x < bar.right for bar in self._bars)
+
+    def marks_of(self, nodes: Iterable[Node]) -> tuple[list[Node], list[Rule]]:
+        """Fresh copies of the glyphs that nodes were built of, and their bars."""
+        glyphs: list[Node] = []
+        bars: list[Rule] = []
+        waiting: list[Node | Rule] = list(nodes)
+        while waiting:
+            item = waiting.pop()
+            if isinstance(item, Rule):
+                bars.append(item)
+            elif item.kind is Kind.GLYPH:
+                glyphs.append(item.copy())
+                glyphs[-1].confidence = self._confidences[item.order]
+            else:
+                waiting += self._sources.get(item, ())
+        return glyphs, bars
+
+    def remove(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            self._slots[node.order] = None
+
     def collapse(
         self, kind: Kind, text: str, parts: tuple[Row, ...], others: Iterable[Node | Rule], like: Node | Row
     ) -> Node:
         """Put one node, on the baseline of `like`, in the place of its parts' nodes and the others."""
         items = [*(node for part in parts for node in part.nodes), *others]
         nodes = [item for item in items if isinstance(item, Node)]
-        for node in nodes:
-            self._slots[node.order] = None
+        self.remove(nodes)
         left, top, right, bottom = bounds(items)
         order, confidence = min(node.order for node in nodes), min(node.confidence for node in nodes)
         whole = Node(text, Role.STRUCTURE, MATH_STYLE, left, right, top, bottom, like.y, like.size, order)
         whole.centred, whole.confidence, whole.kind, whole.parts = like.centred, confidence, kind, parts
         self._slots[order] = whole
+        self._sources[whole] = items
         self._index(whole)
         return whole
 

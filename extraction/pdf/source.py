@@ -9,9 +9,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from extraction import limits
+from extraction.builder import clean_text
 from extraction.errors import ExtractionError, LimitError
 from extraction.pdf.objects import ParsedPdf
 
+_LONGEST_LABEL = 20  # characters
 _END_BYTES = 1024  # bytes in which a file's first and last marks are looked for
 
 # The parser logs each oddity that it works around, which is nothing that a reader of ours can act on.
@@ -26,6 +28,7 @@ class Source(NamedTuple):
     page_count: int
     page_size: tuple[float, float]
     title: str
+    labels: dict[int, str]  # the page labels that the file declares
 
 
 def open_for_viewing(data: bytes) -> pdfium.PdfDocument:
@@ -68,4 +71,14 @@ def open_for_parsing(data: bytes) -> Source:
         title = ""
         with suppress(UnicodeError):
             title = viewed.get_metadata_value("Title").strip()
-        return Source(document, len(viewed), size, title)
+        return Source(document, len(viewed), size, title, _page_labels(viewed))
+
+
+def _page_labels(pdf: pdfium.PdfDocument) -> dict[int, str]:
+    labels = {}
+    with suppress(UnicodeError):
+        for index in range(len(pdf)):
+            if not raw.FPDF_GetPageLabel(pdf, index, None, 0):  # the file declares none
+                break
+            labels[index + 1] = clean_text(pdf.get_page_label(index))[:_LONGEST_LABEL]
+    return labels

@@ -1,13 +1,15 @@
 """What is set over or under something else: accents, limits and horizontal braces."""
 
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import islice, takewhile
+from math import inf
 
 from extraction.pdf.bars import nearest_row
 from extraction.pdf.model import SCRIPT_RATIO, Kind, Node, Role, Row, Rule, bounds
 from extraction.pdf.rows import one_row, split_rows
 from extraction.pdf.sheet import Sheet
 from extraction.pdf.symbols import command_for
+from extraction.pdf.words import FUNCTIONS, OPERATOR_NAMES, spelling
 
 _ACCENT_GAP = 0.5  # em
 _WIDE_ACCENT = 0.53  # em
@@ -18,7 +20,9 @@ _LIMIT_GAP = 0.65  # em
 _OFF_CENTRE = 0.25  # em
 _INTEGRAL_OFF_CENTRE = 0.6  # em
 _LABEL_OFF_CENTRE = 0.5  # em
-_WORD_GAP = 0.22  # em
+_FURTHEST_OPERAND = 24  # glyphs painted between an operator and its operand
+_LONGEST_NAME = 12  # letters in an operator that takes limits
+_WORD_GAP = 0.38  # em
 _ACCENT_SLACK = 0.1  # em
 _ACCENT_OVERHANG = 0.15  # em past a single letter
 _TALLEST_ACCENTED = 1.5  # em
@@ -111,7 +115,7 @@ def place_arrow(sheet: Sheet, arrow: Node) -> bool:
     return True
 
 
-def word_around(sheet: Sheet, letter: Node) -> list[Node]:
+def _word_around(sheet: Sheet, letter: Node) -> list[Node]:
     """The letters that run on from this one, such as "lim" or "arg max"."""
     word = [letter]
     for step in (-1, 1):
@@ -127,15 +131,33 @@ def word_around(sheet: Sheet, letter: Node) -> list[Node]:
     return word
 
 
-def place_limits(sheet: Sheet, anchor: list[Node]) -> None:
-    """Take the small rows that are centred over and under an operator, a relation or a word."""
+def place_word_limit(sheet: Sheet, letter: Node) -> None:
+    """A limit is centred under a whole name such as "arg max", or under its last word."""
+    letters = _word_around(sheet, letter)
+    spaces = [
+        at for at in range(1, len(letters)) if letters[at].left - letters[at - 1].right > _THIN_SPACE * letter.size
+    ]
+    word_starts = [0, *spaces][-2:]
+    for start in range(max(len(letters) - _LONGEST_NAME, 0), len(letters)):
+        name = spelling(letters[start:])
+        is_name = letters[start].style.math or name in OPERATOR_NAMES
+        if (start in word_starts or name in FUNCTIONS) and place_limits(sheet, letters[start:], takes_words=is_name):
+            return
+
+
+def place_limits(sheet: Sheet, anchor: list[Node], *, takes_words: bool = True) -> bool:
+    """Take the small rows that are centred over and under an operator, a relation or a word.
+
+    Under a word that is no known name, a row that is mostly text is only the next line, in smaller type.
+    """
     first = anchor[0]
     left, top, right, bottom = bounds(anchor)
     size = first.size
+    text_size = _size_beside(sheet, first) if first.centred else size
     ceiling, floor = top + _LIMIT_OVERLAP * size, bottom - _LIMIT_OVERLAP * size
 
     def belongs(node: Node) -> bool:
-        small = node.size < SCRIPT_RATIO * size or node.centred or first.centred
+        small = node.size < SCRIPT_RATIO * text_size or (node.centred and node.role is not Role.OPERATOR)
         return (
             small
             and (node.bottom <= ceiling or node.top >= floor)
@@ -144,20 +166,41 @@ def place_limits(sheet: Sheet, anchor: list[Node]) -> None:
 
     before = list(takewhile(belongs, sheet.onwards(first, -1)))[::-1]
     after = list(takewhile(belongs, sheet.onwards(anchor[-1], 1)))
-    if not (before or after):
-        return
+    if after and (rest := next(sheet.onwards(after[-1], 1), None)) and _runs_on(after[-1], rest):
+        after = [node for node in after if node.y != after[-1].y]  # the start of a script that is tucked under its base
+    if not (before or after) or not (takes_words or _is_symbolic(after)):
+        return False
     slack = (_INTEGRAL_OFF_CENTRE if first.text in "∫∬∭∮" else _OFF_CENTRE) * size
-    # A limit is centred on a whole phrase such as "arg max", or on its last word.
-    starts = [left] + [b.left for a, b in pairwise(anchor) if b.left - a.right > _THIN_SPACE * size]
-    middles = [(start + right) / 2 for start in starts]
+    middle = (left + right) / 2
     below = above = None
     for run in (after, before):
-        below = below or _limit([node for node in run if node.top >= floor], bottom, 1, middles, slack, size)
+        below = below or _limit([node for node in run if node.top >= floor], bottom, 1, middle, slack, size)
     for run in (before, after) if first.role is not Role.LETTER else ():
-        above = above or _limit([node for node in run if node.bottom <= ceiling], top, -1, middles, slack, size)
+        above = above or _limit([node for node in run if node.bottom <= ceiling], top, -1, middle, slack, size)
+    below = None if below and sheet.is_barred(middle, bottom, below.top) else below
+    above = None if above and sheet.is_barred(middle, above.bottom, top) else above
     if below or above:
         whole = _with_limits(sheet, Kind.LIMITS, "", one_row(anchor), [], below, above)
         whole.role = Role.RELATION if first.role is Role.RELATION else Role.OPERATOR
+    return bool(below or above)
+
+
+def _size_beside(sheet: Sheet, operator: Node) -> float:
+    """Big operators come in sizes of their own, so their limits are measured against what is on their axis."""
+    for node in islice(sheet.onwards(operator, 1), _FURTHEST_OPERAND):
+        if not node.centred and abs(node.axis - operator.y) < _RAISED * node.size and node.left > operator.middle:
+            return node.size
+    return inf
+
+
+def _runs_on(node: Node, following: Node) -> bool:
+    level = abs(node.axis - following.axis) < _RAISED * node.size and node.size == following.size
+    return level and abs(following.left - node.right) < _THIN_SPACE * node.size
+
+
+def _is_symbolic(nodes: list[Node]) -> bool:
+    words = sum(node.role in (Role.LETTER, Role.CJK) and not (node.style.math or node.style.italic) for node in nodes)
+    return 2 * words < len(nodes)
 
 
 def place_brace(sheet: Sheet, brace: Node) -> None:
@@ -174,18 +217,16 @@ def place_brace(sheet: Sheet, brace: Node) -> None:
     label = None
     for step in (-side, side):
         run = [node for node in takewhile(in_label, sheet.onwards(brace, step)) if node not in body.nodes][::step]
-        label = label or _limit(
-            run, edge, -side, [brace.middle], _LABEL_OFF_CENTRE * body.size, _LABEL_REACH * body.size
-        )
+        label = label or _limit(run, edge, -side, brace.middle, _LABEL_OFF_CENTRE * body.size, _LABEL_REACH * body.size)
     limits = (label, None) if side < 0 else (None, label)
     _with_limits(sheet, Kind.BRACED, command_for(brace.text) or "", body, [brace], *limits)
 
 
-def _limit(nodes: list[Node], edge: float, side: int, middles: list[float], slack: float, size: float) -> Row | None:
+def _limit(nodes: list[Node], edge: float, side: int, middle: float, slack: float, size: float) -> Row | None:
     """The centred rows that stack outwards from an edge."""
     stack: list[Row] = []
     for whole in sorted(split_rows(nodes), key=lambda row: row.y * side):
-        row = _centred_part(whole, middles, slack)
+        row = _centred_part(whole, middle, slack)
         if row is None:
             continue
         gap = row.top - edge if side > 0 else edge - row.bottom
@@ -201,15 +242,15 @@ def _limit(nodes: list[Node], edge: float, side: int, middles: list[float], slac
     return Row.of(replace(grid, left=left, top=top, right=right, bottom=bottom))
 
 
-def _centred_part(row: Row, middles: list[float], slack: float) -> Row | None:
+def _centred_part(row: Row, middle: float, slack: float) -> Row | None:
     """The row, less what belongs to a neighbour's limit."""
-    if any(abs(row.middle - middle) < slack for middle in middles):
+    if abs(row.middle - middle) < slack:
         return row
-    reach = 2 * middles[0] - row.left + slack
+    reach = 2 * middle - row.left + slack
     part = list(takewhile(lambda node: node.right < reach, row.nodes))
     rest = row.nodes[len(part) :]
     if part and rest and rest[0].left - part[-1].right > _NEIGHBOUR_GAP * row.size:
-        return _centred_part(one_row(part), middles, slack)
+        return _centred_part(one_row(part), middle, slack)
     return None
 
 

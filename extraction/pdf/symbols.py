@@ -12,6 +12,7 @@ from playa.glyphlist import glyphname2unicode
 from extraction.pdf.model import Alphabet, Role, Style
 
 UNKNOWN_GLYPH = "\ufffd"
+UNREAD_CJK = "〓"  # the printer's mark for a character that is not to hand
 NEGATION = "\u0338"
 
 _SAME_SYMBOL = str.maketrans(

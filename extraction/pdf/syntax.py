@@ -35,8 +35,6 @@ def as_matrix(operands: bytes) -> Matrix:
 
 
 def unescape(literal: bytes) -> bytes:
-    if b"\\" not in literal:
-        return literal[1:-1]
     return _ESCAPE.sub(lambda m: bytes([int(m[1], 8) % 256]) if m[1] else _ESCAPED.get(m[2], m[2]), literal[1:-1])
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from operator import attrgetter
 
+from extraction.document import SURE_CONFIDENCE
 from extraction.pdf.doubts import is_implausible
 from extraction.pdf.grids import split_cells
 from extraction.pdf.habits import Habits
-from extraction.pdf.model import GUESSED, UNKNOWN, Alphabet, Kind, Node, Role, Row
+from extraction.pdf.model import GUESSED, SCRIPT_RATIO, UNKNOWN, Alphabet, Kind, Node, Role, Row
+from extraction.pdf.proof import agrees_with_page
 from extraction.pdf.rows import nest
 from extraction.pdf.spacing import QUAD, Token, alignment, size_delimiters, space_between
 from extraction.pdf.symbols import NEGATION, UNKNOWN_GLYPH, command_for
@@ -23,8 +24,9 @@ from extraction.pdf.words import (
 
 _LONGEST_COMMAND = 24  # characters
 _LONGER_THAN_PRODUCTS = 4  # capitals
+_STAGGER = 0.1  # em by which an index may start under the one before it
 _RELATION_SPACE = 0.2  # em
-_SMALL_BINOMIAL = 2.0  # em
+_SMALL_BINOMIAL = 2.0  # em high
 _LEAST_BINOMIAL_PITCH = 1.33  # em
 _MOST_BINOMIAL_PITCH = 1.4  # em
 
@@ -39,7 +41,6 @@ _IN_MATH = {"^": r"\hat{}", "~": r"\sim", "’": "'", "–": "-", "‐": "-", "�
 _IN_TEXT = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", UNKNOWN_GLYPH: "?"} | {
     c: "\\" + c for c in "{}$&#%_"
 }
-_CONFIDENCE = attrgetter("confidence")
 _ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
 _UNTIDY = re.compile(r"\.|dot|mathbf")
 _TIDYING: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
@@ -55,7 +56,14 @@ class Writer:
 
     def __init__(self, habits: Habits) -> None:
         self._habits = habits
-        self.confidence = 1.0
+        self._glyphs: list[Node] = []  # in the order of writing
+        self._confidence = 1.0
+
+    def confidence_in(self, tex: str) -> float:
+        """How sure the TeX is that this writer wrote. It is sure only if it passes the proof."""
+        if self._confidence < SURE_CONFIDENCE or agrees_with_page(tex, self._glyphs):
+            return self._confidence
+        return GUESSED
 
     def rows(self, rows: Sequence[list[Node]]) -> str:
         """A display. Its rows are aligned where they have relations one under another."""
@@ -68,8 +76,11 @@ class Writer:
         return _environment("aligned", [f"{left} &{right}".strip() for left, right in halves])
 
     def nodes(self, nodes: list[Node]) -> str:
+        if len(nodes) == 1 and _is_bare(node := nodes[0]):  # as most scripts are
+            self._glyphs.append(node)
+            return node.text
         tokens = self._tokens(nodes)
-        if len(tokens) == 1 and tokens[0].tex.isalnum():  # as most scripts are
+        if len(tokens) == 1 and tokens[0].tex.isalnum():
             return tokens[0].tex
         size_delimiters(tokens)
         tex = ""
@@ -90,9 +101,11 @@ class Writer:
         words = split_words(nodes)
         for index, word in enumerate(words):
             first, last = word[0], word[-1]
-            self.confidence = min(self.confidence, *map(_CONFIDENCE, word))
+            for node in word:
+                if node.confidence < self._confidence:
+                    self._confidence = node.confidence
             if (last.parts or last.below or last.above) and is_implausible(last):
-                self.confidence = min(self.confidence, GUESSED)
+                self._confidence = min(self._confidence, GUESSED)
             before = (first.left - words[index - 1][-1].right) / first.size if index else None
             after = (words[index + 1][0].left - last.right) / first.size if index + 1 < len(words) else None
             follows_text = bool(tokens) and tokens[-1].is_text and (before or 0) < QUAD
@@ -104,6 +117,7 @@ class Writer:
                 if follows_text and tokens[-1].tex.startswith(opening):
                     opening, first = tokens[-1].tex[:-1].rstrip(), tokens.pop().first
                 lead, trail = (" " * (gap is not None and SPACE < gap < QUAD) for gap in (before, after))
+                self._glyphs += word
                 scripts = self._scripts(last)
                 tokens.append(Token(f"{opening}{lead}{text}{trail}}}{scripts}", first, last, Role.SIGN, not scripts))
                 continue
@@ -117,6 +131,7 @@ class Writer:
             return self._letters(word, after)
         if node.kind is not Kind.GLYPH:
             return self._structure(node), node.role
+        self._glyphs.append(node)
         spaced = min(before or 0, after or 0) > _RELATION_SPACE and not (node.above or node.below)
         if node.text in ("|", "‖", ":") and spaced and not node.centred:
             return {"|": r"\mid", "‖": r"\parallel", ":": ":"}[node.text], Role.RELATION
@@ -124,10 +139,10 @@ class Writer:
             return r"\setminus", Role.BINARY
         tex = self._symbol(node.text)
         if node.role is Role.ACCENT:
-            self.confidence = min(self.confidence, GUESSED)
+            self._confidence = min(self._confidence, GUESSED)
             return tex + "{}", Role.SIGN
         if node.role in (Role.BRACE, Role.PART, Role.RADICAL):
-            self.confidence = min(self.confidence, GUESSED)
+            self._confidence = min(self._confidence, GUESSED)
             return tex + "{}" * (node.role is Role.BRACE), Role.SIGN
         if node.role is Role.DIGIT and node.style.alphabet is Alphabet.BLACKBOARD:
             return rf"\mathbb{{{tex}}}", node.role
@@ -147,7 +162,7 @@ class Writer:
         if len(text) > 1:
             return " ".join(map(self._symbol, text))
         if text == UNKNOWN_GLYPH:
-            self.confidence = min(self.confidence, UNKNOWN)
+            self._confidence = min(self._confidence, UNKNOWN)
             return "?"
         return text if text.isascii() else rf"\text{{{text}}}"
 
@@ -155,9 +170,11 @@ class Writer:
         style, name = word[0].style, spelling(word)
         upright = not style.italic and name.isascii()
         if name in FUNCTIONS and not style.bold and (upright or name in ("max", "min", "det", "lim")):
+            self._glyphs += word
             return "\\" + name, Role.OPERATOR
         letters = ""
         for node in word:
+            self._glyphs += [node] * (node.kind is Kind.GLYPH)
             letter = self._symbol(node.text) if node.kind is Kind.GLYPH else self._structure(node)
             letters += " " * (letter[:1].isalpha() and bool(_ENDS_IN_COMMAND.search(letters))) + letter
         if any(node.kind is not Kind.GLYPH for node in word):
@@ -194,15 +211,21 @@ class Writer:
             return tex
         if node.kind is not Kind.LIMITS or node.role is Role.STRUCTURE or node.centred or tex[:1] == "{":
             return (tex or "{}") + self._scripts(node)
-        below, above = (self._row(limit) if limit else "" for limit in (node.below, node.above))
         if node.role is Role.OPERATOR and (tex.replace(" ", "") in _LIMIT_TAKERS):
             return _LIMIT_TAKERS[tex.replace(" ", "")] + self._scripts(node)
+        below, above = (self._row(limit) if limit else "" for limit in (node.below, node.above))
         if arrow := _LABELLED_ARROWS.get(tex):
             return arrow + (f"[{{{below}}}]" if below else "") + f"{{{above}}}"
         tex = rf"\underset{{{below}}}{{{tex}}}" if below else tex
         return rf"\overset{{{above}}}{{{tex}}}" if above else tex
 
     def _scripts(self, node: Node) -> str:
+        if node.kind is not Kind.LIMITS and node.below and node.above and _is_staggered(node.above, node.below):
+            upper, lower = node.copy(), node.copy()
+            upper.below = lower.above = None
+            return self._scripts(upper) + "{}" + self._scripts(lower)
+        if node.text in (".", ",") and node.above and not node.below and spelling(node.above.nodes).isdigit():
+            return ""  # a footnote mark
         below, above = (self._row(script) if script else "" for script in (node.below, node.above))
         below = rf"\mathrm{{{below[1:]}}}" if below[1:] in FUNCTIONS else below
         primes = ""
@@ -221,7 +244,7 @@ class Writer:
         lines = [" & ".join(cells).rstrip("& ") if cells[-1] == "" else " & ".join(cells) for cells in table]
         if not node.text:
             return r"\substack{" + r" \\ ".join(" ".join(cells) for cells in table) + "}"
-        if node.text == "()" and len(table) == 2 and len(table[0]) == 1 and _is_binomial(node):
+        if node.text == "()" and len(table) == 2 and len(table[0]) == 1 and _is_binomial(node, self._habits.size):
             return rf"\binom{{{lines[0]}}}{{{lines[1]}}}"
         if name:
             return _environment(name, lines)
@@ -237,16 +260,30 @@ _LIMIT_TAKERS = (
 )
 
 
-def _is_binomial(grid: Node) -> bool:
+def _is_bare(node: Node) -> bool:
+    """Whether a node is a sure digit or italic letter that TeX writes as itself."""
+    style = node.style
+    plain = node.kind is Kind.GLYPH and node.confidence == 1 and not (node.below or node.above or style.bold)
+    ordinary = node.role is Role.DIGIT or (node.role is Role.LETTER and style.italic)
+    return plain and ordinary and style.alphabet is Alphabet.PLAIN and len(node.text) == 1 and node.text.isascii()
+
+
+def _is_staggered(above: Row, below: Row) -> bool:
+    """As the indices of a tensor are, whose order matters."""
+    return below.left > above.right - _STAGGER * above.size
+
+
+def _is_binomial(grid: Node, text_size: float) -> bool:
     """A binomial's rows stand further apart than a matrix's, or are set in script size."""
     upper, lower = grid.parts
     pitch = (lower.axis - upper.axis) / grid.size
     counts = re.search(r"[nNm]", spelling(upper.nodes)) and re.fullmatch(r"[ijklmnr\d+−]+", spelling(lower.nodes))
-    return (
-        bool(counts)
-        or grid.height < _SMALL_BINOMIAL * grid.size
-        or _LEAST_BINOMIAL_PITCH < pitch < _MOST_BINOMIAL_PITCH
+    small = grid.height < _SMALL_BINOMIAL * grid.size and grid.size < SCRIPT_RATIO * text_size
+    roomy = any(
+        node.kind is Kind.FRACTION or node.size < SCRIPT_RATIO * grid.size for node in upper.nodes + lower.nodes
     )
+    spaced = _LEAST_BINOMIAL_PITCH < pitch < _MOST_BINOMIAL_PITCH and (not roomy or spelling(upper.nodes) in ("n", "N"))
+    return bool(counts) or small or spaced or (spelling(upper.nodes) == "n" and spelling(lower.nodes).isalpha())
 
 
 def _environment(name: str, lines: list[str]) -> str:

@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture(scope="session")
 def sample():
-    """The bytes of a PDF in samples/, whose TeX source is beside it."""
+    """The bytes of a PDF in samples/, whose source is beside it."""
     return lambda name: (Path(__file__).with_name("samples") / f"{name}.pdf").read_bytes()
 
 
@@ -19,18 +19,19 @@ def painted():
     return _painted
 
 
-def _painted(*contents, forms=(), filters=b""):
-    fonts = {b"R": b"Times-Roman", b"I": b"Times-Italic", b"S": b"Symbol"}
-    first_page = 4 + len(forms)
+def _painted(*contents, forms=(), filters=b"", catalog=b"", symbol_map=b""):
+    fonts = {b"R": b"Times-Roman", b"I": b"Times-Italic", b"S": b"Symbol" + b"/ToUnicode 4 0 R" * bool(symbol_map)}
+    first_page = 5 + len(forms)
     kids = b" ".join(b"%d 0 R" % (first_page + 2 * index) for index in range(len(contents)))
     bodies = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Catalog/Pages 2 0 R%s>>" % catalog,
         b"<</Type/Pages/Count %d/Kids[%s]/MediaBox[0 0 400 600]/Resources 3 0 R>>" % (len(contents), kids),
         b"<</Font<<%s>>/XObject<<%s>>/ExtGState<</Clear<</CA 0/ca 0>>>>>>"
         % (
             b"".join(b"/%s<</Type/Font/Subtype/Type1/BaseFont/%s>>" % font for font in fonts.items()),
-            b"".join(b"/X%d %d 0 R" % (index, 4 + index) for index in range(len(forms))),
+            b"".join(b"/X%d %d 0 R" % (index, 5 + index) for index in range(len(forms))),
         ),
+        _stream(b"", b"1 beginbfchar %s endbfchar" % symbol_map),
         *(_stream(b"/Subtype/Form/BBox[0 0 400 600]", form) for form in forms),
     ]
     for content in contents:

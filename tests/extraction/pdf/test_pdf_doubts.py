@@ -7,14 +7,9 @@ from extraction.pdf.glyphs import join_glyphs
 from extraction.pdf.model import MATH_STYLE, Node
 from extraction.pdf.symbols import role_of
 from extraction.tex.normal import normal_form
+from tests.extraction.pdf.painting import put
 
 ARROW = b"122 303 m 130 303 l 127 305 l S"
-
-
-def put(text, x, y=300, size=10):
-    """Letters are italic, unless they make a name."""
-    font = b"I" if len(text) == 1 and text.isalpha() else b"R"
-    return b"BT /%s %d Tf %.2f %.2f Td <%s> Tj ET " % (font, size, x, y, text.encode().hex().encode())
 
 
 SENTENCE = put("From this we have", 20)
@@ -49,11 +44,19 @@ def test_a_space_does_not_part_a_function_from_its_bracket(read):
     assert read(SENTENCE, put("y", 100), put("=", 107), put("tanh", 116), argument) == sure(r"y = \tanh(x)")
 
 
-def test_the_halves_of_a_torn_formula_are_not_sure(read):
-    left, right = put("y", 100) + put("= 2", 107), put("x", 130) + put("= 3", 137)
-    halves = read(left, put("stray", 300, 100), right)
+def test_the_halves_of_a_formula_are_joined_though_other_text_was_painted_between_them(read):
+    left, right = put("y", 100) + put("= 2", 107) + put("+", 123), put("x", 136) + put("+ 3", 143)
+    assert read(left, put("stray", 300, 100), right) == sure("y = 2 + x + 3")
+
+
+def test_halves_that_make_no_one_row_are_not_sure(read):
+    left, right = put("y", 100) + put("= 2", 107) + put("+", 123), put("x", 136, 297.4) + put("= 3", 143, 297.4)
+    halves = read(left, right)
     assert halves and not any(is_sure for _, is_sure in halves)
-    assert all(is_sure for _, is_sure in read(left, right))
+
+
+def test_a_formula_in_a_sentence_that_ends_in_its_relation_is_not_sure(read):
+    assert read(SENTENCE, put("y", 100), put("=", 107), put("nothing of note", 116)) == [("y=", False)]
 
 
 def test_formulas_beside_a_symbol_that_is_drawn_are_not_sure(read):
@@ -68,9 +71,9 @@ def glyph(text, left, right, top=93.0, bottom=100.0):
 
 @pytest.mark.parametrize(("overlap", "symbols"), [(1.0, "|="), (1.67, "⊨")])
 def test_a_bar_and_an_equals_sign_are_a_turnstile_only_where_they_overlap_as_in_tex(overlap, symbols):
-    assert "".join(node.text for node in join_glyphs([glyph("|", 0, 4), glyph("=", 4 - overlap, 12)])) == symbols
+    assert "".join(node.text for node in join_glyphs([glyph("|", 0, 4), glyph("=", 4 - overlap, 12)])[0]) == symbols
 
 
 @pytest.mark.parametrize(("letter_left", "tilde"), [(2, "˜"), (8, "~")])
 def test_a_tilde_over_a_letter_is_its_accent(letter_left, tilde):
-    assert join_glyphs([glyph("~", 0, 8, 90, 92), glyph("y", letter_left, letter_left + 4)])[0].text == tilde
+    assert join_glyphs([glyph("~", 0, 8, 90, 92), glyph("y", letter_left, letter_left + 4)])[0][0].text == tilde

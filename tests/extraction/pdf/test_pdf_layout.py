@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from extraction.pdf.blocks import read_blocks
 from extraction.pdf.model import Marks, Node, Role, Rule, Style
+from extraction.pdf.page import read_page
 from extraction.pdf.pieces import Math
 from extraction.pdf.symbols import character_named, plain_form, role_of
 
@@ -35,7 +35,7 @@ def test_any_page_gives_balanced_tex():
     formulas = [
         piece
         for seed in range(400)
-        for block in read_blocks(scattered(seed), 1)
+        for block in read_page(scattered(seed), 1).blocks
         for piece in block.pieces
         if isinstance(piece, Math)
     ]
@@ -51,7 +51,7 @@ def test_an_unknown_glyph_is_never_sure():
         Node(text, role_of(text), Style(italic=True, math=True), 6 * at, 6 * at + 6, 93, 100, 100, 10, at)
         for at, text in enumerate("x\ufffdy")
     ]
-    (block,) = read_blocks(Marks(200, 300, glyphs), 1)
+    (block,) = read_page(Marks(200, 300, glyphs), 1).blocks
     assert [(piece.tex, piece.confidence < 0.5) for piece in block.pieces] == [("x?y", True)]
 
 

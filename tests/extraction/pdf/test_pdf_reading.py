@@ -128,11 +128,9 @@ def test_files_that_cannot_be_opened_say_why(sample):
 
 
 def test_a_fault_on_one_page_costs_only_that_page(sample, monkeypatch):
-    from extraction.pdf.blocks import read_blocks
+    from extraction.pdf.page import read_page
 
-    monkeypatch.setattr(
-        "extraction.pdf.read_blocks", lambda marks, page: read_blocks(marks, page) if page > 1 else 1 / 0
-    )
+    monkeypatch.setattr("extraction.pdf.read_page", lambda marks, page: read_page(marks, page) if page > 1 else 1 / 0)
     document = read_pdf(sample("notes"))
     assert "Could not read page 1." in document.warnings
     assert {formula.page for formula in document.formulas} == {2}
