@@ -6,7 +6,6 @@ Apart from constants and the names of functions, no rule asks which letter it ha
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from string import ascii_letters
 
 from extraction.tex.tokens import tokenize
 from extraction.tex.vocabulary import ACCENTS
@@ -19,10 +18,7 @@ MAX_DEPTH = 24
 _ONE_ARGUMENT = ACCENTS | notation.LETTER_STYLES | {r"\substack"}
 _BARS = ("|", "||")
 _SCRIPT_MARKS = ("_", "^")
-_PLAIN_LETTERS = {
-    letter: Node(letter, role=Role.LETTER)
-    for letter in {*ascii_letters, *notation.LETTERS} - notation.CONSTANTS - {"d"}
-}
+_PLAIN_LETTERS = {letter: Node(letter, role=Role.LETTER) for letter in notation.LETTERS - notation.CONSTANTS - {"d"}}
 _OPERATORS = frozenset({*notation.LEVEL_OF, *notation.SIGNS, *notation.TIMES, *notation.OVER, *notation.PREFIXES, "!"})
 _WORDS = sorted(
     (name[1:] for name in notation.PREFIXES - notation.INTEGRALS if len(name) > 3), key=lambda word: (-len(word), word)

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from extraction import FORMULA_MARK, Document, Formula
 from search.formulas import phrases
-from search.formulas.readings import Candidate
+from search.formulas.readings import Candidate, Hit
 from search.language.terms import Term
 
 _MOST_REPEATS = 10
@@ -30,7 +30,7 @@ def names_of(candidates: Iterable[Candidate]) -> list[Name]:
     spellings: dict[str, Counter[str]] = {}
     documents: dict[str, set[str]] = {}
     for candidate in candidates:
-        for name in (name for place in repeats_of(candidate) for name in names_at(place)):
+        for name in (name for place in places_of(candidate.key, candidate.hit) for name in names_at(place)):
             key = Term(name).key
             spellings.setdefault(key, Counter())[name] += 1
             documents.setdefault(key, set()).add(candidate.hit.url)
@@ -38,11 +38,9 @@ def names_of(candidates: Iterable[Candidate]) -> list[Name]:
     return sorted(names, key=lambda name: -name.documents)
 
 
-def repeats_of(candidate: Candidate) -> list[Candidate]:
-    """The first places where the candidate's document states the formula."""
-    key, keys = candidate.key, candidate.hit.reading.keys
-    indexes = [index for index, other in enumerate(keys) if other == key]
-    return [Candidate(candidate.hit, index) for index in indexes[:_MOST_REPEATS]]
+def places_of(key: str, hit: Hit) -> list[Candidate]:
+    """The first places where a document states a formula."""
+    return [Candidate(hit, index) for index in hit.reading.table.find([key])[:_MOST_REPEATS]]
 
 
 def names_at(candidate: Candidate) -> list[str]:

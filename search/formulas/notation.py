@@ -1,5 +1,7 @@
 """What the symbols of the normal form do in an expression."""
 
+from string import ascii_letters
+
 from extraction.tex.vocabulary import FUNCTIONS, GREEK, RELATIONS, commands
 
 ROW_END, CELL_END, MODULO = "\\\\", "&", r"\mod"
@@ -30,7 +32,7 @@ LARGE_OPERATORS = INTEGRALS | commands("sum prod coprod bigcup bigcap bigoplus b
 NAMED = commands("Var var Cov cov Corr rank diag trace sgn sign lcm erf span curl grad softmax sech csch")
 PREFIXES = LARGE_OPERATORS | FUNCTIONS | NAMED
 
-LETTERS = GREEK | {r"\ell"}
+LETTERS = GREEK | {r"\ell", *ascii_letters}
 # A letter in one of these is another letter, as authors differ in how they mark vectors and sets.
 LETTER_STYLES = commands("mathbf boldsymbol vec mathcal mathfrak mathbb")
 VECTOR_MARKS = (r"\mathbf", r"\boldsymbol", r"\vec", r"\mathbb", r"\nabla")

@@ -10,7 +10,7 @@ from itertools import combinations
 from operator import attrgetter
 
 from search.formulas.grammar import parse
-from search.formulas.tree import COMMUTATIVE, LETTER_HEAD, Node, Role, digest
+from search.formulas.tree import COMMUTATIVE, LETTER_HEAD, Node, Role, digest, is_short
 
 MOST_STORED = 300
 MOST_ASKED = 60
@@ -29,12 +29,18 @@ class Posting:
 
 @dataclass(frozen=True, slots=True)
 class Probe:
-    """A formula with a `decisive` term very likely matches; one that contains the query has every `required` term."""
+    """The terms of a query, by what they say of a formula that has them.
 
-    decisive: tuple[str, ...]
+    verbatim  it is the query, or holds it in the query's own letters
+    renamed   it is very likely the query in other letters
+    required  with all of them, it may contain the query
+    others    it resembles the query
+    """
+
+    verbatim: tuple[str, ...]
+    renamed: tuple[str, ...]
     required: tuple[str, ...]
     others: tuple[str, ...]
-    size: int
 
 
 def posting(normal: str) -> Posting:
@@ -48,13 +54,22 @@ def probe(query: Node) -> Probe:
     nodes = list(query.walk())
     links = list(dict.fromkeys(_links(query)))
     parts = list(dict.fromkeys(_parts(nodes)))
-    decisive = [] if query.has_wildcard else [*_whole(nodes), *parts[:1]]
+    same, renamed = _whole(nodes)
+    verbatim = () if query.has_wildcard else (same, *parts[:1])
     # The query may be some of the operands of a longer sum, whose own shape is then another.
     inner = query.children if query.label in COMMUTATIVE or query.has_wildcard else (query,)
     shapes = [f"s{node.shape:x}" for part in inner for node in part.walk() if _is_settled(node)]
     required = _spread(list(dict.fromkeys((*shapes, *links))), MOST_ASKED // 4)
-    others = _spread([term for term in (*parts, *links) if term not in decisive], MOST_ASKED)
-    return Probe(tuple(decisive), tuple(required), tuple(others), query.size)
+    others = _spread([term for term in (*parts, *links) if term not in verbatim], MOST_ASKED)
+    if is_short(query):
+        return Probe(verbatim, (), (), (*others, renamed, *_as_vectors(nodes)))
+    return Probe(verbatim, () if query.has_wildcard else (renamed,), tuple(required), tuple(others))
+
+
+def _as_vectors(nodes: list[Node]) -> list[str]:
+    """The terms of the letters in bold and with an arrow, which set a law's vector form apart from its shape."""
+    letters = sorted({node.label for node in nodes if node.role is Role.LETTER})[:_MOST_PAIRED]
+    return [f"l{Node(f'{style} {letter}').lettered:x}" for letter in letters for style in (r"\mathbf", r"\vec")]
 
 
 def _is_settled(node: Node) -> bool:

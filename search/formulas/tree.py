@@ -7,6 +7,7 @@ from extraction.choices import Choice
 
 SUM, PRODUCT, EQUALS, NEGATIVE, FRACTION, POWER, INDEX, CALL = "+", "*", "=", "-", "/", "^", "_", "call"
 LETTER_HEAD = "letter"
+_MOST_SIGNS_OF_A_SHORT_FORMULA = 4
 COMMUTATIVE = frozenset({SUM, PRODUCT, EQUALS, r"\neq", r"\approx", r"\equiv", r"\Leftrightarrow", r"\cup", r"\cap"})
 
 
@@ -74,6 +75,15 @@ class Node:
 
     def __repr__(self) -> str:
         return f"({self.label} {' '.join(map(repr, self.children))})" if self.children else self.label
+
+
+def is_short(formula: Node) -> bool:
+    """Whether its letters say more than its shape: V = IR and A = QR have one shape, and nothing else in common."""
+    variables = {node.label for node in formula.walk() if node.role is Role.LETTER}
+    signs = sum(
+        1 + node.label.startswith("\\") for node in formula.walk() if not node.is_letter
+    )  # a command tells more
+    return len(variables) > 1 and signs <= _MOST_SIGNS_OF_A_SHORT_FORMULA and not formula.has_wildcard
 
 
 def digest(text: str) -> int:

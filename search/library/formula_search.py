@@ -7,9 +7,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from extraction.tex.normal import normal_form
-from extraction.tex.tokens import tokenize
-from extraction.tex.vocabulary import GREEK
-from search.formulas.patterns import Kind, Pattern
+from search.formulas.patterns import Kind, Match, Pattern
 from search.formulas.readings import Candidate
 from search.language.terms import Term
 from search.library.formula_index import shortlist
@@ -17,22 +15,23 @@ from search.library.hits import search_library
 from search.library.models import DistinctFormula, Document
 from search.library.statements import best_first, is_described_by, load_places, stating_documents
 
-FEWEST_COMPARED = 80
+FEWEST_COMPARED = 30
 DOCUMENTS_A_MATCH = 3
 DOCUMENTS_A_FORMULA = 30
-_MORE_FOR_WILDCARDS = 3
+_MORE_IF_SHORT, _MORE_FOR_WILDCARDS = 2, 8
 _CHARACTERS_COMPARED = 100  # on average; of long formulas, fewer are compared
 _WORDS_LIFT = 0.15
-_CLOSE, _CLOSE_BY_SHAPE = 0.4, 0.6
-_TELLING_SIGNS = 5
+_CLOSE = 0.4
 
 
 @dataclass(frozen=True, slots=True)
 class Scored:
     key: str
-    kind: Kind
-    score: float
-    normal: str
+    match: Match
+
+    @property
+    def score(self) -> float:
+        return self.match.score
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,14 +77,15 @@ def rank_formulas(tex: str, within: QuerySet[Document], compared: int = FEWEST_C
     """The matches among the `compared` most promising formulas. Loads no document."""
     pattern = Pattern(tex)
     scored: list[Scored] = []
-    # The index cannot tell whether wildcards agree, so more of what it proposes for them is turned down.
-    proposed = shortlist(pattern.probe, within, compared * (_MORE_FOR_WILDCARDS if pattern.has_wildcard else 1))
+    # The index knows no single letters, nor whether wildcards agree, so it must propose more for such queries.
+    compared *= _MORE_IF_SHORT if pattern.is_short else 1
+    proposed = shortlist(pattern, within, compared * (_MORE_FOR_WILDCARDS if pattern.tree.has_wildcard else 1))
     characters_left = _CHARACTERS_COMPARED * len(proposed)
     for key, normal in proposed:
         if match := pattern.match(normal):
-            scored.append(Scored(key, match.kind, match.score, normal))
+            scored.append(Scored(key, match))
         characters_left -= len(normal)
-        if len(scored) == compared or (characters_left < 0 and len(scored) >= compared // 4):
+        if len(scored) == compared or (characters_left < 0 and len(scored) >= compared // 2):
             break
     return sorted(scored, key=lambda each: (-each.score, each.key))
 
@@ -93,11 +93,9 @@ def rank_formulas(tex: str, within: QuerySet[Document], compared: int = FEWEST_C
 def _corrected(
     ranked: list[Scored], pattern: Pattern, corrections: Mapping[str, str], within: QuerySet[Document]
 ) -> list[Scored]:
-    normals = {key: normal_form(tex) for key, tex in corrections.items()}
-    matches = {key: match for key, normal in normals.items() if (match := pattern.match(normal))}
+    matches = {key: match for key, tex in corrections.items() if (match := pattern.match(normal_form(tex)))}
     scored = [each for each in ranked if each.key not in corrections] + [
-        Scored(key, matches[key].kind, matches[key].score, normals[key])
-        for key in stating_documents(list(matches), within)
+        Scored(key, matches[key]) for key in stating_documents(list(matches), within)
     ]
     return sorted(scored, key=lambda each: (-each.score, each.key))
 
@@ -117,18 +115,12 @@ def related(key: str, within: QuerySet[Document], limit: int = 5) -> Related:
     normal = DistinctFormula.objects.filter(key=key).values_list("normal", flat=True).first()
     if not normal:
         return Related([], [])
-    others = [each for each in rank_formulas(normal, within) if each.key != key and _is_akin(normal, each)]
-    notations = [each for each in others if each.kind in ("same", "renamed")]
-    close = [each for each in others if each.kind in ("contains", "similar") and each.score >= _CLOSE]
+    others = [
+        each for each in rank_formulas(normal, within, 2 * FEWEST_COMPARED) if each.key != key and each.match.is_akin
+    ]
+    notations = [each for each in others if each.match.kind in ("same", "renamed")]
+    close = [each for each in others if each.match.kind in ("contains", "similar") and each.score >= _CLOSE]
     return Related(_with_places(notations[:limit], within), _with_places(close[:limit], within))
-
-
-def _is_akin(normal: str, other: Scored) -> bool:
-    """A shape as common as that of PV = nRT says little: PE = mgh has it too. Then the letters must agree."""
-    tokens = [token for token in tokenize(normal) if token not in ("{", "}")]
-    letters = [token for token in tokens if token.isalpha() or token in GREEK]
-    has_a_telling_shape = len(tokens) - len(letters) >= _TELLING_SIGNS and other.score >= _CLOSE_BY_SHAPE
-    return has_a_telling_shape or 2 * len(set(letters) & set(tokenize(other.normal))) > len(set(letters))
 
 
 def _with_places(
@@ -140,7 +132,7 @@ def _with_places(
     }
     places = load_places(chosen)
     return [
-        FormulaMatch(each.key, each.kind, each.score, tuple(best_first(found, term)), len(documents[each.key]))
+        FormulaMatch(each.key, each.match.kind, each.score, tuple(best_first(found, term)), len(documents[each.key]))
         for each in ranked
         if (found := places.get(each.key))
     ]

@@ -1,11 +1,11 @@
 """The places where the library's documents state a formula."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db.models import Count, Min, Q, QuerySet
 
-from search.formulas.names import names_at, repeats_of
+from search.formulas.names import names_at, places_of
 from search.formulas.readings import Candidate
 from search.language.folding import has_cjk
 from search.language.terms import Term
@@ -46,18 +46,14 @@ def load_places(documents: Mapping[str, Sequence[int]]) -> dict[str, list[Candid
         hit.document_id: hit for hit in load_hits(list(dict.fromkeys(pk for ids in documents.values() for pk in ids)))
     }
     return {
-        key: [
-            place
-            for hit in (hits[pk] for pk in ids if pk in hits)
-            if key in hit.reading.keys  # unless it was replaced this very moment
-            for place in repeats_of(Candidate(hit, hit.reading.keys.index(key)))
-        ]
-        for key, ids in documents.items()
+        key: [place for pk in ids if pk in hits for place in places_of(key, hits[pk])] for key, ids in documents.items()
     }
 
 
-def best_first(places: Iterable[Candidate], term: Term | None = None) -> list[Candidate]:
+def best_first(places: Sequence[Candidate], term: Term | None = None) -> list[Candidate]:
     """The best place of each document. One whose context holds the term comes before any other."""
+    if len(places) < 2:
+        return list(places)
     best: dict[int, Candidate] = {}
     in_japanese = term is not None and term.is_japanese
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from extraction.tex.normal import normal_form
 from search.formulas.patterns import Pattern
-from search.formulas.terms import posting
+from search.formulas.terms import posting, probe
 
 
 def match(query, formula):
@@ -57,9 +57,24 @@ def test_the_kind_of_a_match(query, formula, expected):
 
 
 def test_scores_fall_from_the_same_formula_to_a_distant_one():
-    formulas = ["F=ma", "am=F", r"\vec F=m\vec a", "V=IR", "F=ma=0", "F=ma^2"]
+    formulas = ["F=ma", "am=F", r"\vec F=m\vec a", "F=ma=0", "F=mg", r"\Delta F=ma", "V=IR", "F=b^2a"]
     scores = [match("F=ma", formula).score for formula in formulas]
     assert scores == sorted(set(scores), reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("query", "formula", "is_sure"),
+    [
+        ("V=IR", "A=QR", False),
+        ("V=IR", "I=VR", False),
+        ("PV=nRT", "PE=mgh", False),
+        ("E=mc^2", r"E=\gamma mc^2", False),
+        ("PV=nRT", "PV=NkT", True),
+        ("a^2+b^2=c^2", "x^2+y^2=z^2", True),
+    ],
+)
+def test_a_short_formula_in_other_letters_may_be_another_law(query, formula, is_sure):
+    assert (match(query, formula).score >= 0.9) == is_sure
 
 
 EXPRESSIONS = st.recursive(
@@ -72,11 +87,12 @@ EXPRESSIONS = st.recursive(
 
 
 @given(EXPRESSIONS, EXPRESSIONS, st.permutations("pqruv"))
-def test_other_letters_and_swapped_sides_match_and_share_a_decisive_term(left, right, letters):
+def test_other_letters_and_swapped_sides_match_and_share_the_term_of_their_shape(left, right, letters):
     swaps = dict(zip("abcxy", letters, strict=True))
     retyped = re.sub(r"\\frac|.", lambda token: swaps.get(token[0], token[0]), f"{right}={left}")
     assert kind(retyped, f"{left}={right}") in ("same", "renamed")
-    assert set(Pattern(retyped).probe.decisive) & set(posting(normal_form(f"{left}={right}")).terms.split())
+    asked = probe(Pattern(retyped).tree)
+    assert posting(normal_form(f"{left}={right}")).terms.split()[1] in (*asked.renamed, *asked.others)
 
 
 SOUP = st.lists(

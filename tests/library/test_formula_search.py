@@ -1,13 +1,16 @@
+from itertools import permutations
+
 import pytest
 from django.db import connection
 
 from search.formulas.keys import formula_key
 from search.formulas.names import Name, names_of
 from search.formulas.patterns import Pattern
+from search.formulas.terms import probe
 from search.library import formula_index
 from search.library.access import Audience, visible_documents
 from search.library.documents import remove
-from search.library.formula_index import with_each
+from search.library.formula_index import with_terms
 from search.library.formula_search import find_formulas, related, statements_of
 from search.library.models import DistinctFormula, Document
 from tests.small_web import html
@@ -25,14 +28,34 @@ def found(tex, within=None, **options):
     return [(match.kind, match.places[0].formula.tex) for match in find_formulas(tex, within or every(), **options)]
 
 
-def test_the_formula_comes_first_then_other_letters_then_the_rest(add_page):
+def test_the_formula_comes_first_then_its_own_letters_then_others(add_page):
     add_page(displays(r"\int_0^1 t", "E=mc^3", "E=mc^2=h", "W=kx^2", "E = m c^{2}"))
     assert found("E=mc^2") == [
         ("same", "E = m c^{2}"),
-        ("renamed", "W=kx^2"),
         ("contains", "E=mc^2=h"),
         ("similar", "E=mc^3"),
+        ("renamed", "W=kx^2"),
     ]
+
+
+def test_a_telling_shape_in_other_letters_comes_before_a_part(add_page):
+    add_page(displays("a^2+b^2=c^2=25", "x^2+y^2=z^2"))
+    assert [kind for kind, _ in found("a^2+b^2=c^2")] == ["renamed", "contains"]
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        r"V=IR=(2.0\times10^{-3})(4.7\times10^{3})=\frac{94}{10}",
+        r"\begin{aligned}P&=\int_0^T\frac{v(t)^2}{R}dt\\V&=RI\\Q&=\sum_k C_kV_k\end{aligned}",
+        r"\vec V=I\vec R",
+    ],
+)
+def test_a_short_formula_finds_its_own_letters_among_hundreds_of_its_shape(add_page, stated):
+    add_page(displays(*(f"{one}={two}{three}" for one, two, three in permutations("ABCDEFGR", 3))), "shapes.html")
+    add_page(displays(stated))
+    [match] = find_formulas("V=IR", every(), limit=1)
+    assert match.key == formula_key(stated)
 
 
 def test_a_repeated_wildcard_must_agree(add_page):
@@ -48,6 +71,7 @@ def test_a_query_that_says_nothing_finds_nothing(add_page, tex):
 
 def test_a_formula_is_found_though_all_its_terms_are_common(add_page, monkeypatch):
     monkeypatch.setattr(formula_index, "COMMON", 3)
+    monkeypatch.setattr(formula_index, "_common_terms", {})
     add_page(displays(*(f"{letter}=ma" for letter in "ABCDEG")), "many.html")
     add_page(displays("F=ma"))
     assert found("F=ma", limit=1) == [("same", "F=ma")]
@@ -68,7 +92,7 @@ def test_a_named_display_is_the_best_place(add_page):
 def test_words_choose_among_formulas_and_among_places(add_page):
     add_page(displays("F=ma", "V=IR"), "bare.html")
     circuits = add_page(html(r"<p>Across resistors, \(V=IR\).</p>"), "circuits.html")
-    [match] = find_formulas("F=ma", every(), words="resistor", limit=1)
+    [match] = find_formulas("y=ab", every(), words="resistor", limit=1)
     assert (match.key, match.places[0].hit.document_id) == (formula_key("V=IR"), circuits.pk)
 
 
@@ -105,4 +129,4 @@ def test_a_formula_leaves_the_index_with_its_last_document(add_page):
     assert list(DistinctFormula.objects.values_list("normal", flat=True)) == ["F=ma"]
     assert found("F=ma") == [("same", "F = m a")]
     remove([second.pk])
-    assert with_each(Pattern("F=ma").probe.decisive[:1], 10) == [[]]
+    assert not any(map(len, with_terms(probe(Pattern("F=ma").tree).verbatim)))
