@@ -5,12 +5,17 @@ import re
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import requests
 
 TERMULA = Path(sys.executable).with_name("termula")
+HERE = Path(__file__).resolve().parents[1]
 
 
 @dataclass(frozen=True)
@@ -19,19 +24,43 @@ class Server:
     pid: int
 
     def megabytes(self) -> float:
-        """Of the server and its reader processes. A page that they share counts once."""
-        pids = subprocess.run(["pgrep", "--session", str(self.pid)], capture_output=True, text=True).stdout.split()
-        sizes = (re.findall(r"^Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.M) for pid in pids)
+        """Of all its processes. A page that they share counts once."""
+        sizes = (re.findall(r"^Pss: +(\d+)", text, re.M) for text in self._files("smaps_rollup"))
         return sum(int(size) for found in sizes for size in found) / 1024
+
+    def cpu_seconds(self) -> float:
+        """Of all its processes so far, those that have ended too."""
+        ticks = (sum(map(int, text.rpartition(")")[2].split()[11:15])) for text in self._files("stat"))
+        return sum(ticks) / os.sysconf("SC_CLK_TCK")
+
+    def wait_until_idle(self) -> None:
+        before = -1.0
+        while (now := self.cpu_seconds()) - before > 0.08:
+            before = now
+            time.sleep(1)
+
+    def _files(self, name: str) -> Iterator[str]:
+        for pid in subprocess.run(["pgrep", "--session", str(self.pid)], capture_output=True, text=True).stdout.split():
+            with suppress(OSError):
+                yield Path(f"/proc/{pid}/{name}").read_text()
+
+
+def termula(checkout: Path, settings: Mapping[str, str], *arguments: object, **options: Any) -> subprocess.Popen[str]:
+    """A command of that checkout's code, with the packages that are installed here."""
+    environment = os.environ | {"TERMULA_SAMPLES": "off", "PYTHONPATH": str(checkout)} | dict(settings)
+    command = [sys.executable, str(checkout / "manage.py"), *map(str, arguments)]
+    return subprocess.Popen(command, env=environment, text=True, start_new_session=True, **options)
 
 
 @contextmanager
-def served(settings: Mapping[str, str]) -> Iterator[Server]:
-    environment = os.environ | {"TERMULA_SAMPLES": "off", "TERMULA_SEARCHES_PER_MINUTE": "100000"} | dict(settings)
-    command = [TERMULA, "serve", "--port", "0"]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True) as run:
+def served(settings: Mapping[str, str], checkout: Path = HERE) -> Iterator[Server]:
+    """It has warmed up."""
+    with termula(checkout, settings, "serve", "--port", "0", stdout=subprocess.PIPE) as run:
         try:
-            yield Server(re.findall(r"http://[^/]+", run.stdout.readline() if run.stdout else "")[0], run.pid)
+            server = Server(re.findall(r"http://[^/]+", run.stdout.readline() if run.stdout else "")[0], run.pid)
+            requests.get(server.address, timeout=120).raise_for_status()
+            server.wait_until_idle()
+            yield server
         finally:
             run.terminate()
 

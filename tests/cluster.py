@@ -72,8 +72,8 @@ class Cluster:
         assert "taking jobs" in process.stdout.readline(), self.log.read_text()
         return process
 
-    def server(self, *options, **changes):
-        process = self.start("serve", "--port", "0", *options, **changes)
+    def server(self, *options, processes=1, **changes):
+        process = self.start("serve", "--port", "0", "--processes", str(processes), *options, **changes)
         address = re.search(r"http://[^/]+", process.stdout.readline())
         assert address, self.log.read_text()
         process.address = address[0]

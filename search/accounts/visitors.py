@@ -1,7 +1,6 @@
 """Telling visitors apart, and counting what each asks for."""
 
 import math
-import threading
 import time
 from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import quote
@@ -10,7 +9,6 @@ from django.core.cache import caches
 from django.http import HttpRequest
 
 _WINDOW_SECONDS = 60
-_counting = threading.Lock()
 
 
 def visitor_of(request: HttpRequest) -> str:
@@ -26,10 +24,10 @@ def visitor_of(request: HttpRequest) -> str:
 
 def seconds_to_wait(visitor: str, kind: str, most_a_minute: int) -> int:
     """Count a request. Zero if it is within the visitor's allowance."""
-    counters, key, now = caches["counters"], quote(f"{kind}:{visitor}"), time.monotonic()
-    with _counting:
-        count, ends_at = counters.get(key) or (0, now + _WINDOW_SECONDS)
-        if count >= most_a_minute:
-            return max(math.ceil(ends_at - now), 1)
-        counters.set(key, (count + 1, ends_at), ends_at - now)
-    return 0
+    counters, key = caches["counters"], quote(f"{kind}:{visitor}")
+    try:
+        count = counters.incr(key)
+    except ValueError:  # the minute begins
+        counters.add(f"{key}:end", time.time() + _WINDOW_SECONDS, _WINDOW_SECONDS)
+        count = 1 if counters.add(key, 1, _WINDOW_SECONDS) else counters.incr(key)
+    return max(math.ceil(counters.get(f"{key}:end", 0) - time.time()), 1) if count > most_a_minute else 0

@@ -1,13 +1,18 @@
 """Find a stored search that still holds, or begin one."""
 
+import math
+import threading
 import time
 from datetime import timedelta
 
+from cachetools import TTLCache, cached
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from search.language.terms import Term
+from search.runtime.database import briefly_connected
+from search.runtime.lanes import stepping_aside
 from search.runtime.locks import lock
 from search.searches.jobs import LIFETIME
 from search.searches.listings import load_listings, outside_sources
@@ -53,11 +58,23 @@ def is_answered(search: Search) -> bool:
     return search.state not in _WAITING or timezone.now() > search.created_at + _patience() or search.is_lost
 
 
-def wait_for_answer(search: Search, seconds: float = float("inf")) -> None:
-    end = time.monotonic() + seconds
-    while not is_answered(search) and time.monotonic() < end:
-        time.sleep(_POLL_SECONDS)
+def wait_for_answer(search: Search, seconds: float = math.inf) -> None:
+    began = time.monotonic()
+    while not is_answered(search) and time.monotonic() - began < seconds:
+        with stepping_aside():
+            while (waited := time.monotonic() - began) < seconds:
+                time.sleep(_POLL_SECONDS + waited / 25)  # nobody notices a twenty-fifth more
+                if search.pk not in _unanswered():
+                    break
         search.refresh_from_db(fields=["state", "expires_at"])
+
+
+@cached(TTLCache(maxsize=1, ttl=_POLL_SECONDS), condition=threading.Condition())
+@briefly_connected()
+def _unanswered() -> set[int]:
+    """One look serves all who wait."""
+    waiting = Search.objects.filter(state__in=_WAITING, created_at__gt=timezone.now() - _patience())
+    return {search.pk for search in waiting if not search.is_lost}
 
 
 def _patience() -> timedelta:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from search.classification.verdicts import classify_missing
 from search.ingest import backlog
+from search.runtime.heartbeats import forget_the_dead
 from search.runtime.locks import exclusively
 from search.runtime.processes import background_pool
 from search.searches.expiry import drop_expired
@@ -21,8 +22,10 @@ def finish_reading() -> None:
 
 
 def tidy() -> None:
-    drop_expired()
-    _finish(backlog.outdated())
+    with exclusively("tidying"):
+        forget_the_dead()
+        drop_expired()
+        _finish(backlog.outdated())
 
 
 def _finish(originals: list[str]) -> None:

@@ -1,125 +1,115 @@
-"""The web server and the workers. One process may run both."""
+"""The web server: a process for each core, all taking connections from the same sockets.
 
-import ctypes
-import gc
+They are spawned, not forked: on macOS a forked process crashes in the system's own libraries.
+"""
+# ruff: noqa: E402
+
+import django
+
+django.setup()  # a spawned process begins by importing this module
+
 import logging
-import platform
-import sys
+import multiprocessing
+import os
+import signal
+import socket
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import time
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
-from django.db import connections
-from django.urls import reverse
-from django.utils.module_loading import autodiscover_modules
-from huey.consumer import Consumer
-from huey.contrib.djhuey import HUEY
+from django.core.handlers.wsgi import WSGIHandler
 from waitress import create_server
+from waitress.adjustments import Adjustments
+from waitress.task import ThreadedTaskDispatcher
 
-from extraction.rendering import to_markup
-from search.crawls.queue import join_oldest
-from search.evaluation.jobs import recover_lost_jobs
-from search.runtime.heartbeats import WORKER, beating, forget_the_dead
-from search.runtime.locks import exclusively
-from search.runtime.processes import worker_pool
-from search.searches.rankers import active_models
-from search.site.chores import finish_reading, tidy
+from search.runtime.memory import borrow_caches, lend_caches
+from search.runtime.tasks import in_thread
+from search.site.tuning import tune_process, warm_up
 
-JOB_THREADS = 8
-WEB_THREADS = 24  # the API holds a thread while it waits for a search
-_OPEN_FILES = 10_000
-_M_ARENA_MAX = -8
-_CRAWL_SECONDS, _FINISHING_SECONDS, _RECOVERY_SECONDS, _TIDY_SECONDS = 1, 2, 5, 600
+_MOST_CONNECTIONS = 4000  # well above what the lanes admit, so that the rest can be told "busy"
+_STOP_SECONDS = 7  # waitress gives the requests under way five
 logger = logging.getLogger(__name__)
 
 
-class _Workers(Consumer):  # type: ignore[misc]
-    def _set_signal_handlers(self) -> None:
-        """Signals are the command's to handle."""
+def listen(host: str, port: int) -> list[socket.socket]:
+    """A socket for each address of the host. Raises OSError or ValueError."""
+    if not 0 <= port <= 65535:
+        raise ValueError("ports go from 0 to 65535")
+    addresses = Adjustments(host=host, port=port).listen
+    return [socket.create_server(address, family=family, backlog=1024) for family, _, _, address in addresses]
 
 
-def share_one_heap() -> None:
-    """glibc gives each thread a heap that stays as large as its largest search, which doubles an idle server."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+def serve(sockets: list[socket.socket], count: int) -> None:
+    """Keep `count` web processes running, until KeyboardInterrupt."""
+    processes: list[BaseProcess] = []
+    try:
+        while True:
+            while len(processes) < count:
+                processes.append(_spawn(sockets))
+            time.sleep(1)
+            for ended in [process for process in processes if not process.is_alive()]:
+                logger.error("A web process ended with code %s. Another takes its place.", ended.exitcode)
+                processes.remove(ended)
+    finally:
+        for process in processes:
+            process.terminate()
+        end = time.monotonic() + _STOP_SECONDS
+        for process in processes:
+            process.join(max(end - time.monotonic(), 0))
+            process.kill()
 
 
-def web_server(host: str, port: int) -> Any:
-    """Raises OSError if the address cannot be used."""
-    options: dict[str, Any] = {"threads": WEB_THREADS, "ident": "Termula", "asyncore_use_poll": True}
-    _allow_open_files()
+def _spawn(sockets: list[socket.socket]) -> BaseProcess:
+    context = multiprocessing.get_context("spawn")
+    pipe, far_end = context.Pipe()
+    process = context.Process(target=_answer_requests, args=(sockets, far_end, settings.ALLOWED_HOSTS))
+    # Ctrl-C reaches the whole group. The process inherits that it is ignored, and is stopped from here.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        process.start()
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    far_end.close()
+    threading.Thread(target=lend_caches, args=(pipe,), daemon=True).start()
+    return process
+
+
+def _answer_requests(sockets: list[socket.socket], pipe: Connection, allowed_hosts: list[str]) -> None:
+    settings.ALLOWED_HOSTS = allowed_hosts
+    tune_process()
+    borrow_caches(pipe)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    in_thread(warm_up)
+    options: dict[str, Any] = {"ident": "Termula", "asyncore_use_poll": True, "connection_limit": _MOST_CONNECTIONS}
     if proxies := settings.TERMULA.proxies:
         headers = {"x-forwarded-for", "x-forwarded-proto"}
         options |= {"trusted_proxy": "*", "trusted_proxy_count": proxies, "trusted_proxy_headers": headers}
-    return create_server(get_wsgi_application(), host=host, port=port, **options)
+    server = create_server(WSGIHandler(), sockets=sockets, _dispatcher=_ThreadPerRequest(), **options)
+    with suppress(KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, _stop)
+        server.run()
 
 
-def _allow_open_files() -> None:
-    """Each file of an upload is open until the request ends, and the usual limit is 256 or 1,024."""
-    if sys.platform != "win32":
-        import resource
+class _ThreadPerRequest(ThreadedTaskDispatcher):  # type: ignore[misc]
+    """With a fixed number of threads, requests would queue for one before they reached their lanes."""
 
-        now, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), ceiling))
-
-
-@contextmanager
-def job_workers() -> Iterator[None]:
-    autodiscover_modules("jobs")
-    # huey's idle polling would back off to ten seconds, and a person is waiting.
-    workers = _Workers(HUEY, workers=JOB_THREADS, periodic=False, initial_delay=0.05, max_delay=0.3)
-    stopping = threading.Event()
-    with beating(WORKER):
-        workers.start()
-        chores = [
-            _repeat(recover_lost_jobs, _RECOVERY_SECONDS, stopping),
-            _repeat(lambda: join_oldest(stopping), _CRAWL_SECONDS, stopping),
-        ]
-        try:
-            yield
-        finally:
-            stopping.set()
-            workers.stop(graceful=False)
-            for chore in chores:
-                chore.join(2)
+    def add_task(self, task: Any) -> None:
+        super().add_task(task)
+        if self.active_count + len(self.queue) > len(self.threads):
+            self.set_thread_count(len(self.threads) + 1)
 
 
-def keep_tidy() -> None:
-    """Now, and from time to time for as long as the process lives."""
-    _repeat(_tidy, _TIDY_SECONDS, threading.Event())
-    _repeat(finish_reading, _FINISHING_SECONDS, threading.Event())
+def _stop(*_: Any) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a service manager's signal and the parent's both arrive
+    raise KeyboardInterrupt
 
 
-def _tidy() -> None:
-    with exclusively("tidying"):
-        forget_the_dead()
-        tidy()
-
-
-def _repeat(chore: Callable[[], None], seconds: float, stopping: threading.Event) -> threading.Thread:
-    def run() -> None:
-        while not stopping.is_set():
-            try:
-                chore()
-            except Exception:
-                logger.exception("A worker's chore failed")
-            connections.close_all()
-            stopping.wait(seconds)
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    return thread
-
-
-def warm_up() -> None:
-    worker_pool().stand_by("search.ingest.readers:import_readers")
-    _ = active_models().learned  # parses its files
-    to_markup("x", display=True)
-    reverse("search")  # imports the views
-    # Collections would go over all that is loaded by now, in the middle of searches.
-    gc.freeze()
-    gc.set_threshold(20_000)
+def _end_with_parent() -> None:
+    """If it is killed, the port must come free."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

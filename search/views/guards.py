@@ -1,4 +1,4 @@
-"""The middleware that every request passes: the content security policy, each visitor's allowance, a private site."""
+"""The middleware that every request passes: the content security policy, allowances, lanes, a private site."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,8 +7,10 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from search.accounts.visitors import seconds_to_wait, visitor_of
+from search.runtime.lanes import BusyError, Lane, leave_lane
 from search.views.access import asker, audience, to_sign_in
 from search.views.refusals import is_for_api, refusal
 
@@ -17,6 +19,15 @@ LEAST_COSTLY_PAGES, LEAST_REQUESTS = 1200, 6000
 _SEARCHES = {"api-search", "export", "refresh"}
 _COSTLY_PAGES = {"formula", "api-formula", "document"}
 _OPEN_ON_A_PRIVATE_SITE = {"sign-in", "sign-out", "welcome", "health", "robots"}
+# A process computes on one core, so wider lanes gain only where requests wait for the disk or for a reader.
+LANES = {
+    "searches": Lane(2),
+    "progress": Lane(3),
+    "calculations": Lane(2, patience_seconds=15),
+    "pages": Lane(4),
+    "changes": Lane(8),
+}
+_RETRY_SECONDS = 5
 
 
 def content_security_policy(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -31,7 +42,7 @@ def content_security_policy(respond: Callable[[HttpRequest], HttpResponse]) -> C
 class Allowances(MiddlewareMixin):
     """Staff have no limit. Who is asking is looked up only past the limit, as that costs a query."""
 
-    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
         kind, most = _allowance(request)
         if not (seconds := seconds_to_wait(visitor_of(request), kind, most)) or asker(request).is_staff:
             return None
@@ -41,8 +52,33 @@ class Allowances(MiddlewareMixin):
         return response
 
 
+class Lanes(MiddlewareMixin):
+    """Nothing before this may use the database, or each request in a queue would hold a connection."""
+
+    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+        try:
+            if _route(request) != "health":  # a busy server is not a dead one
+                LANES[_lane(request)].enter()
+        except BusyError as error:
+            return self.process_exception(request, error)
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, BusyError):
+            return None
+        message = _("This site is busy. Try again in %d s.") % _RETRY_SECONDS
+        response = refusal(request, 503, _("Busy"), message)
+        response["Retry-After"] = _RETRY_SECONDS
+        response._has_been_logged = True  # type: ignore[attr-defined]  # a crowd must not fill the log too
+        return response
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        leave_lane()
+        return response
+
+
 class PrivateSite(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
         if not settings.TERMULA.private or _route(request) in _OPEN_ON_A_PRIVATE_SITE or audience(request):
             return None
         if not is_for_api(request):
@@ -61,11 +97,23 @@ class PrivateSite(MiddlewareMixin):
 def _allowance(request: HttpRequest) -> tuple[str, int]:
     """One results page brings many images and polls, so those are counted apart from searches."""
     route, searches = _route(request), settings.TERMULA.searches_per_minute
-    if route in _SEARCHES or (route == "search" and "q" in request.GET):
+    if _is_search(request):
         return "searches", searches
     if route in _COSTLY_PAGES or route.endswith("-image"):
         return "images and formula or document pages", max(searches, LEAST_COSTLY_PAGES)
     return "requests", max(5 * searches, LEAST_REQUESTS)
+
+
+def _lane(request: HttpRequest) -> str:
+    if "calculate" in _route(request):
+        return "calculations"
+    if _is_search(request):
+        return "searches"
+    return "progress" if _route(request) == "so-far" else "changes" if request.method == "POST" else "pages"
+
+
+def _is_search(request: HttpRequest) -> bool:
+    return _route(request) in _SEARCHES or (_route(request) == "search" and "q" in request.GET)
 
 
 def _route(request: HttpRequest) -> str:

@@ -14,7 +14,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from search.accounts.tokens import create_token
 from search.library.models import Conversion
 from search.searches.models import Search
-from search.site.server import job_workers
+from search.site.workers import job_workers
 from tests.cluster import MANAGE, needs_postgresql, until
 from tests.loopback import Response, closed_port_url
 from tests.small_web import KINETIC, html

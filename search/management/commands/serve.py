@@ -1,5 +1,5 @@
 from argparse import ArgumentParser
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from ipaddress import ip_address
 from typing import Any
 
@@ -8,11 +8,12 @@ from django.core.management.base import CommandError
 from django.urls import reverse
 
 from search.accounts.first_admin import has_admin, invite
-from search.management.base import TermulaCommand, stop_on_signals
+from search.management.base import TermulaCommand, positive_number, stop_on_signals
 from search.runtime.config import doubts
-from search.runtime.tasks import in_thread
-from search.site.server import job_workers, keep_tidy, share_one_heap, warm_up, web_server
+from search.runtime.processes import worker_pool
+from search.site.server import listen, serve
 from search.site.setup import prepare_samples
+from search.site.workers import working
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "*")
 
@@ -24,33 +25,28 @@ class Command(TermulaCommand):
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one (default: %(default)s)")
         parser.add_argument("--no-workers", action="store_true", help="leave the jobs to `termula worker`")
+        parser.add_argument("--processes", type=positive_number, metavar="N", help="web processes (default: one a core)")
 
-    def handle(self, *, host: str, port: int, no_workers: bool, **_: Any) -> None:
+    def handle(self, *, host: str, port: int, no_workers: bool, processes: int | None, **_: Any) -> None:
         for doubt in doubts(settings.TERMULA):
             self.warn(doubt)
         stop_on_signals()
-        share_one_heap()
         prepare_samples()
         try:
-            if not 0 <= port <= 65535:
-                raise ValueError("ports go from 0 to 65535")
-            server = web_server(host, port)
+            sockets = listen(host, port)
         except (OSError, ValueError) as error:
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}. Try --host or --port.") from None
         name = "127.0.0.1" if host in _EVERY_ADDRESS else _as_in_url(host)
         # Whoever listens on every address means to be reached by any name, unless the names are listed.
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS and not settings.TERMULA.allowed_hosts else name)
-        port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
-        in_thread(warm_up)
-        if not no_workers:
-            keep_tidy()
-        with nullcontext() if no_workers else job_workers():
+        port = sockets[0].getsockname()[1]
+        with nullcontext() if no_workers else working(), suppress(KeyboardInterrupt):
             self.say(f"Termula is at http://{name}:{port}/ (Ctrl-C stops it). Data folder: {settings.TERMULA.home}")
             if token := invite(to_sign_in=_is_personal(host)):
                 link = (_behind_https() or f"http://{name}:{port}") + reverse("welcome", args=[token])
                 purpose = "search your private documents" if has_admin() else "create the first admin"
                 self.say(f"Sign in, and {purpose}. This link works once: {link}")
-            server.run()
+            serve(sockets, processes or worker_pool().size)
 
 
 def _is_personal(host: str) -> bool:

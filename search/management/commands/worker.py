@@ -7,8 +7,7 @@ from django.core.management.base import CommandError
 
 from search.management.base import TermulaCommand, stop_on_signals
 from search.runtime.config import doubts
-from search.runtime.tasks import in_thread
-from search.site.server import job_workers, keep_tidy, share_one_heap, warm_up
+from search.site.workers import working
 from search.sources.registry import terms_of
 
 
@@ -24,10 +23,7 @@ class Command(TermulaCommand):
         for doubt in doubts(config):
             self.warn(doubt)
         stop_on_signals()
-        share_one_heap()
-        in_thread(warm_up)
-        keep_tidy()
-        with job_workers(), suppress(KeyboardInterrupt):
+        with working(), suppress(KeyboardInterrupt):
             queue = "Redis" if config.redis_url else f"the queue in {config.home}"
             self.say(f"A worker is taking jobs from {queue} (Ctrl-C stops it).")
             threading.Event().wait()
