@@ -36,10 +36,16 @@ class LaterReleaseError(Exception):
     """The database has migrations that this code does not know. The message names them."""
 
 
+class BusyError(Exception):
+    """The server has more requests than it can answer. The message names the limit."""
+
+
 def explain(error: BaseException | None) -> str | None:
     """Fit for any visitor to read: it names no host, user or path."""
     if isinstance(error, LaterReleaseError):
         return "A later release of Termula has changed the database. Install that release, or restore a backup."
+    if isinstance(error, BusyError):
+        return "This site is busy. Try again in a few seconds."
     if isinstance(error, OSError):
         return _FULL if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else None
     if type(error).__module__ == "redis.exceptions":  # the package is optional, so it cannot be imported here

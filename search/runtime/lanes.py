@@ -8,11 +8,9 @@ from contextvars import ContextVar
 
 from django.db import connection
 
+from search.runtime.faults import BusyError
+
 LONGEST_QUEUE = 256
-
-
-class BusyError(Exception):
-    """The lane's queue is full, or did not move in time."""
 
 
 class Lane:
@@ -33,12 +31,12 @@ class Lane:
             elif len(self._queue) < LONGEST_QUEUE:
                 self._queue.append(turn)
             else:
-                raise BusyError
+                raise BusyError(f"{LONGEST_QUEUE} requests are queueing in one lane")
         turn.wait(self._patience_seconds)
         with self._lock:
             if not turn.is_set():
                 self._queue.remove(turn)
-                raise BusyError
+                raise BusyError(f"a request queued for {self._patience_seconds:g} s")
         _current.set(self)
 
     def _pass_on(self) -> None:
@@ -65,7 +63,7 @@ def leave_lane() -> Lane | None:
 def stepping_aside() -> Iterator[None]:
     """For a request that only waits: meanwhile it holds no lane and no database connection. Raises BusyError."""
     if not _aside.acquire(blocking=False):
-        raise BusyError
+        raise BusyError(f"{LONGEST_QUEUE} requests are waiting for the web")
     lane = leave_lane()
     try:
         if not connection.in_atomic_block:

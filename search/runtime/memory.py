@@ -1,4 +1,4 @@
-"""The caches that a server's processes share. They stay in its first process's memory: Brave's lists may not be stored."""
+"""The caches that a server's processes share. They stay in the first one's memory, as Brave's lists must."""
 
 import threading
 from contextlib import suppress

@@ -7,10 +7,9 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.translation import gettext as _
 
 from search.accounts.visitors import seconds_to_wait, visitor_of
-from search.runtime.lanes import BusyError, Lane, leave_lane
+from search.runtime.lanes import Lane, leave_lane
 from search.views.access import asker, audience, to_sign_in
 from search.views.refusals import is_for_api, refusal
 
@@ -27,7 +26,6 @@ LANES = {
     "pages": Lane(4),
     "changes": Lane(8),
 }
-_RETRY_SECONDS = 5
 
 
 def content_security_policy(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -42,7 +40,7 @@ def content_security_policy(respond: Callable[[HttpRequest], HttpResponse]) -> C
 class Allowances(MiddlewareMixin):
     """Staff have no limit. Who is asking is looked up only past the limit, as that costs a query."""
 
-    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
         kind, most = _allowance(request)
         if not (seconds := seconds_to_wait(visitor_of(request), kind, most)) or asker(request).is_staff:
             return None
@@ -55,22 +53,9 @@ class Allowances(MiddlewareMixin):
 class Lanes(MiddlewareMixin):
     """Nothing before this may use the database, or each request in a queue would hold a connection."""
 
-    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
-        try:
-            if _route(request) != "health":  # a busy server is not a dead one
-                LANES[_lane(request)].enter()
-        except BusyError as error:
-            return self.process_exception(request, error)
-        return None
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, BusyError):
-            return None
-        message = _("This site is busy. Try again in %d s.") % _RETRY_SECONDS
-        response = refusal(request, 503, _("Busy"), message)
-        response["Retry-After"] = _RETRY_SECONDS
-        response._has_been_logged = True  # type: ignore[attr-defined]  # a crowd must not fill the log too
-        return response
+    def process_view(self, request: HttpRequest, *_: Any) -> None:
+        if _route(request) != "health":  # a busy server is not a dead one
+            LANES[_lane(request)].enter()
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         leave_lane()
@@ -78,7 +63,7 @@ class Lanes(MiddlewareMixin):
 
 
 class PrivateSite(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
         if not settings.TERMULA.private or _route(request) in _OPEN_ON_A_PRIVATE_SITE or audience(request):
             return None
         if not is_for_api(request):

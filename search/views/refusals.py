@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 
 from search.runtime.faults import explain
 
+_RETRY_SECONDS = 5
 logger = logging.getLogger(__name__)
 
 
@@ -60,7 +61,11 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """The answer to the exception that is being handled."""
     error = sys.exception()
     if words := explain(error):
-        return refusal(request, 503, "Termula cannot do this now", words)
+        response = refusal(request, 503, "Termula cannot do this now", words)
+        response["Retry-After"] = _RETRY_SECONDS
+        logger.exception("A request was refused")  # once a minute, where Django would log each
+        response._has_been_logged = True  # type: ignore[attr-defined]
+        return response
     if isinstance(error, DataError) and "NUL" in str(error):  # SQLite takes it, and PostgreSQL does not
         return refusal(request, 400, "Bad request", "The request holds a null character.")
     if is_for_api(request):

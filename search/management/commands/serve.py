@@ -25,7 +25,9 @@ class Command(TermulaCommand):
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one (default: %(default)s)")
         parser.add_argument("--no-workers", action="store_true", help="leave the jobs to `termula worker`")
-        parser.add_argument("--processes", type=positive_number, metavar="N", help="web processes (default: one a core)")
+        parser.add_argument(
+            "--processes", type=positive_number, metavar="N", help="web processes (default: one a core)"
+        )
 
     def handle(self, *, host: str, port: int, no_workers: bool, processes: int | None, **_: Any) -> None:
         for doubt in doubts(settings.TERMULA):
