@@ -38,6 +38,7 @@ NAMES = (
     "REDIS_URL",
 )
 KEYLESS_SOURCES = ("library", "handbook", "wikipedia", "wikidata", "stackexchange", "arxiv")
+_FURTHER_WIKIS = ("wikibooks", "proofwiki")
 GENERAL_WEB_SOURCES = ("searxng", "brave", "ddgs")
 _NEEDED_SETTINGS = {"searxng": "TERMULA_SEARXNG_URL", "brave": "TERMULA_BRAVE_KEY"}
 CONTACT_FORMS = "an e-mail address, or a web address that begins with https://"
@@ -91,7 +92,7 @@ class Config:
             deadline_seconds=_seconds(values, "TERMULA_DEADLINE", default=15),
             samples=_switch(values, "TERMULA_SAMPLES", default=True),
             web_store_bytes=_count(values, "TERMULA_WEB_STORE_MB", default=2000, least=1) * _MEGABYTE,
-            searches_per_minute=_count(values, "TERMULA_SEARCHES_PER_MINUTE", default=1200, least=1),
+            searches_per_minute=_count(values, "TERMULA_SEARCHES_PER_MINUTE", default=12_000, least=1),
             private=_switch(values, "TERMULA_PRIVATE", default=False),
             https=(https := _switch(values, "TERMULA_HTTPS", default=False)),
             proxies=_count(values, "TERMULA_PROXIES", default=int(https), least=int(https)),
@@ -131,7 +132,7 @@ def _hosts(values: Mapping[str, str], name: str) -> tuple[str, ...]:
 def _sources(values: Mapping[str, str]) -> tuple[str, ...]:
     configured = tuple(source for source, setting in _NEEDED_SETTINGS.items() if setting in values)
     sources = _items(values, "TERMULA_SOURCES") or KEYLESS_SOURCES + configured
-    known = KEYLESS_SOURCES + GENERAL_WEB_SOURCES
+    known = KEYLESS_SOURCES + _FURTHER_WIKIS + GENERAL_WEB_SOURCES
     for source in sources:
         if source not in known:
             raise ConfigError(f"TERMULA_SOURCES names {source!r}, which is not one of {', '.join(known)}.")

@@ -126,8 +126,8 @@ class _Run:
         listing.synonyms += answer.synonyms
         listing.defining_formulas += answer.defining_formulas
         listing.warnings += answer.warnings
-        listing.urls = list(dict.fromkeys(listing.urls + [hit.url for hit in answer.hits]))
-        new = {hit.url: hit for hit in answer.hits if hit.url not in self._started}
+        listing.urls = list(dict.fromkeys(listing.urls + [hit.url for hit in answer.links]))
+        new = {hit.url: hit for hit in answer.links if hit.url not in self._started}
         self._started |= new.keys()
         stored = {} if self._search.is_refresh else fresh_documents(list(new))
         whole = {url: fresh.document for url, fresh in stored.items() if fresh.is_whole}

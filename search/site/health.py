@@ -18,7 +18,7 @@ from search.runtime.heartbeats import WORKER, living
 from search.searches.listings import load_listings
 from search.searches.models import Search
 from search.sources import cache
-from search.sources.base import Source, SourceError
+from search.sources.base import Findings, Source, SourceError
 from search.sources.registry import configured_sources
 
 State = Literal["ok", "warning", "failing"]
@@ -28,7 +28,7 @@ _TRIAL_TERM, _TRIAL_SECONDS = "variance", 10
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Check:
     """`failing` keeps the site from its work; with a `warning` it still answers. `detail` is for staff."""
 
     part: str
@@ -36,17 +36,17 @@ class Finding:
     detail: str
 
 
-def site_findings() -> Iterator[Finding]:
+def site_checks() -> Iterator[Check]:
     """Quick, and asks no outside service: a source is judged by the last search."""
-    yield (database := _found("database", _database))
-    yield _found("disk", _disk)
-    yield _found("queue", _queue)
+    yield (database := _checked("database", _database))
+    yield _checked("disk", _disk)
+    yield _checked("queue", _queue)
     if database.state == "ok":
-        yield _found("workers", lambda: _workers("failing"))
-        yield _found("sources", _sources_when_last_asked)
+        yield _checked("workers", lambda: _workers("failing"))
+        yield _checked("sources", _sources_when_last_asked)
 
 
-def doctors_findings(set_up: Callable[[], None]) -> Iterator[Finding]:
+def doctors_checks(set_up: Callable[[], None]) -> Iterator[Check]:
     """Asks each source for a term. Commands need no worker, so the lack of one is only a warning."""
 
     def prepared_database() -> tuple[State, str]:
@@ -54,20 +54,20 @@ def doctors_findings(set_up: Callable[[], None]) -> Iterator[Finding]:
         return _database()
 
     if advice := " ".join(doubts(settings.TERMULA)):
-        yield Finding("settings", "warning", advice)
-    yield (database := _found("database", prepared_database))
-    yield _found("disk", _disk)
-    yield _found("queue", _queue)
+        yield Check("settings", "warning", advice)
+    yield (database := _checked("database", prepared_database))
+    yield _checked("disk", _disk)
+    yield _checked("queue", _queue)
     if database.state == "ok":
-        yield _found("workers", lambda: _workers("warning"))
+        yield _checked("workers", lambda: _workers("warning"))
         yield from map(_source_when_asked, configured_sources(settings.TERMULA))
 
 
-def _found(part: str, check: Callable[[], tuple[State, str]]) -> Finding:
+def _checked(part: str, check: Callable[[], tuple[State, str]]) -> Check:
     try:
-        return Finding(part, *check())
+        return Check(part, *check())
     except Exception as error:
-        return Finding(part, "failing", explain_to_operator(error) or f"{type(error).__name__}: {error}")
+        return Check(part, "failing", explain_to_operator(error) or f"{type(error).__name__}: {error}")
 
 
 def _database() -> tuple[State, str]:
@@ -106,14 +106,13 @@ def _sources_when_last_asked() -> tuple[State, str]:
     return "ok", ", ".join(names)
 
 
-def _source_when_asked(source: Source) -> Finding:
+def _source_when_asked(source: Source) -> Check:
     started = time.monotonic()
     try:
         with cache.bypassed():
-            answer = next(source.ask(_TRIAL_TERM, started + _TRIAL_SECONDS), None)
+            findings = next(source.ask(_TRIAL_TERM, started + _TRIAL_SECONDS), Findings())
     except SourceError as error:
-        return Finding(source.name, "failing", f"{source.label} {error}")
-    hits = len(answer.hits) if answer else 0
+        return Check(source.name, "failing", f"{source.label} {error}")
+    hits = len(findings.links)
     detail = f"{hits} hit{pluralize(hits)} for “{_TRIAL_TERM}” in {time.monotonic() - started:.1f} s"
-    warnings = answer.warnings if answer else ()
-    return Finding(source.name, "warning" if warnings else "ok", ". ".join((detail, *warnings)))
+    return Check(source.name, "warning" if findings.warnings else "ok", ". ".join((detail, *findings.warnings)))

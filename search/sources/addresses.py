@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from requests_hardened.ip_filter import EXTRA_BLOCKED_NET_RANGES  # type: ignore[import-untyped]
 
+WIKIMEDIA_DOMAINS = ("wikipedia.org", "wikibooks.org", "wikidata.org", "wikimedia.org")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 _NAT64 = IPv6Network("64:ff9b::/96")
 

@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 from search.sources.addresses import host_of, is_within
-from search.sources.base import Findings, Link, Source, SourceError, Terms
+from search.sources.base import Findings, Link, Source, SourceError, TermsOfUse
 from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
+from search.sources.pace import Pace
 from search.sources.service import UNREADABLE, Service, require_success
-from search.sources.terms import language_of
-from search.sources.turns import Pace
+from search.sources.wording import language_of
 
 # arXiv sets this host aside for programs, and states its pace.
 PAPERS_ADDRESS = "https://export.arxiv.org"
@@ -29,7 +29,7 @@ _PAPER_PATH = re.compile(
 class Arxiv(Source):
     name = "arxiv"
     label = "arXiv"
-    terms = Terms(may_show_pages=False)
+    terms = TermsOfUse(may_show_pages=False)
     is_slow = True
 
     def __init__(self, contact: str = "", address: str = PAPERS_ADDRESS) -> None:
@@ -40,8 +40,8 @@ class Arxiv(Source):
         phrase = " ".join(re.sub(r'["()\[\]{}\\]', " ", term).lower().split())
         if language_of(term) != "en" or not phrase:
             return
-        if hits := self._service.call(build_request(self._address, phrase), deadline, self._read):
-            yield Findings(hits=hits)
+        if links := self._service.call(build_request(self._address, phrase), deadline, self._read):
+            yield Findings(links=links)
 
     def _read(self, reply: Reply) -> tuple[Link, ...]:
         stop_if_blocked(reply)
@@ -64,7 +64,7 @@ def parse(body: bytes, address: str) -> tuple[Link, ...]:
         raise SourceError(UNREADABLE) from None
     if feed.tag != f"{_ATOM}feed":
         raise SourceError(UNREADABLE)
-    hits = []
+    links = []
     for entry in feed.iterfind(f"{_ATOM}entry"):
         link = entry.findtext(f"{_ATOM}id", "").strip()
         if "/api/errors" in link:
@@ -72,8 +72,8 @@ def parse(body: bytes, address: str) -> tuple[Link, ...]:
         if paper := _paper_in(link):
             title = " ".join(entry.findtext(f"{_ATOM}title", "").split())
             url = f"https://arxiv.org/abs/{paper['id']}"
-            hits.append(Link(url, title, downloads=downloads_for(url, address), credit=f"arXiv:{paper['id']}"))
-    return tuple(hits[:MOST_PAPERS])
+            links.append(Link(url, title, downloads=downloads_for(url, address), credit=f"arXiv:{paper['id']}"))
+    return tuple(links[:MOST_PAPERS])
 
 
 def downloads_for(url: str, address: str) -> tuple[str, ...]:

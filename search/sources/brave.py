@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from search.sources.base import Findings, Link, Source, SourceError, Terms, top_hits
+from search.sources.base import Findings, Link, Source, SourceError, TermsOfUse, top_links
 from search.sources.client import Client, Reply, Request
+from search.sources.pace import Pace
 from search.sources.service import (
     UNREADABLE,
     Busy,
@@ -17,8 +18,7 @@ from search.sources.service import (
     text_at,
     value_at,
 )
-from search.sources.terms import language_of, without_logic
-from search.sources.turns import Pace
+from search.sources.wording import language_of, without_logic
 
 _PACE = Pace("brave", gap=0.025)
 _MOST_WORDS, _MOST_CHARACTERS = 50, 400
@@ -30,7 +30,7 @@ _HOUR = 3600
 class Brave(Source):
     name = "brave"
     label = "Brave"
-    terms = Terms(may_store_lists=False)
+    terms = TermsOfUse(may_store_lists=False)
 
     def __init__(self, key: str, contact: str = "", address: str = "https://api.search.brave.com") -> None:
         self._key = key
@@ -39,7 +39,7 @@ class Brave(Source):
 
     def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         if words := without_logic(term):
-            yield from top_hits(self._pages(words, deadline))
+            yield from top_links(self._pages(words, deadline))
 
     def _pages(self, term: str, deadline: float) -> Iterator[Findings]:
         for page in range(_PAGES):
@@ -65,7 +65,7 @@ def parse(data: dict[str, Any]) -> Findings:
     results = list_at(data, "web", "results")
     snippets = (text_at(result, "description") for result in results)
     return Findings(
-        hits=tuple(Link(text_at(result, "url"), plain_text(text_at(result, "title"))) for result in results),
+        links=tuple(Link(text_at(result, "url"), plain_text(text_at(result, "title"))) for result in results),
         marked=tuple(phrase for snippet in snippets for phrase in marked_phrases(snippet, "<strong>", "</strong>")),
     )
 

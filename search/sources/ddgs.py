@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 
 from search.runtime.tasks import call_within
 from search.sources.addresses import host_of
-from search.sources.base import MOST_HITS, Findings, Link, Passing, Source, SourceError, Unreachable, top_hits
+from search.sources.base import MOST_LINKS, Findings, Link, Passing, Source, SourceError, Unreachable, top_links
 from search.sources.client import TOO_SLOW
+from search.sources.pace import Pace
 from search.sources.proxies import certificates, proxy_for
 from search.sources.service import UNREADABLE, database_failures_explained, text_at
-from search.sources.terms import language_of, without_logic
-from search.sources.turns import Pace
+from search.sources.wording import language_of, without_logic
 
 _PACE = Pace("ddgs", gap=0.5)
 _BACKENDS = "duckduckgo,brave,mojeek,startpage,yahoo"
@@ -26,16 +26,16 @@ class Ddgs(Source):
 
     def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         if words := without_logic(term):
-            yield from top_hits(_page(words, page, deadline) for page in count(1))
+            yield from top_links(_page(words, page, deadline) for page in count(1))
 
 
 def parse(rows: object) -> Findings:
     if not isinstance(rows, list):
         raise SourceError(UNREADABLE)
-    return Findings(hits=tuple(_hit(text_at(row, "href"), text_at(row, "title")) for row in rows))
+    return Findings(links=tuple(_link(text_at(row, "href"), text_at(row, "title")) for row in rows))
 
 
-def _hit(url: str, title: str) -> Link:
+def _link(url: str, title: str) -> Link:
     """ddgs turns the spaces in an address into "+", so one with a "+" in its path is tried both ways."""
     if not host_of(url) or "+" not in (parts := urlsplit(url)).path:
         return Link(url, title)
@@ -66,7 +66,7 @@ def _search(term: str, page: int, seconds: float) -> object:
     proxy, verify = proxy_for("https://duckduckgo.com/"), certificates()
     try:
         engines = DDGS(proxy=proxy, timeout=max(1, min(math.ceil(seconds), _SECONDS_A_CALL)), verify=verify)
-        return engines.text(term, region=region, max_results=MOST_HITS, page=page, backend=_BACKENDS)
+        return engines.text(term, region=region, max_results=MOST_LINKS, page=page, backend=_BACKENDS)
     except Exception as error:  # ddgs tells its failures apart only by their wording
         if "No results found" in str(error):
             return None

@@ -6,19 +6,18 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from search.runtime.config import Config
-from search.sources.addresses import host_of, is_allowed, is_within, origin_of
+from search.sources import proofwiki
+from search.sources.addresses import WIKIMEDIA_DOMAINS, host_of, is_allowed, is_within, origin_of
 from search.sources.arxiv import PAPERS_ADDRESS, PAPERS_PACE, downloads_for, on_main_site, stop_if_blocked
 from search.sources.base import Fetched, FetchError, Link, Passing, SourceError
 from search.sources.client import Client, Reply, Request, normal_url
 from search.sources.hosts import HostQueues, HostSlots
+from search.sources.mediawiki import stop_if_refused
+from search.sources.pace import Pace
 from search.sources.robots import MOST_ROBOTS_BYTES, Forbidden, Robots
 from search.sources.service import database_failures_explained, require_success
 from search.sources.stackexchange_api import API_ADDRESS, StackExchangeApi
 from search.sources.stackexchange_links import ThreadReader, is_stackexchange
-from search.sources.turns import Pace
-from search.sources.wikimedia import stop_if_refused
-
-__all__ = ["FetchError", "Fetched", "Fetcher", "Limits"]
 
 _HTML = "text/html; charset=utf-8"
 _MEGABYTE = 1024 * 1024
@@ -26,7 +25,7 @@ _MEGABYTE = 1024 * 1024
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """What one hit may cost. The seconds cover robots.txt, waits, redirects and every download tried."""
+    """What one link may cost. The seconds cover robots.txt, waits, redirects and every download tried."""
 
     seconds: float = 45
     redirects: int = 8
@@ -61,24 +60,24 @@ class Fetcher:
         self._robots = Robots(lambda request, deadline: self._get(request, deadline, MOST_ROBOTS_BYTES))
 
     def fetch(self, url: str) -> Fetched:
-        return self.fetch_hit(Link(url))
+        return self.fetch_link(Link(url))
 
-    def fetch_hit(self, hit: Link) -> Fetched:
-        if hit.body is not None:
-            return _handed_over(hit)
+    def fetch_link(self, link: Link) -> Fetched:
+        if link.body is not None:
+            return _handed_over(link)
         deadline = time.monotonic() + self._limits.seconds
-        fetched = self._first_of(hit.downloads or (hit.url,), deadline, self._limits.redirects)
-        return replace(fetched, credit=fetched.credit or hit.credit)
+        fetched = self._first_of(link.downloads or (link.url,), deadline, self._limits.redirects)
+        return replace(fetched, credit=fetched.credit or link.credit)
 
-    def submit(self, hit: Link) -> Future[Fetched]:
-        """Run `fetch_hit` in the background, behind the other hits from its host and no others."""
-        if hit.body is not None:
+    def submit(self, link: Link) -> Future[Fetched]:
+        """Run `fetch_link` in the background, behind the other links from its host and no others."""
+        if link.body is not None:
             ready: Future[Fetched] = Future()
-            ready.set_result(self.fetch_hit(hit))
+            ready.set_result(self.fetch_link(link))
             return ready
-        url = (*hit.downloads, hit.url)[0]
+        url = (*link.downloads, link.url)[0]
         self._threads.expect(url)
-        return self._queues.submit(host_of(url), lambda: self.fetch_hit(hit))
+        return self._queues.submit(host_of(url), lambda: self.fetch_link(link))
 
     def close(self) -> None:
         """Drop idle connections."""
@@ -131,7 +130,7 @@ class Fetcher:
             reply = self._client.get(Request(url), deadline, int(self._limits.megabytes * _MEGABYTE))
         if self._is_arxiv(url):
             stop_if_blocked(reply)
-        if is_within(host_of(url), "wikipedia.org"):
+        if is_within(host_of(url), *WIKIMEDIA_DOMAINS):
             stop_if_refused(reply, pace)
         if target := reply.redirect_from(url):
             return Moved(target, reply.is_from_open_web)
@@ -143,7 +142,7 @@ class Fetcher:
         require_success(reply, pace)
         if reply.is_cut_off:
             raise SourceError(f"sent a document of more than {self._limits.megabytes:g} MB.")
-        return Fetched(
+        fetched = Fetched(
             url,
             reply.body,
             reply.headers.get("Content-Type", ""),
@@ -151,17 +150,18 @@ class Fetcher:
             is_from_open_web=reply.is_from_open_web,
             robots_tag=reply.robots_tag,
         )
+        if is_within(host_of(url), proofwiki.DOMAIN) and fetched.content_type.startswith("text/html"):
+            return replace(fetched, body=proofwiki.standing_alone(fetched.body), credit=proofwiki.CREDIT)
+        return fetched
 
     def _pace_for(self, url: str, deadline: float) -> Pace:
         """Raises Forbidden if the site does not allow the address to be fetched at all."""
         # A turn in the last moments would leave no time to download.
         patience = self._limits.seconds * 2 / 3
+        pace = Pace(origin_of(url))
         if self._is_arxiv(url):
-            PAPERS_PACE.require_awake()
-        delay = self._robots.crawl_delay(url, deadline)
-        if self._is_arxiv(url):
-            return replace(PAPERS_PACE, gap=delay, patience=patience)
-        return Pace(origin_of(url), gap=delay, patience=patience)
+            (pace := PAPERS_PACE).require_awake()
+        return replace(pace, gap=self._robots.crawl_delay(url, deadline), patience=patience)
 
     def _get(self, request: Request, deadline: float, most_bytes: int) -> Reply:
         with self._slots.slot(host_of(request.url), deadline):
@@ -171,5 +171,5 @@ class Fetcher:
         return reply
 
 
-def _handed_over(hit: Link) -> Fetched:
-    return Fetched(hit.url, hit.body or b"", _HTML, hit.credit, is_from_open_web=hit.is_from_open_web)
+def _handed_over(link: Link) -> Fetched:
+    return Fetched(link.url, link.body or b"", _HTML, link.credit, is_from_open_web=link.is_from_open_web)

@@ -12,7 +12,7 @@ from django.db import connection, connections, transaction
 from search.runtime.database import briefly_connected
 from search.runtime.locks import lock
 from search.runtime.tasks import settle
-from search.sources.addresses import is_within
+from search.sources.addresses import WIKIMEDIA_DOMAINS, is_within
 from search.sources.base import Fetched, Passing
 from search.sources.models import Download
 
@@ -25,7 +25,7 @@ _POLL_SECONDS = 0.1
 
 def share_of(host: str) -> tuple[str, int]:
     """The name under which a host's downloads are counted, and how many may run at once."""
-    return ("wikipedia.org", 3) if is_within(host, "wikipedia.org") else (host, 4)
+    return ("wikimedia.org", 3) if is_within(host, *WIKIMEDIA_DOMAINS) else (host, 4)
 
 
 class HostSlots:

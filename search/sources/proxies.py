@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 
 from requests.utils import get_environ_proxies
 
-from search.sources.addresses import host_of, is_public, is_within
+from search.sources.addresses import WIKIMEDIA_DOMAINS, host_of, is_public, is_within
 from search.sources.base import SourceError, Unreachable
 from search.sources.connections import PRIVATE, Bounds, look_up
 
 # Their certificates vouch for these, so the default sources work where only the proxy can look names up.
-_PUBLIC_DOMAINS = ("wikipedia.org", "wikidata.org", "wikimedia.org", "arxiv.org", "api.stackexchange.com")
+_PUBLIC_DOMAINS = (*WIKIMEDIA_DOMAINS, "arxiv.org", "api.stackexchange.com")
 
 
 def proxy_for(url: str) -> str | None:

@@ -5,17 +5,21 @@ from functools import lru_cache
 
 from search.runtime.config import Config
 from search.sources.arxiv import Arxiv
-from search.sources.base import Source, Terms
+from search.sources.base import Source, TermsOfUse
 from search.sources.brave import Brave
 from search.sources.ddgs import Ddgs
+from search.sources.proofwiki import ProofWiki
 from search.sources.searxng import Searxng
 from search.sources.stackexchange import StackExchange
+from search.sources.wikibooks import Wikibooks
 from search.sources.wikidata import Wikidata
 from search.sources.wikipedia import Wikipedia
 
 _BUILDERS: dict[type[Source], Callable[[Config], Source]] = {
     Wikipedia: lambda config: Wikipedia(config.contact),
     Wikidata: lambda config: Wikidata(config.contact),
+    Wikibooks: lambda config: Wikibooks(config.contact),
+    ProofWiki: lambda config: ProofWiki(config.contact),
     StackExchange: lambda config: StackExchange(config.stackexchange_key, config.contact),
     Arxiv: lambda config: Arxiv(config.contact),
     Searxng: lambda config: Searxng(config.searxng_url, config.contact),
@@ -30,9 +34,9 @@ def configured_sources(config: Config) -> list[Source]:
     return [_source(name, config) for name in config.sources if name != "library"]
 
 
-def terms_of(name: str) -> Terms:
+def terms_of(name: str) -> TermsOfUse:
     """Anything that is not an outside service, such as the library, sets no conditions."""
-    return _BY_NAME[name].terms if name in _BY_NAME else Terms()
+    return _BY_NAME[name].terms if name in _BY_NAME else TermsOfUse()
 
 
 @lru_cache(maxsize=len(_BUILDERS))

@@ -3,21 +3,22 @@
 import math
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from cachetools import LRUCache
 from protego import Protego
 
 from search.sources.addresses import origin_of
 from search.sources.base import Passing, SourceError
 from search.sources.cache import DAY
-from search.sources.client import ROBOT_NAME, TOO_SLOW, Reply, Request
+from search.sources.client import ROBOT_NAME, Reply, Request
+from search.sources.pace import holding
 
 MOST_ROBOTS_BYTES = 512 * 1024
 _MOST_REDIRECTS = 5
 _MOST_SITES = 1000
-# Long enough that the site's queued hits fail together, and short enough that the next search tries again.
+# Long enough that the site's queued links fail together, and short enough that the next search tries again.
 _FAILURE_SECONDS = 5
 
 
@@ -37,7 +38,7 @@ class Robots:
     def __init__(self, get: Callable[[Request, float], Reply]) -> None:
         self._get = get
         self._lock = threading.Lock()
-        self._sites: OrderedDict[str, _Site] = OrderedDict()
+        self._sites: LRUCache[str, _Site] = LRUCache(_MOST_SITES)
 
     def crawl_delay(self, url: str, deadline: float) -> float:
         """The seconds to leave between downloads from the site. Raises Forbidden if `url` may not be fetched."""
@@ -50,12 +51,7 @@ class Robots:
     def _rules(self, origin: str, deadline: float) -> Protego:
         with self._lock:
             site = self._sites.setdefault(origin, _Site())
-            self._sites.move_to_end(origin)
-            if len(self._sites) > _MOST_SITES:
-                self._sites.popitem(last=False)
-        if not site.lock.acquire(timeout=max(deadline - time.monotonic(), 0)):
-            raise Passing(TOO_SLOW)
-        try:
+        with holding(site.lock, deadline):
             if time.monotonic() >= site.expires:
                 try:
                     site.rules = self._read(f"{origin}/robots.txt", deadline)
@@ -65,8 +61,6 @@ class Robots:
             if site.rules is None:
                 raise type(site.failure)(*site.failure.args)
             return site.rules
-        finally:
-            site.lock.release()
 
     def _read(self, url: str, deadline: float) -> Protego:
         for _ in range(_MOST_REDIRECTS + 1):

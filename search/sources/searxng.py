@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from search.sources.base import Findings, Link, Source, SourceError, top_hits
+from search.sources.base import Findings, Link, Source, SourceError, top_links
 from search.sources.client import Client, Reply, Request
+from search.sources.pace import Pace
 from search.sources.service import UNREADABLE, Service, json_object, list_at, require_success, text_at
-from search.sources.terms import language_of, without_logic
-from search.sources.turns import Pace
+from search.sources.wording import language_of, without_logic
 
 # At the start of a word, these choose an engine, language or timeout, or redirect off the site.
 _COMMAND_SIGNS = re.compile(r"(?<!\S)[!:<]+")
@@ -26,7 +26,7 @@ class Searxng(Source):
     def ask(self, term: str, deadline: float) -> Iterator[Findings]:
         if words := without_logic(_COMMAND_SIGNS.sub("", term)):
             requests = (build_request(self._address, words, page) for page in count(1))
-            yield from top_hits(self._service.call(request, deadline, self._read) for request in requests)
+            yield from top_links(self._service.call(request, deadline, self._read) for request in requests)
 
     def _read(self, reply: Reply) -> Findings:
         if reply.status == 403:
@@ -52,6 +52,6 @@ def parse(data: dict[str, Any]) -> Findings:
     failures = (failure for failure in list_at(data, "unresponsive_engines") if isinstance(failure, list) and failure)
     engines = sorted({text_at(failure[0]) for failure in failures} - {""})
     return Findings(
-        hits=tuple(Link(text_at(result, "url"), text_at(result, "title")) for result in data["results"]),
+        links=tuple(Link(text_at(result, "url"), text_at(result, "title")) for result in data["results"]),
         warnings=(f"SearXNG got no answer from {', '.join(engines)}.",) if engines else (),
     )

@@ -16,8 +16,8 @@ from django.db import Error as DatabaseError
 from search.runtime.faults import explain
 from search.sources import cache
 from search.sources.base import Passing, SourceError
-from search.sources.client import TOO_SLOW, Client, Reply, Request
-from search.sources.turns import Pace
+from search.sources.client import Client, Reply, Request
+from search.sources.pace import Pace, holding
 
 MOST_REPLY_BYTES = 8 * 1024 * 1024
 _BUSY_REST_SECONDS = 30
@@ -49,7 +49,9 @@ class Service:
 
         `method` is a further pace, for a service that limits each kind of call on its own.
         """
-        with database_failures_explained(), _alone(request, deadline):
+        with _requests_lock:  # of two threads with the same request, the second finds the reply in the cache
+            lock = _requests.setdefault(repr(request), threading.Lock())
+        with database_failures_explained(), holding(lock, deadline):
             try:
                 return self._call_once(request, deadline, read, method)
             except Busy:
@@ -71,19 +73,6 @@ class Service:
         if self.cache_seconds:
             cache.remember(subject, reply.body, self.cache_seconds, reply.is_from_open_web)
         return result
-
-
-@contextmanager
-def _alone(request: Request, deadline: float) -> Iterator[None]:
-    """Of two threads with the same request, the second waits and finds the reply in the cache."""
-    with _requests_lock:
-        lock = _requests.setdefault(repr(request), threading.Lock())
-    if not lock.acquire(timeout=max(deadline - time.monotonic(), 0)):
-        raise Passing(TOO_SLOW)
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from search.sources.base import Findings, Source, SourceError, Unreachable
 from search.sources.stackexchange_api import API_ADDRESS, StackExchangeApi, parse_threads
-from search.sources.terms import language_of, plain_words
+from search.sources.wording import language_of, plain_words
 
 SITES = ("math.stackexchange.com", "stats.stackexchange.com", "physics.stackexchange.com")
 # Few enough that their answers usually fit into one call.
@@ -40,6 +40,6 @@ class StackExchange(Source):
         except SourceError as error:
             failure = error
         if threads := parse_threads(site, questions, answers):
-            yield Findings(hits=tuple(threads.values()))
+            yield Findings(links=tuple(threads.values()))
         if failure:
             raise failure

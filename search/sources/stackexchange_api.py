@@ -13,6 +13,7 @@ from search.sources.addresses import host_of
 from search.sources.base import Link, SourceError
 from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
+from search.sources.pace import Pace
 from search.sources.pages import author, html_page
 from search.sources.service import (
     FROM_OPEN_WEB,
@@ -26,7 +27,6 @@ from search.sources.service import (
     text_at,
     value_at,
 )
-from search.sources.turns import Pace
 
 API_ADDRESS = "https://api.stackexchange.com/2.3"
 _MOST_ANSWER_PAGES = 3

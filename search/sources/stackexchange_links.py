@@ -3,13 +3,12 @@
 import json
 import re
 import threading
-import time
 from urllib.parse import urlsplit
 
 from search.sources import cache
 from search.sources.addresses import host_of, is_within
-from search.sources.base import Link, Passing, SourceError
-from search.sources.client import TOO_SLOW
+from search.sources.base import Link, SourceError
+from search.sources.pace import holding
 from search.sources.stackexchange_api import StackExchangeApi, parse_threads
 
 _DOMAINS = (
@@ -56,15 +55,11 @@ class ThreadReader:
         return thread
 
     def _thread(self, site: str, question_id: int, deadline: float) -> Link | None:
-        if not self._reading.acquire(timeout=max(deadline - time.monotonic(), 0)):
-            raise Passing(TOO_SLOW)
-        try:
+        with holding(self._reading, deadline):
             if stored := cache.recall(_subject(site, question_id)):
                 url, title, page, credit = json.loads(bytes(stored.body))
                 return Link(url, title, page.encode(), credit=credit, is_from_open_web=stored.is_from_open_web)
             return self._read_with_expected(site, question_id, deadline).get(question_id)
-        finally:
-            self._reading.release()
 
     def _read_with_expected(self, site: str, question_id: int, deadline: float) -> dict[int, Link]:
         with self._expecting:

@@ -7,13 +7,13 @@ from html import escape
 from typing import Any
 
 from extraction.tex.mediawiki import from_mediawiki
-from search.sources.articles import article_about, search_wikipedia
 from search.sources.base import Findings, Link, Passing, Source
 from search.sources.client import Request
+from search.sources.mediawiki import ADDRESS, ActionApi, api_request
 from search.sources.pages import html_page
 from search.sources.service import FROM_OPEN_WEB, list_at, object_at, text_at, value_at
-from search.sources.terms import language_of
-from search.sources.wikimedia import ADDRESS, ActionApi, api_request, can_be_title, is_same_name
+from search.sources.wikipedia import Wikipedia, can_be_title, is_same_name
+from search.sources.wording import language_of
 
 _DEFINING_FORMULA = "P2534"
 _IN_DEFINING_FORMULA = "P7235"
@@ -32,7 +32,7 @@ class Wikidata(Source):
     label = "Wikidata"
 
     def __init__(self, contact: str = "", address: str = ADDRESS) -> None:
-        self._address = address
+        self._wikipedia = Wikipedia(contact, address)
         self._site = address.format(site="www.wikidata")
         self._api = ActionApi(contact)
 
@@ -43,9 +43,7 @@ class Wikidata(Source):
 
     def _items_about(self, term: str, deadline: float) -> list[dict[str, Any]]:
         """Wikidata's own look-up by title would follow a redirect to a section, and so to a wider subject."""
-        wikipedia = self._address.format(site=f"{language_of(term)}.wikipedia")
-        found = search_wikipedia(self._api, wikipedia, term, deadline)
-        article = article_about(self._api, wikipedia, term, found, deadline)
+        article = self._wikipedia.article_about(term, self._wikipedia.search(term, deadline), deadline)
         if _ITEM_ID.fullmatch(item_id := text_at(article.page, "pageprops", "wikibase_item")):
             return self._items([item_id], deadline)
         found = self._api.call(search_request(self._site, term), deadline, "search")
@@ -105,9 +103,9 @@ def parse_item(item: dict[str, Any], term: str, site: str, meanings: Mapping[str
     sentence = escape(": ".join([label, *descriptions[:1]]))
     legend = _legend(meanings, language_of(term) == "ja")
     page = html_page(label, "".join(f"<p>{sentence}</p>{_script(tex, '; mode=display')}{legend}" for tex in formulas))
-    hit = Link(f"{site}/wiki/{item['id']}", label, page, credit="Wikidata, CC0", is_from_open_web=item[FROM_OPEN_WEB])
+    link = Link(f"{site}/wiki/{item['id']}", label, page, credit="Wikidata, CC0", is_from_open_web=item[FROM_OPEN_WEB])
     return Findings(
-        hits=(hit,) if formulas else (),
+        links=(link,) if formulas else (),
         synonyms=tuple(name for name in dict.fromkeys(labels + aliases) if name and name.casefold() != term.casefold()),
         defining_formulas=formulas,
     )

@@ -2,18 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import quote
 
-from search.sources.articles import article_about, search_wikipedia
-from search.sources.base import Findings, Link, Source
-from search.sources.service import list_at, marked_phrases, text_at
-from search.sources.terms import language_of
-from search.sources.wikimedia import ADDRESS, ActionApi
+from search.language.terms import Term
+from search.sources.base import Findings, Passing, Source
+from search.sources.mediawiki import ADDRESS, ActionApi, api_request, parse_results
+from search.sources.service import list_at, object_at, text_at
+from search.sources.wording import language_of
 
 # Articles are large and come three at a time; further down the list they only mention the term.
 MOST_ARTICLES = 10
 _QUALIFIER = re.compile(r" \([^()]*\)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """`page` is empty unless an article is about the term itself. The term may instead name a section of one."""
+
+    page: dict[str, Any] = field(default_factory=dict)
+    is_section: bool = False
+    is_missing: bool = False
 
 
 class Wikipedia(Source):
@@ -25,25 +35,43 @@ class Wikipedia(Source):
         self._api = ActionApi(contact)
 
     def ask(self, term: str, deadline: float) -> Iterator[Findings]:
-        site = self._address.format(site=f"{language_of(term)}.wikipedia")
-        found = search_wikipedia(self._api, site, term, deadline)
-        if results := list_at(found, "query", "search"):
-            yield parse_results(results, site)
-            names = parse_names(article_about(self._api, site, term, found, deadline).page)
+        found = self.search(term, deadline)
+        if (findings := parse_results(found, self._site(term), MOST_ARTICLES, "Wikipedia, CC BY-SA")).links:
+            yield findings
+            names = parse_names(self.article_about(term, found, deadline).page)
             if synonyms := tuple(name for name in names if name.casefold() != term.casefold()):
                 yield Findings(synonyms=synonyms)
 
+    def search(self, term: str, deadline: float) -> dict[str, Any]:
+        """With the page that has the term for its title: one call serves Wikidata too, as a minute may allow ten."""
+        title = " ".join(term.split())
+        page = _page_fields(title, term) if can_be_title(title) else {}
+        fields: dict[str, str | int] = {"srnamespace": 0, "srlimit": 100, "srprop": "snippet|redirecttitle"}
+        return self._api.search(self._site(term), term, deadline, **fields, **page)
 
-def parse_results(results: list[object], site: str) -> Findings:
-    titles = [title for result in results if (title := text_at(result, "title"))][:MOST_ARTICLES]
-    return Findings(
-        hits=tuple(Link(_article_url(site, title), title, credit="Wikipedia, CC BY-SA") for title in titles),
-        marked=tuple(
-            phrase
-            for result in results
-            for phrase in marked_phrases(text_at(result, "snippet"), '<span class="searchmatch">', "</span>")
-        ),
-    )
+    def article_about(self, term: str, found: dict[str, Any], deadline: float) -> Article:
+        """Titles are looked up by exact case and punctuation, so a second call may need the results' spelling."""
+        article, results = parse_article(found), list_at(found, "query", "search")
+        titles = (text_at(result, key) for result in results for key in ("title", "redirecttitle"))
+        title = next((each for each in titles if is_same_name(each, term)), "")
+        if article.is_missing and can_be_title(title):
+            with suppress(Passing):
+                request = api_request(self._site(term), action="query", **_page_fields(title, term))
+                return parse_article(self._api.call(request, deadline, "query", is_extra=True))
+        return article
+
+    def _site(self, term: str) -> str:
+        return self._address.format(site=f"{language_of(term)}.wikipedia")
+
+
+def parse_article(data: dict[str, Any]) -> Article:
+    """A section or a disambiguation page is another subject."""
+    if any(text_at(redirect, "tofragment") for redirect in list_at(data, "query", "redirects")):
+        return Article(is_section=True)
+    for page in map(object_at, object_at(data, "query", "pages").values()):
+        if "missing" not in page and "invalid" not in page and page.get("ns", 0) == 0:
+            return Article({} if "disambiguation" in object_at(page, "pageprops") else page)
+    return Article(is_missing=True)
 
 
 def parse_names(page: dict[str, Any]) -> tuple[str, ...]:
@@ -53,5 +81,22 @@ def parse_names(page: dict[str, Any]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_QUALIFIER.sub("", name) for name in names if name and "#" not in name))
 
 
-def _article_url(site: str, title: str) -> str:
-    return f"{site}/wiki/{quote(title.replace(' ', '_'), safe=';@$!*(),/~:')}"
+def can_be_title(term: str) -> bool:
+    """MediaWiki would read these characters as a list of titles or a section, or refuse them."""
+    return 0 < len(term.encode(errors="replace")) <= 255 and not set(term) & set("|#<>[]{}\x1f")
+
+
+def is_same_name(one: str, other: str) -> bool:
+    return bool(one) and Term(one).key == Term(other).key
+
+
+def _page_fields(title: str, term: str) -> dict[str, str | int]:
+    return {
+        "titles": title,
+        "redirects": 1,
+        "prop": "redirects|langlinks|pageprops",
+        "rdnamespace": 0,
+        "rdlimit": "max",
+        "rdprop": "title|fragment",
+        "lllang": "en" if language_of(term) == "ja" else "ja",
+    }

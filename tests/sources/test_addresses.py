@@ -4,7 +4,7 @@ from ipaddress import ip_address, ip_network
 import pytest
 
 from search.sources.addresses import is_allowed, is_within
-from search.sources.fetcher import FetchError
+from search.sources.base import FetchError
 from tests.loopback import Response, certified
 
 

@@ -1,8 +1,7 @@
 import pytest
 
 from search.sources.arxiv import PAPERS_ADDRESS, Arxiv, downloads_for
-from search.sources.base import Link, SourceError, Unreachable
-from search.sources.fetcher import FetchError
+from search.sources.base import FetchError, Link, SourceError, Unreachable
 from tests.loopback import Response
 
 
@@ -24,7 +23,7 @@ def fetcher(make_fetcher, server):
 
 def test_a_hit_links_to_the_abstract_and_downloads_html_before_pdf(ask, source, server):
     [answer] = ask(source, 'Euler") OR (all')
-    new, old = answer.hits
+    new, old = answer.links
     assert (new.url, new.title) == ("https://arxiv.org/abs/2401.00001v2", "On A & B")
     assert old.downloads == (server.url("/html/hep-th/9901001v1"), server.url("/pdf/hep-th/9901001v1"))
     assert server.requests[0].query["search_query"] == 'ti:"euler or all" OR abs:"euler or all"'

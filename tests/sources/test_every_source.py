@@ -8,12 +8,14 @@ from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.sources import articles, brave, ddgs, searxng, stackexchange_api, wikidata, wikipedia
+from search.sources import brave, ddgs, mediawiki, searxng, stackexchange_api, wikidata, wikipedia
 from search.sources.arxiv import Arxiv
-from search.sources.base import SourceError, Terms, Unreachable
+from search.sources.base import SourceError, TermsOfUse, Unreachable
 from search.sources.models import CachedReply
+from search.sources.proofwiki import ProofWiki
 from search.sources.registry import configured_sources, terms_of
 from search.sources.stackexchange import StackExchange
+from search.sources.wikibooks import Wikibooks
 from tests.loopback import Response, closed_port_url
 
 KEY = "very-secret"
@@ -21,6 +23,8 @@ CONTACT = "admin@example.org"
 BUILDERS = {
     "wikipedia": lambda address: wikipedia.Wikipedia(CONTACT, address),
     "wikidata": lambda address: wikidata.Wikidata(CONTACT, address),
+    "wikibooks": lambda address: Wikibooks(CONTACT, address),
+    "proofwiki": lambda address: ProofWiki(CONTACT, address),
     "stackexchange": lambda address: StackExchange(KEY, CONTACT, address),
     "arxiv": lambda address: Arxiv(CONTACT, address),
     "searxng": lambda address: searxng.Searxng(address, CONTACT),
@@ -103,9 +107,9 @@ def test_sources_come_in_the_configured_order_without_the_library(settings):
 
 
 def test_each_source_declares_its_terms():
-    assert terms_of("brave") == Terms(may_store_lists=False)
-    assert terms_of("arxiv") == Terms(may_show_pages=False)
-    assert terms_of("library") == terms_of("wikipedia") == Terms()
+    assert terms_of("brave") == TermsOfUse(may_store_lists=False)
+    assert terms_of("arxiv") == TermsOfUse(may_show_pages=False)
+    assert terms_of("library") == terms_of("wikipedia") == TermsOfUse()
 
 
 FIELDS = (
@@ -124,15 +128,15 @@ def test_parsers_survive_any_shape_and_give_storable_text(shape):
     answers = [
         searxng.parse({"results": [shape], "unresponsive_engines": shape}),
         brave.parse({"web": {"results": [shape]}}),
-        wikipedia.parse_results([shape], "site"),
+        mediawiki.parse_results({"query": {"search": [shape]}}, "site", 10, ""),
         *(wikidata.parse_item(item, "term", "site", {}) for item in wikidata.parse_items({"entities": {"Q1": shape}})),
     ]
     with suppress(SourceError):
         answers.append(ddgs.parse(shape))
-    hits = [hit for answer in answers for hit in answer.hits]
+    hits = [hit for answer in answers for hit in answer.links]
     hits += stackexchange_api.parse_threads("site", [shape], [shape]).values()
     texts = [
-        *wikipedia.parse_names(articles.parse_article({"query": {"pages": {"1": shape}}}).page),
+        *wikipedia.parse_names(wikipedia.parse_article({"query": {"pages": {"1": shape}}}).page),
         *(hit.url + hit.title for hit in hits),
     ]
     assert all(b"\x00" not in text.encode() for text in texts)

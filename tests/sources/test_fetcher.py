@@ -6,8 +6,7 @@ from itertools import chain, repeat
 
 import pytest
 
-from search.sources.base import Link
-from search.sources.fetcher import FetchError
+from search.sources.base import FetchError, Link
 from tests.loopback import Response, closed_port_url
 
 
@@ -70,7 +69,7 @@ def test_a_hit_with_a_body_is_not_downloaded(fetcher, server):
 def test_downloads_are_tried_in_turn(fetcher, server):
     server.routes["/second"] = server.routes["/third"] = Response("found")
     hit = Link(server.url("/about"), downloads=tuple(map(server.url, ("/first", "/second", "/third"))))
-    assert fetcher.fetch_hit(hit).url == server.url("/second")
+    assert fetcher.fetch_link(hit).url == server.url("/second")
     assert server.paths == ["/robots.txt", "/first", "/second"]
 
 

@@ -22,7 +22,7 @@ def rows(numbers):
 
 
 def urls(answers):
-    return [hit.url for answer in answers for hit in answer.hits]
+    return [hit.url for answer in answers for hit in answer.links]
 
 
 def test_searxng_is_paged_to_the_top_hundred_one_page_at_a_time(db, server):
@@ -33,7 +33,7 @@ def test_searxng_is_paged_to_the_top_hundred_one_page_at_a_time(db, server):
     server.routes["/search"] = page
     pages = Searxng(server.url()).ask("variance", time.monotonic() + 10)
     first = next(pages)
-    assert (first.hits[0].title, len(server.requests)) == ("Note 0", 1)
+    assert (first.links[0].title, len(server.requests)) == ("Note 0", 1)
     assert urls([first, *pages]) == [row["url"] for row in rows(range(100))]
     assert len(server.requests) == 4
 
@@ -136,13 +136,13 @@ def test_ddgs_is_paged_and_its_mangled_addresses_are_mended(ask, ddgs_pages, fet
     ddgs_pages[1] = [{"href": server.url("/my+notes.pdf?a=b+c"), "title": "Notes"}]
     ddgs_pages[2] = [{"href": server.url("/c++.html"), "title": "C++"}]
     server.routes["/my notes.pdf"] = server.routes["/c++.html"] = Response("found")
-    fetched = [fetcher.fetch_hit(hit).url for answer in ask(Ddgs()) for hit in answer.hits]
+    fetched = [fetcher.fetch_link(hit).url for answer in ask(Ddgs()) for hit in answer.links]
     assert fetched == [server.url("/my%20notes.pdf?a=b+c"), server.url("/c++.html")]
 
 
 def test_ddgs_cannot_tell_nothing_found_from_blocked(ask, ddgs_pages):
     [answer] = ask(Ddgs())
-    assert (answer.hits, answer.warnings) == ((), ("ddgs found nothing, or the search engines blocked it.",))
+    assert (answer.links, answer.warnings) == ((), ("ddgs found nothing, or the search engines blocked it.",))
 
 
 @pytest.mark.parametrize(

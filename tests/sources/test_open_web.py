@@ -41,6 +41,6 @@ def test_what_an_api_hands_over_is_as_private_as_the_api(ask, make_fetcher, serv
     api.routes["*"] = POSTS
     fetcher = make_fetcher(addresses={"stackexchange": api.url()})
     for _ in ("asked", "cached"):
-        hit = ask(StackExchange(address=api.url()))[0].hits[0]
-        assert fetcher.fetch_hit(hit).is_from_open_web == is_public
+        hit = ask(StackExchange(address=api.url()))[0].links[0]
+        assert fetcher.fetch_link(hit).is_from_open_web == is_public
         assert fetcher.fetch("https://math.stackexchange.com/q/7").is_from_open_web == is_public

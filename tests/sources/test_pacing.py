@@ -9,7 +9,7 @@ from search.sources import cache
 from search.sources.base import SourceError, Unreachable
 from search.sources.client import Reply
 from search.sources.models import CachedReply
-from search.sources.turns import Pace
+from search.sources.pace import Pace
 
 pytestmark = pytest.mark.django_db
 

@@ -1,6 +1,6 @@
 import pytest
 
-from search.sources.fetcher import FetchError
+from search.sources.base import FetchError
 from search.sources.searxng import Searxng
 from tests.loopback import Response, certified, closed_port_url
 
@@ -49,7 +49,7 @@ def test_wikipedia_needs_no_name_server(fetcher, proxy, secure):
 
 def test_a_service_is_asked_through_the_proxy(ask, proxy):
     proxy.routes["http://engine.test/search"] = Response.json({"results": [{"url": "http://notes.test/"}]})
-    assert ask(Searxng("http://engine.test"))[0].hits[0].url == "http://notes.test/"
+    assert ask(Searxng("http://engine.test"))[0].links[0].url == "http://notes.test/"
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])

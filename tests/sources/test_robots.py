@@ -1,7 +1,6 @@
 import pytest
 
-from search.sources.base import Link
-from search.sources.fetcher import FetchError
+from search.sources.base import FetchError, Link
 from tests.loopback import Response
 
 RULES = "\ufeffUser-agent: termula\r\nDisallow: /private\r\nDisallow: /*.ps$\r\n\r\nUser-agent: *\r\nDisallow: /\r\n"

@@ -6,8 +6,7 @@ import time
 
 import pytest
 
-from search.sources.base import Link, SourceError
-from search.sources.fetcher import FetchError
+from search.sources.base import FetchError, Link, SourceError
 from search.sources.pages import author
 from search.sources.stackexchange import StackExchange
 from search.templatetags.formulas import with_author_links
@@ -52,7 +51,7 @@ def source(server):
 
 def test_a_hit_is_a_question_with_its_answers_and_their_credit(ask, source):
     math, physics = ask(source)
-    hit = math.hits[1]
+    hit = math.links[1]
     assert (hit.url, hit.title) == ("https://math.stackexchange.com/questions/2/slug", "Is <v> Newton's?")
     assert with_author_links(hit.credit) == (
         '<a href="https://math.stackexchange.com/users/3/a" rel="noreferrer">asker&#x27;s name</a>, '
@@ -60,7 +59,7 @@ def test_a_hit_is_a_question_with_its_answers_and_their_credit(ask, source):
     )
     parts = [b"<h1>Is &lt;v&gt;", b"Question 2: $v &lt; c$", b"Answer 2", b"Answer 1"]
     assert sorted(parts, key=hit.body.index) == parts
-    assert physics.hits[0].url.startswith("https://physics.")
+    assert physics.links[0].url.startswith("https://physics.")
 
 
 def test_a_repeated_search_and_a_japanese_one_cost_no_call(ask, source, server):
@@ -73,7 +72,7 @@ def test_a_repeated_search_and_a_japanese_one_cost_no_call(ask, source, server):
 def test_gzip_is_read_with_or_without_its_header(ask, source, server, headers):
     body = gzip.compress(json.dumps({"items": [question(1) | {"answer_count": 0}]}).encode())
     server.routes["*"] = Response(body, headers=headers)
-    assert [len(answer.hits) for answer in ask(source)] == [1, 1, 1]
+    assert [len(answer.links) for answer in ask(source)] == [1, 1, 1]
     assert server.paths == ["/search/advanced"] * 3
 
 
@@ -94,7 +93,7 @@ def test_a_backoff_that_ends_in_time_is_sat_out(ask, source, server):
 def test_backoff_stops_that_method_alone(db, source, server):
     server.routes["/search/advanced"] = lambda request: api(request, backoff=30)
     answers = source.ask("energy", time.monotonic() + 10)
-    assert b"Answer 1" in next(answers).hits[0].body
+    assert b"Answer 1" in next(answers).links[0].body
     with pytest.raises(SourceError, match="asked for a pause"):
         next(answers)
     assert server.paths.count("/search/advanced") == 1
@@ -103,7 +102,7 @@ def test_backoff_stops_that_method_alone(db, source, server):
 def test_questions_are_kept_when_the_quota_ends_before_their_answers(db, source, server):
     server.routes["/search/advanced"] = lambda request: api(request, quota_remaining=0)
     answers = source.ask("energy", time.monotonic() + 10)
-    assert len(next(answers).hits) == 2
+    assert len(next(answers).links) == 2
     with pytest.raises(SourceError, match="TERMULA_STACKEXCHANGE_KEY"):
         next(answers)
     assert len(server.requests) == 1

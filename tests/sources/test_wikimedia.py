@@ -7,12 +7,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from extraction import extract
 from search.runtime.tasks import in_thread
-from search.site.health import doctors_findings
-from search.sources.articles import parse_article
+from search.site.health import doctors_checks
 from search.sources.base import FetchError, SourceError
 from search.sources.models import CachedReply, PaceState
 from search.sources.wikidata import Wikidata
-from search.sources.wikipedia import Wikipedia, parse_names
+from search.sources.wikipedia import Wikipedia, parse_article, parse_names
 from tests.loopback import Response
 
 ENERGY = {
@@ -58,8 +57,8 @@ def test_wikipedia_gives_ten_articles_marked_phrases_and_synonyms(ask, server, w
     results += [{"title": "Last", "snippet": marks("Newton&#039;s")}]
     server.routes["/en.wikipedia/w/api.php"] = wiki(results)
     articles, names = ask(wikipedia, "KINETIC energy")
-    assert len(articles.hits) == 10
-    assert [hit.url for hit in articles.hits[:2]] == [
+    assert len(articles.links) == 10
+    assert [hit.url for hit in articles.links[:2]] == [
         server.url("/en.wikipedia/wiki/Kinetic_energy"),
         server.url("/en.wikipedia/wiki/Why_A/B_%26_C%3F_(0)"),
     ]
@@ -98,9 +97,9 @@ def test_a_refusal_names_the_contact(ask, server, wikipedia, fetcher, names, sta
 def test_doctor_asks_the_service_and_not_the_cache(ask, server, wikipedia, monkeypatch):
     server.routes["*"] = wiki([{"title": "Variance"}])
     monkeypatch.setattr("search.site.health.configured_sources", lambda _: [wikipedia])
-    assert list(doctors_findings(lambda: None))[-1].state == "ok"
+    assert list(doctors_checks(lambda: None))[-1].state == "ok"
     server.stop()
-    assert list(doctors_findings(lambda: None))[-1].state == "failing"
+    assert list(doctors_checks(lambda: None))[-1].state == "failing"
 
 
 def test_a_japanese_term_goes_to_the_japanese_wikipedia(ask, server, wikipedia):
@@ -173,7 +172,7 @@ def test_wikidata_gives_the_defining_formulas_as_a_page(ask, server, wikidata):
     [answer] = ask(wikidata)
     assert answer.defining_formulas == ("E=mv^2/2", "E=p^2/2m")
     assert answer.synonyms == ("運動エネルギー", "vis viva")
-    [hit] = answer.hits
+    [hit] = answer.links
     page = LexborHTMLParser(hit.body.decode())
     assert hit.url == server.url("/www.wikidata/wiki/Q5")
     assert page.css_first("p").text() == "kinetic energy: energy of a moving body"
@@ -183,7 +182,7 @@ def test_wikidata_gives_the_defining_formulas_as_a_page(ask, server, wikidata):
 def test_wikidata_text_stays_text(ask, server, wikidata):
     hostile = item(claim("a<b </script><img src=x> <!--"), label="</title><img src=x>")
     server.routes["*"] = Response.json({"entities": {"Q5": hostile}})
-    page = LexborHTMLParser(ask(wikidata)[0].hits[0].body.decode())
+    page = LexborHTMLParser(ask(wikidata)[0].links[0].body.decode())
     assert page.css("img") == []
     assert page.css_first("script").text() == "a<b < /script><img src=x> < !--"
 
@@ -191,7 +190,7 @@ def test_wikidata_text_stays_text(ask, server, wikidata):
 def test_an_item_without_a_formula_still_gives_names_in_japanese(ask, server, wikidata):
     server.routes["*"] = Response.json({"entities": {"Q5": item()}})
     [answer] = ask(wikidata, "運動エネルギー")
-    assert (answer.hits, answer.synonyms) == ((), ("kinetic energy", "vis viva"))
+    assert (answer.links, answer.synonyms) == ((), ("kinetic energy", "vis viva"))
     assert server.paths[0] == "/ja.wikipedia/w/api.php"
 
 
@@ -207,7 +206,7 @@ def namesakes(request):
 def test_a_term_without_an_article_is_found_among_its_namesakes(ask, server, wikidata, page):
     server.routes["/en.wikipedia/w/api.php"], server.routes["*"] = wiki([], page), namesakes
     [answer] = ask(wikidata)
-    assert (answer.hits[0].url, server.requests[-1].query["ids"]) == (server.url("/www.wikidata/wiki/Q2"), "Q1|Q2")
+    assert (answer.links[0].url, server.requests[-1].query["ids"]) == (server.url("/www.wikidata/wiki/Q2"), "Q1|Q2")
 
 
 def test_a_section_does_not_take_the_formula_of_its_article(ask, server, wikidata):
@@ -231,12 +230,12 @@ def with_symbols(request):
 def test_the_page_says_what_the_symbols_represent(ask, server, wikidata):
     server.routes["*"] = with_symbols
     [answer] = ask(wikidata)
-    document = extract(answer.hits[0].body)
+    document = extract(answer.links[0].body)
     parts = document.passage(0, len(document.text))
     text = "".join(part if isinstance(part, str) else part.tex for part in parts)
     assert " ".join(text.split()).endswith(r"KE \partial E = m v \partial v where m is mass, v is speed.")
     assert (answer.synonyms, server.requests[1].query["languages"]) == (("KE",), "mul|en|ja")
-    assert not answer.hits[0].is_from_open_web
+    assert not answer.links[0].is_from_open_web
 
 
 def test_four_searches_fit_into_a_minute_without_a_contact(transactional_db, server, wikipedia, wikidata):
@@ -247,7 +246,7 @@ def test_four_searches_fit_into_a_minute_without_a_contact(transactional_db, ser
         )
         CachedReply.objects.all().delete()
         asked = [source.ask(f"term {number}", time.monotonic() + 20) for source in (wikipedia, wikidata)]
-        assert all(future.result().hits for future in [in_thread(answers.__next__) for answers in asked])
+        assert all(future.result().links for future in [in_thread(answers.__next__) for answers in asked])
     assert server.paths.count("/en.wikipedia/w/api.php") == 4
 
 

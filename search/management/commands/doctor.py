@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from search.management.base import TermulaCommand, printable
-from search.site.health import doctors_findings
+from search.site.health import doctors_checks
 from search.site.setup import migrate
 
 
@@ -17,12 +17,12 @@ class Command(TermulaCommand):
 
     def handle(self, *, json: bool, **_: Any) -> None:
         failing = []
-        for finding in doctors_findings(migrate):
+        for check in doctors_checks(migrate):
             if json:
-                self.say_json(asdict(finding))
+                self.say_json(asdict(check))
             else:
-                self.say(printable(f"{finding.state:9}{finding.part:15}{finding.detail}"))
-            if finding.state == "failing":
-                failing.append(finding.part)
+                self.say(printable(f"{check.state:9}{check.part:15}{check.detail}"))
+            if check.state == "failing":
+                failing.append(check.part)
         if failing:
             raise CommandError(f"Failing: {', '.join(failing)}.")

@@ -1,6 +1,7 @@
 """Taking turns at an outside service, across all processes and hosts that share the database."""
 
 import math
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -107,6 +108,17 @@ class Pace:
         }
         unchanged = PaceState.objects.filter(name=self.name, next_call_at=state.next_call_at)
         return PaceState(name=self.name, **fields) if unchanged.update(**fields) else None
+
+
+@contextmanager
+def holding(lock: threading.Lock, deadline: float) -> Iterator[None]:
+    """A turn among the threads of this process."""
+    if not lock.acquire(timeout=max(deadline - time.monotonic(), 0)):
+        raise Passing(TOO_SLOW)
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _resting(reason: str, seconds: float) -> SourceError:

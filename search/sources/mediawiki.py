@@ -1,12 +1,13 @@
-"""The Action API, whose limits Wikipedia and Wikidata share."""
+"""MediaWiki's Action API, and the limits that all of Wikimedia's sites share."""
 
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote
 
-from search.language.terms import Term
-from search.sources.base import SourceError
+from search.sources.base import Findings, Link, SourceError
 from search.sources.cache import DAY
 from search.sources.client import Client, Reply, Request
+from search.sources.pace import Pace
 from search.sources.service import (
     FROM_OPEN_WEB,
     UNREADABLE,
@@ -14,14 +15,18 @@ from search.sources.service import (
     Service,
     database_failures_explained,
     json_object,
+    list_at,
+    marked_phrases,
     require_success,
     text_at,
 )
-from search.sources.turns import Pace
+from search.sources.wording import plain_words
 
 # `site` is such as en.wikipedia or www.wikidata.
 ADDRESS = "https://{site}.org"
 
+_MOST_QUERY_CHARACTERS = 300
+_MARK = '<span class="searchmatch">', "</span>"
 _PACE = Pace("wikimedia", gap=0.21, most_calls=200, window=60, one_at_a_time=True, patience=3)
 _PACE_WITHOUT_CONTACT = replace(
     _PACE, most_calls=10, advice="Set TERMULA_CONTACT to be allowed 200 requests a minute instead of 10."
@@ -31,20 +36,31 @@ _EXTRAS_WITHOUT_CONTACT = Pace("wikimedia extras", most_calls=2, window=60, pati
 
 
 class ActionApi:
-    def __init__(self, contact: str) -> None:
-        self._client = Client(contact)
+    """Of Wikimedia's sites, unless it is given the `pace` of another wiki."""
+
+    def __init__(self, contact: str, pace: Pace | None = None) -> None:
+        self._client, self._own_pace = Client(contact), pace
+
+    def search(self, site: str, term: str, deadline: float, **fields: str | int) -> dict[str, Any]:
+        if not (words := plain_words(term)[:_MOST_QUERY_CHARACTERS]):
+            return {}
+        return self.call(api_request(site, action="query", list="search", srsearch=words, **fields), deadline, "query")
 
     def call(self, request: Request, deadline: float, expected: str, *, is_extra: bool = False) -> dict[str, Any]:
         """The reply's data, which has the key `expected`."""
         with database_failures_explained():
             contact = self._client.contact
+        pace = self._own_pace or (_PACE if contact else _PACE_WITHOUT_CONTACT)
         # Calls go one at a time, so one that hangs must not take the whole search's time.
-        service = Service(self._client, _PACE if contact else _PACE_WITHOUT_CONTACT, DAY, seconds_a_call=6)
+        service = Service(self._client, pace, DAY, seconds_a_call=6)
         extras = _EXTRAS_WITHOUT_CONTACT if is_extra and not contact else None
-        return service.call(request, deadline, lambda reply: self._read(reply, expected, service.pace), extras)
+        return service.call(request, deadline, lambda reply: self._read(reply, expected, pace), extras)
 
     def _read(self, reply: Reply, expected: str, pace: Pace) -> dict[str, Any]:
-        stop_if_refused(reply, pace)
+        if not self._own_pace:
+            stop_if_refused(reply, pace)
+        elif reply.status == 403:
+            raise pace.rest(3600, "turns programs away (HTTP status 403)")
         require_success(reply, pace)
         data = json_object(reply.body)
         code = text_at(data, "error", "code")
@@ -72,10 +88,16 @@ def api_request(site: str, **fields: str | int) -> Request:
     return Request(f"{site}/w/api.php", {"format": "json", **fields})
 
 
-def can_be_title(term: str) -> bool:
-    """MediaWiki would read these characters as a list of titles or a section, or refuse them."""
-    return 0 < len(term.encode(errors="replace")) <= 255 and not set(term) & set("|#<>[]{}\x1f")
+def parse_results(data: dict[str, Any], site: str, most: int, credit: str) -> Findings:
+    """The first pages that a search found, and the marked phrases of them all."""
+    results = list_at(data, "query", "search")
+    titles = [title for result in results if (title := text_at(result, "title"))][:most]
+    snippets = (text_at(result, "snippet") for result in results)
+    return Findings(
+        links=tuple(Link(_page_url(site, title), title, credit=credit) for title in titles),
+        marked=tuple(each for text in snippets for each in marked_phrases(text, *_MARK)),
+    )
 
 
-def is_same_name(one: str, other: str) -> bool:
-    return bool(one) and Term(one).key == Term(other).key
+def _page_url(site: str, title: str) -> str:
+    return f"{site}/wiki/{quote(title.replace(' ', '_'), safe=';@$!*(),/~:')}"
