@@ -115,6 +115,15 @@ def test_a_correction_is_shown_and_is_one_formula_with_its_twin(add_page, client
     assert labelled_terms()[0].grades == {misread["key"]: 2, formula_key(r"K=\frac{1}{2}mv^2"): 2}
 
 
+def test_marking_a_misreading_wrong_does_not_hide_the_formula_that_it_was_corrected_to(add_page, client, staff_client):
+    add_page(html(r"<p>The kinetic energy is \[ K = \frac{1}{2} m v2 \]</p>"), "misread.html")
+    [misread] = search(client)
+    mark(staff_client, misread, tex=r"K = \frac12 m v^2")
+    mark(staff_client, misread, grade=0)
+    add_page(KINETIC)
+    assert formula_key(r"K = \frac12 m v^2") in [result["key"] for result in search(client)]
+
+
 def test_a_label_follows_its_place_when_the_formula_is_read_differently(notes, add_page, client, staff_client):
     mark(staff_client, buried(staff_client), grade=2)
     better = r"T = \frac{p^2}{2m}"

@@ -9,7 +9,7 @@ from search.formulas.readings import Reading
 from search.language.terms import Term
 from search.ranking.evidence import Query
 from search.ranking.model_set import shipped_models
-from search.ranking.rankers import SIGNALS, rank
+from search.ranking.rankers import RANKERS, SIGNALS, rank
 from tests.documents import hits
 
 FILLER = "Much more could be said about all this, and other books say it at length. " * 4
@@ -61,6 +61,18 @@ def test_wikidatas_defining_formula_lifts_those_like_it():
     texts = [f"The zorb number is given by $${tex}$$" for tex in (r"q = \frac{a^2 + \sin b}{c}", DEFINITION)]
     for text, defining in zip(texts, (r"q=\frac{a^2+\sin b}{d}", r"Z=\frac{\rho u L}{\mu}"), strict=True):
         assert first("zorb number", *texts, defining_formulas=(defining,)) in text
+
+
+def test_likeness_to_wikidatas_formula_raises_the_likelihood():
+    text = f"The zorb number is given by $${DEFINITION}$$"
+    [alone], [confirmed] = (ranking("zorb number", text, defining_formulas=told) for told in ((), (DEFINITION,)))
+    assert confirmed.likelihood > alone.likelihood
+
+
+@pytest.mark.parametrize("ranker", RANKERS)
+def test_a_formula_that_two_sites_give_is_one_result(ranker):
+    texts = (f"The zorb number is $${tex}$$" for tex in (DEFINITION, DEFINITION.replace(" = ", "=")))
+    assert len(list(rank(ranker, Query(Term("zorb number")), hits(*texts), shipped_models()))) == 1
 
 
 def test_a_term_that_is_only_mentioned_in_passing_has_no_likely_answer():
