@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from search.formulas.characters import SCRIPTS, as_ascii
-from search.formulas.typed import BOUNDED_OPERATOR, TYPED_NAMES, as_tex
+from search.formulas.typed import BOUNDED_OPERATOR, BOUNDS_LAST, TYPED_NAMES, as_tex
 from search.language.folding import CJK
 
 _PRICE = r"\d[\d,.]*[kM]?(?:\s+[a-z]{2,}\b[^$\\^=]*(?:\$\d|$)|\??$)"
@@ -17,7 +17,7 @@ _PIECE = re.compile(rf"[{CJK}、。]+|[^\s{CJK}、。]+")
 _WORD = re.compile(rf"[(\"“]?(?:[^\W\d_]{{2,}}|[^\s=\\]*[-–'’][^\W\d_]{{3,}}|[{CJK}、。]+)[)\"”.,:;?!]*")
 _SHORT_WORDS = re.compile(r"(?i)(?:an|as|at|be|by|do|if|in|is|it|of|on|or|to|vs|and|the|for|why|how|law)\W*")
 _OPERATORS = "-+*/=<>^_−×÷·±≤≥≠≈→∈"
-_OPERAND = r"[\w)\]}|!'′∞]"
+_OPERAND = r"[\w)\]}|‖⌋⌉!'′∞]"
 _RELATION = re.compile(r"=(?!>)|<|(?<![-=])>|[≤≥≦≧≠≈≒≡∝]|\\(?:[lg]eq?|neq?|approx|equiv|propto)(?![A-Za-z])")
 # What no ordinary term holds.
 _SIGNS_OF_A_FORMULA = (
@@ -27,7 +27,7 @@ _SIGNS_OF_A_FORMULA = (
     r"(?<!\w)\?[A-Za-z]",  # a wildcard
     r"[√∛∑∏∫∮∂∇⌊⌈]\s*\S|\bint\s.*\bd[a-z]\b|\bsum\s+\w+/\w",
     rf"(?<![A-Za-z])(?i:{'|'.join(sorted(TYPED_NAMES))})(?:2|10)?\(\S|\b(?:sin|cos|tan|ln|log) ?\w ?/",  # a function
-    rf"{_OPERAND}\s*[+×·⋅]\s*[\w(|]|[\w)]\s*\*\*?\s*[\w(]",  # a sum or a product
+    rf"{_OPERAND}\s*[+−×·⋅]\s*[\w(|]|[\w)]\s*\*\*?\s*[\w(]",  # a sum or a product
     r"\bd[A-Za-z]?/d[A-Za-z]\b|\w!\s*/|\)\s*/\s*[\w(]|/\(|(?<!\w)\w / \w(?!\w)",  # a fraction
     r"\w[(\[][^()|]+\|[^()]+[)\]]|\|[^|\s][^|]*\|",  # the bar of a condition, or a pair of bars
 )
@@ -85,7 +85,7 @@ def _is_sought(formula: str, words: str) -> bool:
 
 def _bare_formulas(text: str) -> list[tuple[int, int]]:
     pieces = list(_PIECE.finditer(text))
-    bounds = {place for match in BOUNDED_OPERATOR.finditer(text) for place in range(*match.span())}
+    bounds = {place for match in _written_bounds(text) for place in range(*match.span())}
     runs: list[tuple[int, int]] = []
     depth, is_running = 0, False
     for place, piece in enumerate(pieces):
@@ -101,8 +101,12 @@ def _bare_formulas(text: str) -> list[tuple[int, int]]:
     return [run for run in runs if _is_formula(text[run[0] : run[1]], is_alone=run == whole)]
 
 
+def _written_bounds(text: str) -> list[re.Match[str]]:
+    return [*BOUNDED_OPERATOR.finditer(text), *BOUNDS_LAST.finditer(text)]
+
+
 def _is_word(piece: str, before: str, after: str) -> bool:
-    if not _WORD.fullmatch(piece) or re.search(f"[{SCRIPTS}]", piece):
+    if not _WORD.fullmatch(piece) or re.search(f"[{SCRIPTS}]|[Α-ω][A-Za-z]|[A-Za-z][Α-ω]", piece):
         return False
     if not piece.isascii() and re.match(f"[{CJK}、。]", piece):
         return True
@@ -113,11 +117,11 @@ def _is_word(piece: str, before: str, after: str) -> bool:
     is_applied = after and (after in _OPERATOR_WORDS or not _WORD.fullmatch(after))
     if piece in _OPERATOR_WORDS and is_applied:
         return False
-    return not (len(piece) == 2 and is_near_symbols and not _SHORT_WORDS.fullmatch(piece))
+    return not (len(piece.rstrip(")?")) == 2 and is_near_symbols and not _SHORT_WORDS.fullmatch(piece))
 
 
 def _is_formula(run: str, *, is_alone: bool) -> bool:
-    if not (_PLAINLY_FORMULA.search(run) or BOUNDED_OPERATOR.match(run)) or re.match(r"\w+://", run):
+    if not (_PLAINLY_FORMULA.search(run) or _written_bounds(run)) or re.match(r"\w+://", run):
         return False
     if _HYPHENATED_TERM.fullmatch(run):
         return False

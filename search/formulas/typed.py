@@ -57,6 +57,12 @@ BOUNDED_OPERATOR = re.compile(
     r"(?(bracket)\s*[)\]]))(?:\s+of\b|\s*[,:])?",
     re.IGNORECASE,
 )
+# The same with the bounds last, as in "sum(k^2, k=1..n)" and "lim sin(x)/x as x->0".
+BOUNDS_LAST = re.compile(
+    r"(?<![A-Za-z])(?P<name>sum|prod|int|lim)(?:(?P<bracket>\()|\s(?!of\b))"
+    rf"(?P<operand>(?>(?:{'|'.join(sorted(TYPED_NAMES))}|[A-Za-z]{{1,2}})(?![A-Za-z])|[^A-Za-z,=]){{1,80}}?)"
+    rf"(?(bracket),\s*|\s(?:as|from|for)\s)(?P<bounds>(?:[A-Za-z]\s*=\s*)?{_BOUND}{_UP_TO}{_BOUND})(?(bracket)\))"
+)
 _OPERAND = r"\b\w+|\([^()]*\)"
 _CHOOSE = re.compile(rf"\(([^()]+?) choose ([^()]+)\)|({_OPERAND}) choose ({_OPERAND})")
 
@@ -64,6 +70,7 @@ _CHOOSE = re.compile(rf"\(([^()]+?) choose ([^()]+)\)|({_OPERAND}) choose ({_OPE
 Rules = tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...]
 _BEFORE_NAMES: Rules = (
     (r"(?<![A-Za-z])inf\b(?=\s*(?:$|[\^)}\],]))|(?:(?<=[-^])|(?<=\\to ))\s*inf\b", "infty"),
+    (r"\bintegral(?=_)", "int"),
     (r"(?<![A-Za-z])log(2|10)(?=\s*\()", r"log_{\1}"),
     (r"(?<![A-Za-z])(Sin|Cos|Tan|Log|Ln|Exp|Lim|Sum|Sqrt)(?=[ (_^])", lambda match: match[0].lower()),
 )
@@ -87,7 +94,8 @@ def as_tex(typed: str, *, is_delimited: bool = False) -> str:
     tex = as_ascii(typed)
     is_plain = "\\" not in tex
     has_groups = "{" in tex
-    tex = BOUNDED_OPERATOR.sub(_with_bounds, spelled_in_tex(tex))
+    tex = BOUNDS_LAST.sub(r"\g<name> \g<bounds> \g<operand>", spelled_in_tex(tex))
+    tex = BOUNDED_OPERATOR.sub(_with_bounds, tex)
     tex = _ARROW_OR_RELATION.sub(lambda match: _ARROWS_AND_RELATIONS.get(match[0], match[0]), tex)
     if is_plain:
         tex = _PLAIN_SIGN.sub(lambda match: _PLAIN_SIGNS[match[0].strip()], tex)
