@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from functools import cache
+from itertools import product
 from typing import Literal
 
 from search.language.concepts import Role
@@ -17,10 +18,11 @@ How = Literal["typed", "name", "abbreviation", "spelling", "description"]
 Frequency = Callable[[Term], int]
 
 MOST_SENSES = 5
-_MOST_WORDS, _MOST_MENDINGS = 60, 40
+_MOST_WORDS = 60
 _ESTABLISHED = 2  # documents that use a phrase, for it to be a term of its own
-# Likeness to a concept's words, from which a description is taken to mean it, is sure to, or beats a literal reading.
-_LIKELY, _SURE, _UNMISTAKABLE = 0.4, 0.55, 0.8
+_RIGHT_TO_SLIPS = 4
+# Likeness to a concept's words, from which a description may mean it, is taken to, is sure to, or beats a literal reading.
+_CONCEIVABLE, _LIKELY, _SURE, _UNMISTAKABLE = 0.3, 0.4, 0.55, 0.8
 _CLEAR_LEAD = 0.04
 _OWN_WORDS = 0.85
 _FEWEST_IN_A_DESCRIPTION = 4
@@ -52,11 +54,12 @@ class Intent:
         return Term(f"{(self.role.en or self.role.ja)[0]} of {self.term.text}")
 
 
-def understand(text: str, vocabulary: Vocabulary, frequency: Frequency) -> Intent:
+def understand(text: str, vocabulary: Vocabulary, frequency: Frequency, *, may_guess: bool = True) -> Intent:
+    """Without `may_guess`, what looks like an unknown name is kept as typed, for sources that may know it."""
     words = words_of(text)
-    if len(words) > _MOST_WORDS or not stems(words):
+    if len(words) > _MOST_WORDS or not _trimmed(words):
         return Intent(Term(text))
-    return _Query(text, words, vocabulary, frequency).intent()
+    return _Query(text, words, vocabulary, cache(frequency), may_guess).intent()
 
 
 @dataclass(frozen=True)
@@ -65,22 +68,33 @@ class _Query:
     words: list[Word]
     vocabulary: Vocabulary
     frequency: Frequency
+    may_guess: bool
 
     def intent(self) -> Intent:
         """The readings are tried from the most literal to the least."""
-        if found := self._name(self.words) or self._listed_property() or self._framed_name(self.words):
+        words, core = self.words, _trimmed(self.words)
+        if found := self._name(words) or self._framed_name(_without_mean(words), only_trimmed=True):
             return found
-        core = _trimmed(self.words)
-        uses = self.frequency(self._term(core))
-        if not uses and (found := self._respelled()):
+        if found := self._listed_property() or self._framed_name(words) or self._framed_name(_without_variables(core)):
             return found
-        likes = self.vocabulary.like(stems(self.words))
-        if found := self._loose_name(core, uses) or self._described(likes, _UNMISTAKABLE) or self._property(likes):
+        if found := self._loose_name(core) or self._near_name(core) or self._listed_property(nearly=True):
             return found
+        likes = self.vocabulary.like(stems(words))
         is_a_sentence = any(word.sort is Sort.FUNCTION for word in core) or len(core) >= _FEWEST_IN_A_DESCRIPTION
+        is_a_sentence &= not has_cjk(self.text) or any(word.sort is Sort.FUNCTION for word in core)
         is_in_own_words = bool(likes) and likes[0].coverage >= _OWN_WORDS
-        if uses < _ESTABLISHED and (is_a_sentence or is_in_own_words) and (found := self._described(likes, _LIKELY)):
+        uses = self.frequency(self._term(core))
+        if (is_a_sentence or uses < _ESTABLISHED) and (found := self._described(likes, _UNMISTAKABLE)):
             return found
+        if found := self._property(likes):
+            return found
+        if found := self._described(likes, _LIKELY if uses else _CONCEIVABLE):
+            if uses < _ESTABLISHED + is_a_sentence and (
+                is_in_own_words or (is_a_sentence and likes[0].score >= _LIKELY)
+            ):
+                return found
+            if self.may_guess and not uses:
+                return replace(found, is_sure=False)
         near = tuple(each.entry for each in likes[:MOST_SENSES] if each.score >= _LIKELY)
         return Intent(self._term(self._with_kind(core)), senses=near)
 
@@ -96,43 +110,33 @@ class _Query:
         is_spelled_so = any(Term(name).key == typed.key for name in (*named[0].en, *named[0].ja))
         return replace(found, term=typed) if is_spelled_so else found
 
-    def _framed_name(self, words: Sequence[Word]) -> Intent | None:
-        """A name with only a question around it."""
+    def _framed_name(self, words: Sequence[Word], *, only_trimmed: bool = False) -> Intent | None:
+        """A name with only a question around it. If `only_trimmed`, no word that could be a property is dropped."""
         for start, end in _spans_around_content(words):
+            dropped = (*words[:start], *words[end:])
+            if only_trimmed and any(word.key in self.vocabulary.role_names for word in dropped):
+                return None
             if found := self._name(words[start:end]):
                 is_longer_name = [word.key for word in words[end : end + 1]] == ["equation"]
                 if not (is_longer_name and self.frequency(self._term(words[start : end + 1])) > _ESTABLISHED):
                     return found
-        if len(words) > 2 and words[-1].key == "mean" and any(word.key in ("do", "doe") for word in words):
-            return self._framed_name(words[:-1])
         return None
 
-    def _loose_name(self, core: Sequence[Word], uses: int) -> Intent | None:
+    def _loose_name(self, core: Sequence[Word]) -> Intent | None:
         whole = self._with_kind(core)
+        if not whole or (len(whole) == 1 and self.vocabulary.is_common(whole[0])):
+            return None
         entries = self.vocabulary.named_loosely(whole) or self.vocabulary.named_loosely(core)
         if not entries and len(core) > 1 and core[-1].key in KIND_WORDS:
             entries = self.vocabulary.abbreviated(core[:-1])
-        if not entries:
-            return None
-        found = self._meaning(entries, "name")
-        return replace(found, term=self._term(core)) if uses >= _ESTABLISHED and len(core) > 1 else found
+        return self._meaning(entries, "name") if entries else None
 
-    def _respelled(self) -> Intent | None:
-        choices = [
-            [word]
-            if self.vocabulary.knows(word)
-            else [word._replace(key=key) for key in self.vocabulary.mended(word.key)]
-            for word in self.words
-        ]
-        for words in islice(product(*choices), _MOST_MENDINGS):
-            if list(words) != self.words:
-                mended = replace(self, words=list(words))
-                found = (
-                    mended._listed_property() or mended._framed_name(words) or mended._loose_name(_trimmed(words), 0)
-                )
-                if found and found.concept:
-                    return replace(found, term=self._first_name(found.concept), how="spelling")
-        return None
+    def _near_name(self, core: Sequence[Word]) -> Intent | None:
+        """Documents have slips too, but far fewer than right spellings."""
+        if not (entries := self.vocabulary.named_nearly(self._with_kind(core)) or self.vocabulary.named_nearly(core)):
+            return None
+        found, uses = self._meaning(entries, "spelling"), self.frequency(self._term(core))
+        return found if not uses or self.frequency(found.term) >= _RIGHT_TO_SLIPS * uses else None
 
     def _described(self, likes: Sequence[Likeness], least: float) -> Intent | None:
         if not likes or likes[0].score < least:
@@ -141,19 +145,16 @@ class _Query:
         is_sure = best.score >= _SURE and not (rivals and best.score - rivals[0].score < _CLEAR_LEAD)
         return replace(self._meaning([best.entry, *(each.entry for each in rivals)], "description"), is_sure=is_sure)
 
-    def _listed_property(self) -> Intent | None:
+    def _listed_property(self, *, nearly: bool = False) -> Intent | None:
         """A property that the concept is known to have, in either order: the area of a circle, or circle area."""
         for property_words, owner_words, _ in self._divisions():
             names = (name_key(property_words[start:end]) for start, end in _spans_around_content(property_words))
-            if roles := [role for name in names for role in self.vocabulary.role_names.get(name, ())]:
-                owner = self._owner(owner_words)
-                for entry in (owner.concept, *owner.senses) if owner and owner.concept else ():
-                    if role := next((each for each in roles if each in entry.roles), None):
-                        how = owner.how if owner else "name"
-                        is_main = role == entry.roles[0] and has_one_answer(role)
-                        return Intent(
-                            self._first_name(entry), how, entry, None if is_main else self.vocabulary.role(role)
-                        )
+            if not (roles := [role for name in names for role in self.vocabulary.role_names.get(name, ())]):
+                continue
+            for entry, how in self._owners(owner_words, nearly=nearly):
+                if role := next((each for each in roles if each in entry.roles), None):
+                    is_main = role == entry.roles[0] and has_one_answer(role)
+                    return Intent(self._first_name(entry), how, entry, None if is_main else self.vocabulary.role(role))
         return None
 
     def _property(self, likes: Sequence[Likeness]) -> Intent | None:
@@ -161,35 +162,44 @@ class _Query:
         for property_words, owner_words, is_joined_by_of in self._divisions():
             if not (is_joined_by_of and stems(property_words) and (owner_core := _trimmed(owner_words))):
                 continue
-            named = self._framed_name(property_words) or self._loose_name(_trimmed(property_words), 0)
+            named = self._framed_name(property_words) or self._loose_name(_trimmed(property_words))
+            general = named and named.concept
             roles = self.vocabulary.role_names.get(name_key(_trimmed(property_words)), ())
-            owner = self._owner(owner_words)
+            owners = self._owners(owner_words)
             is_generic = all(word.key in GENERIC_NOUNS for word in owner_core if word.sort is Sort.CONTENT)
-            if named and named.concept:
-                is_explained = any(each.entry == named.concept and each.coverage >= _OWN_WORDS for each in likes)
-                if is_generic or is_explained:
-                    return named
-                if likes[0].score >= _SURE and likes[0].coverage >= _OWN_WORDS:
+            if not (general or roles):
+                continue
+            if is_generic and general:
+                return named
+            if is_generic or (likes and likes[0].score >= _SURE and likes[0].coverage >= _OWN_WORDS):
+                is_about_owner = bool(likes) and any(likes[0].entry == entry for entry, _ in owners)
+                if is_generic or not is_about_owner:
                     return None
-                if not owner and _SOME.search(self._term(owner_words).text):
-                    return named
-            if (named or roles) and not is_generic and (owner or len(stems(owner_core)) < _FEWEST_IN_A_DESCRIPTION):
-                typed = self._term(_trimmed(property_words)).text
-                if roles:
-                    role = self.vocabulary.role(roles[0])
-                elif named and named.concept:
-                    role = Role(typed, tuple(named.concept.en), tuple(named.concept.ja))
-                general = (named.concept,) if named and named.concept else ()
-                return replace(owner or Intent(self._term(owner_core)), role=role, senses=general)
+            if general and not owners and _SOME.search(self._term(owner_words).text):
+                return replace(named, is_sure=not roles) if named else None
+            if owners or len(stems(owner_core)) < _FEWEST_IN_A_DESCRIPTION:
+                role = self.vocabulary.role(roles[0]) if roles else None
+                role = role or (general and Role(general.en[0], tuple(general.en), tuple(general.ja)))
+                senses = (general,) if general else ()
+                if not owners:
+                    return Intent(self._term(owner_core), role=role, senses=senses)
+                entry, how = max(owners, key=lambda owner: len(owner[0].roles))
+                return Intent(self._first_name(entry), how, entry, role, senses)
         return None
 
-    def _owner(self, words: Sequence[Word]) -> Intent | None:
-        core = _trimmed(words)
-        if not core:
-            return None
-        has_a_variable = len(core) > 1 and len(core[-1].key) == 1 and core[-1].key.isascii() and core[-1].key.isalpha()
-        found = self._framed_name(words) or self._loose_name(core, 0)
-        return found or (self._framed_name(core[:-1]) if has_a_variable else None)
+    def _owners(self, words: Sequence[Word], *, nearly: bool = False) -> list[tuple[Entry, How]]:
+        """Every concept that the words may name, the likeliest first."""
+        if not (core := _trimmed(words)):
+            return []
+        if nearly:
+            readings = [self._near_name(core)]
+        else:
+            loosely = self.vocabulary.named_loosely(core)
+            readings = [self._framed_name(words) or self._framed_name(_without_variables(core))]
+            readings.append(self._meaning(loosely, "name") if loosely else None)
+        return [
+            (entry, each.how) for each in readings if each and each.concept for entry in (each.concept, *each.senses)
+        ]
 
     def _divisions(self) -> Iterator[tuple[list[Word], list[Word], bool]]:
         """Each way to cut the words into a property and its owner, and whether "of" stands at the cut."""
@@ -204,6 +214,8 @@ class _Query:
 
     def _with_kind(self, core: Sequence[Word]) -> Sequence[Word]:
         """A closing "equation" or "formula" may be a part of the name. The documents will tell."""
+        if not core:
+            return core
         end = self.words.index(core[-1]) + 1
         if has_cjk(core[-1].key):
             closing = re.match("の?(?:公式|式)", self.text[core[-1].end :])
@@ -218,7 +230,8 @@ class _Query:
         return Term(entry.name(in_japanese=has_cjk(self.text)))
 
     def _term(self, words: Sequence[Word]) -> Term:
-        return Term(self.text[words[0].start : words[-1].end] if words else "")
+        text = self.text[words[0].start : words[-1].end] if words else ""
+        return Term(text + ")" * (text.count("(") > text.count(")")))
 
 
 def has_one_answer(role: str) -> bool:
@@ -237,6 +250,19 @@ def _trimmed(words: Sequence[Word]) -> Sequence[Word]:
     while end < len(words) and stems([words[end]]) and words[end].key != "equation":
         end += 1
     return words[start:end]
+
+
+def _without_variables(words: Sequence[Word]) -> Sequence[Word]:
+    """As in tan x and Bernoulli(p)."""
+    end = len(words)
+    while end and len(words[end - 1].key) == 1 and words[end - 1].key.isascii() and words[end - 1].key.isalpha():
+        end -= 1
+    return words[:end] if 0 < end < len(words) else ()
+
+
+def _without_mean(words: Sequence[Word]) -> Sequence[Word]:
+    """In "what does variance mean", it is a verb."""
+    return words[:-1] if words[-1].key == "mean" and any(word.key in ("do", "doe") for word in words) else words
 
 
 def _spans_around_content(words: Sequence[Word]) -> list[tuple[int, int]]:

@@ -1,23 +1,22 @@
 """The names and descriptions of concepts, as an index. It holds no formula."""
 
 import math
-from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 from rapidfuzz.distance import OSA
-from rapidfuzz.process import extract
 
 from search.language.concepts import Concept, Role
 from search.language.folding import has_cjk
-from search.language.words import KIND_WORDS, KINDS, Sort, Word, name_key, stems, words_of
+from search.language.words import KIND_WORDS, KINDS, Sort, Word, name_key, spoken, stems, words_of
 
 # How much a word of a query is explained by standing in a concept's name, its descriptions, or its symbols' meanings.
 _IN_NAME, _IN_DESCRIPTION, _IN_SYMBOLS = 10, 9, 6
 _COMPARED = 40
+_MOST_FOR_A_NAME = 25  # concepts
+_MOST_SLIPS, _CLIPPING = 2.5, 0.75
 _SHORTEST_MENDED, _SHORTEST_WITH_TWO_SLIPS, _SHORTEST_CLIPPED = 4, 8, 3
 
 
@@ -49,7 +48,7 @@ class Vocabulary:
     """Plain lists and dictionaries, so that it is stored as JSON. Entries go by number, the likeliest first.
 
     `names`, `abbreviations` and `role_names` are by name key; `cores` by the sorted words of a name, less its kind.
-    `postings` has for each stem its entries' numbers and weights, in turn.
+    `postings` has for each stem its entries' numbers and weights, in turn. `spellings` has the names by first letter.
     """
 
     rows: list[list[object]]
@@ -57,20 +56,20 @@ class Vocabulary:
     abbreviations: dict[str, list[int]]
     cores: dict[str, list[tuple[int, str]]]
     postings: dict[str, list[int]]
-    spellings: list[str]
+    spellings: dict[str, list[tuple[str, int]]]
     roles: dict[str, list[list[str]]]
     role_names: dict[str, list[str]]
 
     @classmethod
     def of(cls, concepts: Sequence[Concept], roles: Iterable[Role]) -> Self:
-        vocabulary = cls([], {}, {}, {}, {}, [], {}, {})
+        vocabulary = cls([], {}, {}, {}, {}, {}, {}, {})
         places: dict[str, dict[int, int]] = defaultdict(dict)
-        spellings = set()
         for number, concept in enumerate(concepts):
             for place, name in (*enumerate(concept.en), *enumerate(concept.ja)):
                 words = words_of(name)
                 places[name_key(words)].setdefault(number, place)
-                spellings |= {word.key for word in words}
+                spelled = " ".join(word.key for word in spoken(words))
+                vocabulary.spellings.setdefault(spelled[:1], []).append((spelled, number))
                 core, kind = core_of(words)
                 if not has_cjk(name) and (number, kind) not in vocabulary.cores.setdefault(core, []):
                     vocabulary.cores[core].append((number, kind))
@@ -81,9 +80,8 @@ class Vocabulary:
         for role in roles:
             vocabulary.roles[role.id] = [list(role.en), list(role.ja)]
             for words in map(words_of, (*role.en, *role.ja)):
-                vocabulary.role_names.setdefault(name_key(words), []).append(role.id)
-                spellings |= {word.key for word in words}
-        vocabulary.spellings.extend(sorted(word for word in spellings | places.keys() if len(word) >= _SHORTEST_MENDED))
+                meant = vocabulary.role_names.setdefault(name_key(words), [])
+                meant.insert(0 if name_key(words) == name_key(words_of(role.id)) else len(meant), role.id)
         return vocabulary
 
     def entry(self, number: int) -> Entry:
@@ -113,6 +111,10 @@ class Vocabulary:
         near = sorted((steps, number) for steps, number in found if steps is not None)
         return [self.entry(number) for number in dict.fromkeys(number for _, number in near)]
 
+    def is_common(self, word: Word) -> bool:
+        """Whether it describes many concepts, as "volume" does and "Stirling" does not."""
+        return any(len(self.postings.get(each, ())) > 2 * _MOST_FOR_A_NAME for each in stems([word]))
+
     def like(self, wanted: Sequence[str]) -> list[Likeness]:
         """The concepts whose words are most like these stems, the best first."""
         weights = {each: self._weight(each) for each in wanted}
@@ -134,17 +136,16 @@ class Vocabulary:
             found.append(Likeness(entry, 0.5 * weight / total + 0.4 * best + 0.1 * second, weight / total))
         return sorted(found, key=lambda each: -each.score)
 
-    def knows(self, word: Word) -> bool:
-        return word.sort is not Sort.CONTENT or word.key in self.names or stems([word])[0] in self.postings
-
-    def mended(self, key: str) -> list[str]:
-        """The words that this one may be a slip for, or the start of. A slip seldom falls on the first letter."""
-        start, end = (bisect_left(self.spellings, bound) for bound in (key[:1], key[:1] + "\U0010ffff"))
-        alike = self.spellings[start:end]
-        slips = (len(key) >= _SHORTEST_MENDED) + (len(key) >= _SHORTEST_WITH_TWO_SLIPS)
-        near = extract(key, alike, scorer=OSA.distance, score_cutoff=slips, limit=4)
-        longer = [word for word in alike if word.startswith(key) and len(key) >= _SHORTEST_CLIPPED]
-        return list(dict.fromkeys([word for word, *_ in near] + sorted(longer, key=len)[:8]))
+    def named_nearly(self, words: Sequence[Word]) -> list[Entry]:
+        """With a slip or two, or its words clipped. A slip seldom falls on a first letter."""
+        typed = [word.key for word in spoken(words)]
+        has_unknown = any(each not in self.postings for each in stems(words))
+        if not typed or (len(typed) == 1 and not has_unknown):
+            return []
+        names = self.spellings.get(typed[0][:1], ())
+        found = ((_slips(typed, name.split(), has_unknown), number) for name, number in names)
+        near = sorted((slips, number) for slips, number in found if slips <= _MOST_SLIPS)
+        return [self.entry(number) for number in dict.fromkeys(number for _, number in near)]
 
     def other_names(self, entry: Entry) -> list[str]:
         """Those that can be trusted to mean this concept in a document: not a part of another, nor another's too."""
@@ -156,10 +157,6 @@ class Vocabulary:
             if self.entry(self.names[key][0]).id == entry.id
             and (name in firsts or not any(key in other and key != other for other in keys.values()))
         ]
-
-    @cached_property
-    def numbers(self) -> Mapping[str, int]:
-        return {str(row[0]): number for number, row in enumerate(self.rows)}
 
     def _weight(self, stem: str) -> float:
         return math.log((len(self.rows) + 2) / (len(self.postings.get(stem, ())) / 2 + 1))
@@ -184,12 +181,43 @@ class Vocabulary:
 
 
 def core_of(words: Sequence[Word]) -> tuple[str, str]:
-    """A name's words in sorted order, and the one among them that says what kind of thing it is."""
-    keys = [
-        word.key for word in words if word.sort is not Sort.FUNCTION or (len(word.key) == 1 and word.key not in "as")
-    ]
-    kinds = [key for key in keys if key in KIND_WORDS]
-    if kinds and len(keys) > 1:
-        keys.remove(kinds[-1])
-        return " ".join(sorted(keys)), kinds[-1]
+    """A name's words in sorted order, and apart from them the one that says what kind of thing it is."""
+    keys = [word.key for word in spoken(words) if word.sort is not Sort.FUNCTION or len(word.key) == 1]
+    is_kind_first = [word.key for word in words[1:2]] == ["of"] and words[0].key in KIND_WORDS
+    if len(keys) > 1 and (is_kind_first or keys[-1] in KIND_WORDS):
+        kind = keys.pop(0 if is_kind_first else -1)
+        return " ".join(sorted(keys)), kind
     return " ".join(sorted(keys)), ""
+
+
+def _slips(typed: list[str], name: list[str], has_unknown: bool) -> float:
+    """How far the typed words are from a name. Its kind may be left out."""
+    if len(name) == len(typed) + 1 and name[-1] in KIND_WORDS:
+        return _CLIPPING + min(_slips(typed, name[:-1], has_unknown), _glued_slips(typed, name, has_unknown))
+    in_step = sum(map(_word_slips, typed, name)) if len(typed) == len(name) else math.inf
+    return min(in_step, _glued_slips(typed, name, has_unknown))
+
+
+def _word_slips(typed: str, word: str) -> float:
+    if typed == word:
+        return 0
+    if typed[0] != word[0] or not typed.isalpha():
+        return math.inf
+    allowed = (len(typed) >= _SHORTEST_MENDED) + (len(typed) >= _SHORTEST_WITH_TWO_SLIPS)
+    slips = OSA.distance(typed, word, score_cutoff=allowed)
+    is_clipped = len(typed) >= _SHORTEST_CLIPPED and word.startswith(typed)
+    return _CLIPPING if is_clipped else slips if slips <= allowed else math.inf
+
+
+def _glued_slips(typed: list[str], name: list[str], has_unknown: bool) -> float:
+    """For words that are run together, as in debroglie and logreg, and for Japanese."""
+    if not has_unknown or (len(typed) == len(name) and typed[0].isascii()):
+        return math.inf
+    glued = "".join(typed)
+    if len(typed) == 1 and len(name) == 2:
+        cuts = range(_SHORTEST_CLIPPED, len(glued) - _SHORTEST_CLIPPED + 1)
+        if any(name[0].startswith(glued[:cut]) and name[1].startswith(glued[cut:]) for cut in cuts):
+            return 2 * _CLIPPING
+    allowed = len(glued) // (_SHORTEST_WITH_TWO_SLIPS if glued.isascii() else _SHORTEST_MENDED + 1)
+    slips = OSA.distance(glued, "".join(name), score_cutoff=allowed)
+    return slips if slips <= allowed else math.inf

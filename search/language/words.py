@@ -46,13 +46,13 @@ _ASKING_WORDS = _keys(
     looking look know remember remind recall forgot forget please pls help thanks meaning meant use used using called
     mathematical mathematically math maths latex tex symbol notation form general basic standard full exact usual
     typical common correct right actual simple main quick hi hey hello exam homework class physics chemistry statistics
-    stats way figure work works behind supposed"""
+    stats make makes mind way figure work works behind supposed"""
 )
 # These may as well be a part of a name, or of a description, and count there.
 _ALSO_CONTENT = _keys("state standard work right simple common general form class exact way mean equation statistics")
 _ASKING_IN_JAPANESE = re.compile(
     r"(?:定義|計算|関係|数|公)式|(?<![㐀-鿿])式|定義|計算(?:方法)?|算出(?:方法)?|導出|意味|内容|説明|主張|仕方|やり方"
-    r"|(?:求め|出し|表し|書き|解き)方|[何教知求表書出使示言見忘下](?![㐀-鿿])|一般形|お願い"
+    r"|(?:求め|出し|表し|書き|解き)方|[何教知求表書出使示言見忘下](?![㐀-鿿])|一般形|お願い|(?<![㐀-鿿])形(?![㐀-鿿])"
 )
 _SHORTHAND = {
     **dict.fromkeys(("eq", "eqn", "eqs", "eqns"), "equation"),
@@ -70,6 +70,11 @@ _SHORTHAND = {
     "4th": "fourth",
     "vs": "versus",
     **dict(zip("一二三四", "1234", strict=True)),
+    "grad": "gradient",
+    "deriv": "derivative",
+    "prob": "probability",
+    "avg": "average",
+    "approx": "approximation",
 }
 # Words that authors swap in a name: Stirling's formula is Stirling's approximation.
 KINDS = tuple(
@@ -95,11 +100,21 @@ GENERIC_NOUNS = _keys(
     """function matrix vector random variable body object particle system signal distribution data dataset sample set
     number value point curve thing something two probability real complex square field sequence event mass moving"""
 )
-_UNSPOKEN = frozenset(("the", "a", "an", "of", "s", "の"))
+_UNSPOKEN = frozenset(("the", "a", "an", "of", "の"))
 _KATAKANA, _HIRAGANA = "ァ-ヺー", "ぁ-ゖ"
 _WORD = re.compile(f"[{_KATAKANA}]+|[{CJK}]|[^\\W_{CJK}]+(?:'s(?![a-z]))?")
 _IS_HIRAGANA, _IS_KANJI = re.compile(f"[{_HIRAGANA}]"), re.compile("[々㐀-鿿]")
-_FOREIGN_SOUNDS = {"ヴァ": "バ", "ヴィ": "ビ", "ヴェ": "ベ", "ヴォ": "ボ", "ヴ": "ブ", "ー": "", "ェ": "エ", "ィ": "イ"}
+_FOREIGN_SOUNDS = {
+    "ジェ": "ジュ",
+    "ヴァ": "バ",
+    "ヴィ": "ビ",
+    "ヴェ": "ベ",
+    "ヴォ": "ボ",
+    "ヴ": "ブ",
+    "ー": "",
+    "ェ": "エ",
+    "ィ": "イ",
+}
 _FOREIGN_SOUND = re.compile("|".join(_FOREIGN_SOUNDS))
 
 
@@ -127,7 +142,11 @@ def _sorted(written: str) -> tuple[str, Sort]:
 
 def name_key(words: Sequence[Word]) -> str:
     """Equal however a name is spaced or hyphenated, with or without its articles."""
-    return "".join(word.key for word in words if word.key not in _UNSPOKEN)
+    return "".join(word.key for word in spoken(words))
+
+
+def spoken(words: Sequence[Word]) -> list[Word]:
+    return [word for word in words if word.key not in _UNSPOKEN]
 
 
 def stems(words: Sequence[Word]) -> list[str]:
