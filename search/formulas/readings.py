@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from extraction import Document, Formula
 from search.formulas.copies import Sketch
 from search.formulas.table import FormulaTable
-from search.language.folding import fold
+from search.language.folding import fold, has_cjk
 
 SHORTEST_FORMULA = 6
 SHORTEST_DISPLAY = 4
@@ -33,6 +33,10 @@ class Reading:
     @cached_property
     def folded(self) -> str:
         return fold(self.document.text)
+
+    @cached_property
+    def is_japanese(self) -> bool:
+        return has_cjk(self.document.text)
 
     @cached_property
     def keys(self) -> list[str]:

@@ -52,6 +52,10 @@ class QueryError(Exception):
 
 
 def parse_term(query: str) -> Term:
+    return unframed(checked_term(query))
+
+
+def checked_term(query: str) -> Term:
     term = Term(clean_text(query))
     if not term.text:
         raise QueryError("Type a term, such as “kinetic energy”.")
@@ -59,4 +63,4 @@ def parse_term(query: str) -> Term:
         raise QueryError(f"A term may have at most {LONGEST_QUERY} characters; this one has {len(term.text)}.")
     if not term.words:
         raise QueryError("A term needs at least one word, such as “variance”.")
-    return unframed(term)
+    return term

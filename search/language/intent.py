@@ -9,6 +9,7 @@ from typing import Literal
 
 from search.language.concepts import Role
 from search.language.folding import has_cjk
+from search.language.indexing import index_tokens
 from search.language.terms import Term
 from search.language.vocabulary import Entry, Likeness, Vocabulary
 from search.language.words import GENERIC_NOUNS, KIND_WORDS, Sort, Word, name_key, stems, words_of
@@ -21,7 +22,7 @@ MOST_SENSES = 5
 _MOST_WORDS = 60
 _ESTABLISHED = 2  # documents that use a phrase, for it to be a term of its own
 _RIGHT_TO_SLIPS = 4
-# Likeness to a concept's words, from which a description may mean it, is taken to, is sure to, or beats a literal reading.
+# Likeness to a concept, from which a description may mean it, is taken to, is sure to, or beats a literal reading.
 _CONCEIVABLE, _LIKELY, _SURE, _UNMISTAKABLE = 0.3, 0.4, 0.55, 0.8
 _CLEAR_LEAD = 0.04
 _OWN_WORDS = 0.85
@@ -34,7 +35,8 @@ _SOME = re.compile(r"\b(?:an?|my|our|some|two|this|these) [a-z \-]+$")
 class Intent:
     """`term` is what is searched for; with a `role`, the thing that has that property.
 
-    `senses` are the other concepts that may be meant.
+    `senses` are the other concepts that may be meant, and `aliases` the names that documents give the term.
+    `guess` is the nearest concept to a term that the library lacks, for when no other source knows it either.
     """
 
     term: Term
@@ -43,6 +45,8 @@ class Intent:
     role: Role | None = None
     senses: tuple[Entry, ...] = ()
     is_sure: bool = True
+    aliases: tuple[str, ...] = ()
+    guess: "Intent | None" = None
 
     @property
     def phrase(self) -> Term:
@@ -54,12 +58,11 @@ class Intent:
         return Term(f"{(self.role.en or self.role.ja)[0]} of {self.term.text}")
 
 
-def understand(text: str, vocabulary: Vocabulary, frequency: Frequency, *, may_guess: bool = True) -> Intent:
-    """Without `may_guess`, what looks like an unknown name is kept as typed, for sources that may know it."""
+def understand(text: str, vocabulary: Vocabulary, frequency: Frequency) -> Intent:
     words = words_of(text)
     if len(words) > _MOST_WORDS or not _trimmed(words):
         return Intent(Term(text))
-    return _Query(text, words, vocabulary, cache(frequency), may_guess).intent()
+    return _Query(text, words, vocabulary, cache(frequency)).intent()
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,6 @@ class _Query:
     words: list[Word]
     vocabulary: Vocabulary
     frequency: Frequency
-    may_guess: bool
 
     def intent(self) -> Intent:
         """The readings are tried from the most literal to the least."""
@@ -77,26 +79,25 @@ class _Query:
             return found
         if found := self._listed_property() or self._framed_name(words) or self._framed_name(_without_variables(core)):
             return found
-        if found := self._loose_name(core) or self._near_name(core) or self._listed_property(nearly=True):
+        if found := self._loose_name(core, 1) or self._near_name(core) or self._loose_name(core):
             return found
-        likes = self.vocabulary.like(stems(words))
-        is_a_sentence = any(word.sort is Sort.FUNCTION for word in core) or len(core) >= _FEWEST_IN_A_DESCRIPTION
-        is_a_sentence &= not has_cjk(self.text) or any(word.sort is Sort.FUNCTION for word in core)
-        is_in_own_words = bool(likes) and likes[0].coverage >= _OWN_WORDS
-        uses = self.frequency(self._term(core))
-        if (is_a_sentence or uses < _ESTABLISHED) and (found := self._described(likes, _UNMISTAKABLE)):
+        return self._listed_property(nearly=True) or self._by_likeness(core)
+
+    def _by_likeness(self, core: Sequence[Word]) -> Intent:
+        likes, uses = self.vocabulary.like(stems(self.words)), self.frequency(self._term(core))
+        is_a_sentence = any(word.sort is Sort.FUNCTION and word.key != "の" for word in core)
+        if is_a_sentence and (found := self._described(likes, _UNMISTAKABLE)):
             return found
         if found := self._property(likes):
             return found
-        if found := self._described(likes, _LIKELY if uses else _CONCEIVABLE):
-            if uses < _ESTABLISHED + is_a_sentence and (
-                is_in_own_words or (is_a_sentence and likes[0].score >= _LIKELY)
-            ):
-                return found
-            if self.may_guess and not uses:
-                return replace(found, is_sure=False)
+        found = self._described(likes, _CONCEIVABLE)
+        # A row of nouns with a word that the concept never uses may well be the name of another.
+        is_explained = bool(likes) and (likes[0].coverage >= _OWN_WORDS or is_a_sentence) and likes[0].score >= _LIKELY
+        if found and is_explained and uses < _ESTABLISHED + is_a_sentence:
+            return found
         near = tuple(each.entry for each in likes[:MOST_SENSES] if each.score >= _LIKELY)
-        return Intent(self._term(self._with_kind(core)), senses=near)
+        guess = replace(found, is_sure=False) if found and not uses else None
+        return Intent(self._term(self._with_kind(core)), senses=near, guess=guess)
 
     def _name(self, words: Sequence[Word]) -> Intent | None:
         named, abbreviated = self.vocabulary.named(words), self.vocabulary.abbreviated(words)
@@ -122,11 +123,11 @@ class _Query:
                     return found
         return None
 
-    def _loose_name(self, core: Sequence[Word]) -> Intent | None:
+    def _loose_name(self, core: Sequence[Word], steps: int = 2) -> Intent | None:
         whole = self._with_kind(core)
         if not whole or (len(whole) == 1 and self.vocabulary.is_common(whole[0])):
             return None
-        entries = self.vocabulary.named_loosely(whole) or self.vocabulary.named_loosely(core)
+        entries = self.vocabulary.named_loosely(whole, steps) or self.vocabulary.named_loosely(core, steps)
         if not entries and len(core) > 1 and core[-1].key in KIND_WORDS:
             entries = self.vocabulary.abbreviated(core[:-1])
         return self._meaning(entries, "name") if entries else None
@@ -136,14 +137,27 @@ class _Query:
         if not (entries := self.vocabulary.named_nearly(self._with_kind(core)) or self.vocabulary.named_nearly(core)):
             return None
         found, uses = self._meaning(entries, "spelling"), self.frequency(self._term(core))
-        return found if not uses or self.frequency(found.term) >= _RIGHT_TO_SLIPS * uses else None
+        has_its_stems = index_tokens(found.term.text) == index_tokens(self._term(core).text)
+        return found if not uses or has_its_stems or self.frequency(found.term) >= _RIGHT_TO_SLIPS * uses else None
 
     def _described(self, likes: Sequence[Likeness], least: float) -> Intent | None:
         if not likes or likes[0].score < least:
             return None
         best, rivals = likes[0], [each for each in likes[1:] if each.score >= _LIKELY]
         is_sure = best.score >= _SURE and not (rivals and best.score - rivals[0].score < _CLEAR_LEAD)
-        return replace(self._meaning([best.entry, *(each.entry for each in rivals)], "description"), is_sure=is_sure)
+        is_sure &= sum(len(each) > 2 or has_cjk(each) for each in stems(self.words)) > 1
+        found = self._meaning([best.entry, *(each.entry for each in rivals)], "description")
+        if has_one_answer(best.entry.roles[0]):
+            return replace(found, is_sure=is_sure)
+        role = self._role_among_words(best.entry)
+        return replace(found, role=role, is_sure=is_sure and (role is not None or len(set(best.entry.roles)) < 3))
+
+    def _role_among_words(self, entry: Entry) -> Role | None:
+        said = set(stems(self.words))
+        for role in map(self.vocabulary.role, entry.roles):
+            if any((wanted := stems(words_of(name))) and said.issuperset(wanted) for name in (*role.en, *role.ja)):
+                return role
+        return None
 
     def _listed_property(self, *, nearly: bool = False) -> Intent | None:
         """A property that the concept is known to have, in either order: the area of a circle, or circle area."""

@@ -4,17 +4,19 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, repeat
 from typing import NamedTuple, Self
 
 from rapidfuzz.distance import OSA
 
 from search.language.concepts import Concept, Role
 from search.language.folding import has_cjk
-from search.language.words import KIND_WORDS, KINDS, Sort, Word, name_key, spoken, stems, words_of
+from search.language.words import KIND_WORDS, KINDS, Sort, Word, name_key, spoken, stems, words_in_prose, words_of
 
 # How much a word of a query is explained by standing in a concept's name, its descriptions, or its symbols' meanings.
 _IN_NAME, _IN_DESCRIPTION, _IN_SYMBOLS = 10, 9, 6
 _COMPARED = 40
+_LONGEST_NAME = 7  # words, or kanji
 _MOST_FOR_A_NAME = 25  # concepts
 _MOST_SLIPS, _CLIPPING = 2.5, 0.75
 _SHORTEST_MENDED, _SHORTEST_WITH_TWO_SLIPS, _SHORTEST_CLIPPED = 4, 8, 3
@@ -97,8 +99,8 @@ class Vocabulary:
     def abbreviated(self, words: Sequence[Word]) -> list[Entry]:
         return [self.entry(number) for number in self.abbreviations.get(name_key(words), ())]
 
-    def named_loosely(self, words: Sequence[Word]) -> list[Entry]:
-        """With the words in another order, or the kind of thing left out, added or swapped for its like."""
+    def named_loosely(self, words: Sequence[Word], most_steps: int = 2) -> list[Entry]:
+        """With the words in another order, or the kind of thing swapped for its like, or (two steps) left out."""
         core, kind = core_of(words)
 
         def distance(other: str) -> int | None:
@@ -108,8 +110,24 @@ class Vocabulary:
             return 1 if is_akin else 2 if not (kind and other) else None
 
         found = ((distance(other), number) for number, other in self.cores.get(core, ()) if core)
-        near = sorted((steps, number) for steps, number in found if steps is not None)
+        near = sorted((steps, number) for steps, number in found if steps is not None and steps <= most_steps)
         return [self.entry(number) for number in dict.fromkeys(number for _, number in near)]
+
+    def concept_named(self, key: str) -> str | None:
+        """The id of the likeliest concept with this name key."""
+        return str(self.rows[self.names[key][0]][0]) if key in self.names else None
+
+    def concepts_in(self, folded: str) -> list[tuple[int, str]]:
+        """The end and the concept of each name in a text, but for single words that are common."""
+        words, found, place = spoken(words_in_prose(folded)), [], 0
+        while place < len(words):
+            keys = accumulate(word.key for word in words[place : place + _LONGEST_NAME])
+            sizes = [(size, key) for size, key in enumerate(keys, 1) if key in self.names]
+            size, key = sizes[-1] if sizes and words[place].sort is not Sort.FUNCTION else (0, "")
+            if size > 1 or (size and len(key) > _SHORTEST_MENDED and not self.is_common(words[place])):
+                found.append((words[place + size - 1].end, str(self.rows[self.names[key][0]][0])))
+            place += max(size, 1)
+        return found
 
     def is_common(self, word: Word) -> bool:
         """Whether it describes many concepts, as "volume" does and "Stirling" does not."""
@@ -194,16 +212,20 @@ def _slips(typed: list[str], name: list[str], has_unknown: bool) -> float:
     """How far the typed words are from a name. Its kind may be left out."""
     if len(name) == len(typed) + 1 and name[-1] in KIND_WORDS:
         return _CLIPPING + min(_slips(typed, name[:-1], has_unknown), _glued_slips(typed, name, has_unknown))
-    in_step = sum(map(_word_slips, typed, name)) if len(typed) == len(name) else math.inf
+    in_step = (
+        sum(map(_word_slips, typed, name, repeat(has_unknown and len(name) > 1)))
+        if len(typed) == len(name)
+        else math.inf
+    )
     return min(in_step, _glued_slips(typed, name, has_unknown))
 
 
-def _word_slips(typed: str, word: str) -> float:
+def _word_slips(typed: str, word: str, is_unknown: bool) -> float:
     if typed == word:
         return 0
     if typed[0] != word[0] or not typed.isalpha():
         return math.inf
-    allowed = (len(typed) >= _SHORTEST_MENDED) + (len(typed) >= _SHORTEST_WITH_TWO_SLIPS)
+    allowed = (len(typed) >= _SHORTEST_MENDED) + (len(typed) >= _SHORTEST_WITH_TWO_SLIPS - 2 * is_unknown)
     slips = OSA.distance(typed, word, score_cutoff=allowed)
     is_clipped = len(typed) >= _SHORTEST_CLIPPED and word.startswith(typed)
     return _CLIPPING if is_clipped else slips if slips <= allowed else math.inf

@@ -75,6 +75,8 @@ _SHORTHAND = {
     "prob": "probability",
     "avg": "average",
     "approx": "approximation",
+    "rv": "variable",
+    "vol": "volume",
 }
 # Words that authors swap in a name: Stirling's formula is Stirling's approximation.
 KINDS = tuple(
@@ -128,6 +130,11 @@ def words_of(text: str) -> list[Word]:
             Word(*match.span(), key, Sort.ASKING if sort is Sort.CONTENT and match.start() in asking else sort)
         )
     return sorted(words, key=attrgetter("start"))
+
+
+def words_in_prose(folded: str) -> list[Word]:
+    """Quicker, as prose has no signs or questions to tell apart."""
+    return [Word(*match.span(), *_sorted(match[0])) for match in _WORD.finditer(folded)]
 
 
 @lru_cache(maxsize=50_000)

@@ -39,7 +39,7 @@ def searchable_documents() -> QuerySet[Document]:
 
 
 def search_library(term: Term, within: QuerySet[Document] | None = None) -> list[int]:
-    return text_index.find_documents(term, searchable_documents() if within is None else within, MOST_DOCUMENTS)
+    return text_index.find_documents([term], searchable_documents() if within is None else within, MOST_DOCUMENTS)
 
 
 def stored(documents: Sequence[int]) -> list[Stored]:

@@ -1,5 +1,7 @@
 """The full-text index, over tokens of our own making, a row a conversion."""
 
+from collections.abc import Sequence
+
 from django.db.models import QuerySet
 
 from search.language.folding import has_cjk
@@ -10,32 +12,48 @@ from search.library.databases import dialect
 from search.library.databases.queries import Phrase, TextQuery
 from search.library.models import Document
 
+_MOST_COMPARED = 200
 
-def find_documents(term: Term, within: QuerySet[Document], limit: int) -> list[int]:
-    """Documents that hold the term as a phrase, then those that hold all its words.
 
-    If none holds the phrase, a closing "formula" may be no part of the name.
+def find_documents(names: Sequence[Term], within: QuerySet[Document], limit: int) -> list[int]:
+    """Documents that hold any of a term's names as a phrase, then those that hold all the words of the first.
+
+    If none holds a phrase, a closing "formula" may be no part of the name.
     """
-    if not (queries := _queries(term)):
+    if not (names := [name for name in names if name.words]):
         return []
-    subquery = within.order_by().values("pk").query.sql_with_params()
-    found = dict.fromkeys(dialect().find_documents(queries.pop(0), subquery, limit))
-    if not found and (bare := without_closing(term)):
-        queries += _queries(bare)
-    for query in queries:
-        if len(found) < limit:
-            found |= dict.fromkeys(dialect().find_documents(query, subquery, limit))
+    found = dict.fromkeys(_found(_any_of(names), within, limit))
+    bare = None if found else without_closing(names[0])
+    for query in (_all_words(names[0]), *((_any_of([bare]), _all_words(bare)) if bare else ())):
+        if len(found) < limit and query.phrases[query.needs_all :]:
+            found |= dict.fromkeys(_found(query, within, limit))
     return list(found)[:limit]
 
 
-def _queries(term: Term) -> list[TextQuery]:
-    if not term.words:
-        return []
-    phrase = _phrase(" ".join(term.words))
-    if len(term.words) == 1:
-        return [TextQuery((phrase,))]
-    solid = () if term.is_japanese else (Phrase((stem("".join(term.words).replace("'", "")),)),)
-    return [TextQuery((phrase, *solid)), TextQuery(tuple(map(_phrase, term.words)), needs_all=True)]
+def find_together(names: Sequence[Term], others: Sequence[Term], within: QuerySet[Document], limit: int) -> list[int]:
+    """Documents that hold both one of the `names` and one of the `others`, by how much they say of the first."""
+    naming = _found(_any_of(names), within, _MOST_COMPARED)
+    both = set(_found(_any_of(others), within.filter(pk__in=naming), _MOST_COMPARED)) if naming else set()
+    return sorted(naming, key=lambda document: document not in both)[:limit]
+
+
+def count_documents(term: Term, within: QuerySet[Document], limit: int) -> int:
+    """How many hold the term as a phrase, up to a limit."""
+    return len(_found(TextQuery((_phrase(" ".join(term.words)),)), within, limit)) if term.words else 0
+
+
+def _found(query: TextQuery, within: QuerySet[Document], limit: int) -> list[int]:
+    return dialect().find_documents(query, within.order_by().values("pk").query.sql_with_params(), limit)
+
+
+def _any_of(names: Sequence[Term]) -> TextQuery:
+    phrases = [_phrase(" ".join(name.words)) for name in names if name.words]
+    solid = ("".join(name.words).replace("'", "") for name in names[:1] if name.words[1:] and not name.is_japanese)
+    return TextQuery(tuple(dict.fromkeys((*phrases, *(Phrase((stem(each),)) for each in solid)))))
+
+
+def _all_words(term: Term) -> TextQuery:
+    return TextQuery(tuple(map(_phrase, term.words)), needs_all=True)
 
 
 def _phrase(text: str) -> Phrase:

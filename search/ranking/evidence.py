@@ -1,21 +1,33 @@
 """What a ranker is given, and what it gives back."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from search.formulas.readings import Candidate, Hit
+from search.language.concepts import Role
 from search.language.terms import Term
+from search.language.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
 class Query:
-    """A term, with what the sources said of it."""
+    """A term, with what the sources said of it. With a `role`, that property of the term is wanted.
+
+    `names` are sure to mean the same as the term, while `synonyms` may not. The `vocabulary` tells other concepts'.
+    `statements` are the keys of formulas that are known by their form to state the property.
+    """
 
     term: Term
     marked: tuple[str, ...] = ()
     synonyms: tuple[str, ...] = ()
     defining_formulas: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    role: Role | None = None
+    concept: str | None = None
+    statements: frozenset[str] = frozenset()
+    handbook_formulas: tuple[str, ...] = ()
+    vocabulary: Vocabulary | None = field(default=None, repr=False, compare=False)
 
 
 def sites_of(hits: Iterable[Hit]) -> dict[Hit, int]:

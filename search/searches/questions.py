@@ -1,14 +1,25 @@
 """What a query asks for: a term, a formula, or a formula with words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from django.db.models import QuerySet
+
+from extraction.builder import clean_text
 from search.formulas.problems import LONGEST_QUERY, TexProblem, check_query
 from search.formulas.query import parse_query
-from search.language.framing import QueryError, parse_term
+from search.language.aliases import abbreviates, aliases
+from search.language.framing import QueryError, checked_term, unframed
+from search.language.intent import Intent, understand
 from search.language.terms import Term
+from search.library.access import Audience, visible_documents
+from search.library.hits import load_hits
+from search.library.models import Document
+from search.library.text_index import count_documents, find_documents
+from search.sources.handbook import vocabulary
 
 _LONGEST_TEXT = 2 * LONGEST_QUERY
 _QUOTED = 16
+_MOST_COUNTED, _DOCUMENTS_FOR_ALIASES = 12, 8
 
 
 class TexError(QueryError):
@@ -24,19 +35,66 @@ class TexError(QueryError):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """Beside a formula, the term may have no words."""
+    """`typed` are the query's words as they are. Beside a formula there may be none."""
 
-    term: Term
+    typed: Term
+    intent: Intent
     tex: str | None = None
 
+    @property
+    def term(self) -> Term:
+        """What the sources are asked for, and what new labels are filed under."""
+        return self.intent.phrase
 
-def read_question(query: str) -> Question:
+
+def read_question(query: str, audience: Audience = Audience.VISITOR, *, is_literal: bool = False) -> Question:
+    """Raises QueryError. The audience's documents may tell what its words mean."""
+    words, tex = split_query(query)
+    if is_literal:
+        return Question(words, Intent(words), tex)
+    if tex is None:
+        return Question(unframed(words), intent_of(words, audience))
+    # "The derivative of tan(x)" is a question in words, though some of them are symbols.
+    whole = understand(clean_text(query).replace("$", ""), vocabulary(), lambda _: 0) if words.words else None
+    if whole and whole.is_sure and (whole.role or whole.concept) and (whole.role or "$" not in query):
+        return Question(Term(clean_text(query)), whole)
+    return Question(words, Intent(unframed(words)), tex)
+
+
+def split_query(query: str) -> tuple[Term, str | None]:
+    """Its words and its formula. Raises QueryError."""
     if len(query) > _LONGEST_TEXT:
         raise QueryError(f"A query may have at most {_LONGEST_TEXT:,} characters; this one has {len(query):,}.")
     text = "".join(character if character.isprintable() else " " for character in query)
     parsed = parse_query(text)
     if parsed.tex is None:
-        return Question(parse_term(query))
+        return checked_term(query), None
     if problem := check_query(parsed):
         raise TexError(text, problem)
-    return Question(parse_term(parsed.words) if Term(parsed.words).words else Term(""), parsed.tex)
+    return checked_term(parsed.words) if Term(parsed.words).words else Term(""), parsed.tex
+
+
+def intent_of(words: Term, audience: Audience) -> Intent:
+    within = visible_documents(audience)
+    intent = understand(words.text, vocabulary(), lambda term: count_documents(term, within, _MOST_COUNTED))
+    if intent.concept is None:
+        return replace(intent, aliases=_aliases(intent.term, within))
+    if intent.how == "abbreviation" and not intent.role:
+        return _as_documents_expand(intent, unframed(words), within)
+    return intent
+
+
+def _as_documents_expand(intent: Intent, short: Term, within: QuerySet[Document]) -> Intent:
+    """An abbreviation means what the library says it does, if that is one of its senses or the library has no other."""
+    senses = [each for each in (intent.concept, *intent.senses) if each]
+    for name in (each for each in _aliases(short, within) if abbreviates(short.text, each)):
+        spelled_out = understand(name, vocabulary(), lambda _: _MOST_COUNTED)
+        if spelled_out.concept in senses or not count_documents(intent.term, within, 1):
+            others = tuple(each for each in senses if each != spelled_out.concept)
+            return replace(spelled_out, how="abbreviation", senses=others, aliases=(short.text,))
+    return intent
+
+
+def _aliases(term: Term, within: QuerySet[Document]) -> tuple[str, ...]:
+    hits = load_hits(find_documents([term], within, _DOCUMENTS_FOR_ALIASES))
+    return tuple(aliases(term, ((hit.reading.document.text, hit.reading.folded) for hit in hits)))

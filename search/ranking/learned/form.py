@@ -15,12 +15,12 @@ _SPELLED_OUT = re.compile(r"\\(?:text\w*|mathrm|operatorname|mathit|mbox|rm)\*?\
 
 
 def form_signals(listed: Listed) -> Signals:
-    formula, naming = listed.candidate.formula, listed.naming
+    formula, mentions = listed.candidate.formula, listed.mentions
     shape = listed.outline
     symbols, size = shape.symbols, len(shape.symbols) or 1
     numbers = _NUMBER.findall(symbols)
     spelled = " ".join(_SPELLED_OUT.findall(formula.tex or "")).lower()
-    words = [word.text for word in naming.names.words]
+    words = [word.text for word in mentions.name.words]
     initials, head = "".join(word[0] for word in words), shape.head.lower()
     return {
         "form.display": formula.display,
@@ -43,16 +43,16 @@ def form_signals(listed: Listed) -> Signals:
         "name.in_head": any(word[:3] in head for word in words if len(word) > 2)
         or (len(initials) > 1 and initials in head),
         "name.initial": bool(head) and head[0] in initials,
-        **_named_symbol(naming, formula.offset, shape.head, symbols),
+        **_named_symbol(mentions, formula.offset, shape.head, symbols),
     }
 
 
-def _named_symbol(naming: Mentions, offset: int, head: str, symbols: str) -> Signals:
+def _named_symbol(mentions: Mentions, offset: int, head: str, symbols: str) -> Signals:
     """Whether the formula defines the symbol that the text gives the term, as E in "the energy E"."""
-    table, offsets = naming.hit.reading.table, naming.hit.reading.offsets
+    table, offsets = mentions.hit.reading.table, mentions.hit.reading.offsets
     named: list[str] = []
-    place = bisect_left(naming.starts, offset)
-    for mention in naming.mentions[max(place - 4, 0) : place + 2]:
+    place = bisect_left(mentions.starts, offset)
+    for mention in mentions.spans[max(place - 4, 0) : place + 2]:
         index = bisect_left(offsets, mention.end)
         beside = [index] if index < len(offsets) and offsets[index] - mention.end < _SYMBOL_BESIDE_TERM else []
         beside += [index - 1] if index and mention.start - offsets[index - 1] < 2 * _SYMBOL_BESIDE_TERM else []

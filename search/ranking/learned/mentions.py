@@ -1,11 +1,12 @@
 """Where a document names the term: outright, by another name, or by the distinctive part of its name."""
 
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from operator import attrgetter
 
 from extraction import Heading, Span
@@ -13,9 +14,13 @@ from search.formulas.readings import Hit
 from search.language.folding import CJK
 from search.language.inflection import singular
 from search.language.terms import Term
+from search.language.words import name_key, words_of
 from search.ranking.evidence import Query
 
 MOST_SYNONYMS = 8
+_TOPIC_BEFORE, _TOPIC_AFTER = 900, 120  # characters
+_MOST_HEADINGS = 30
+_JAPANESE_AFFIXES = range(1, 6)  # characters
 # Authors swap these: Stirling's formula is Stirling's approximation, and オイラー法 is オイラーの方法.
 _KIND_WORDS = frozenset(
     "algorithm approximation condition criterion decomposition density distribution equation estimate estimation "  # noqa: SIM905
@@ -44,67 +49,129 @@ _LONGEST_WORD = 16
 
 
 @dataclass(frozen=True)
-class Names:
+class Name:
     """`kind` is the word that says what sort of thing the term is, and `core` the term without it."""
 
     term: Term
-    synonyms: tuple[Term, ...]
     kind: str
     core: Term | None
     words: tuple[Term, ...]
-
-    @classmethod
-    def of(cls, query: Query) -> "Names":
-        term = query.term
-        words = [word for word in term.words if word not in _SMALL_WORDS] or list(term.words)
-        kinds = [word for word in words if singular(word) in _KIND_WORDS]
-        kind, core = singular(kinds[-1]) if kinds else "", [word for word in words if word not in kinds[-1:]]
-        if japanese := _JAPANESE_KIND.search(words[-1]):
-            kind, core = japanese[0], [*words[:-1], words[-1][: japanese.start()]]
-            words = [*core, kind]
-        others = {name.key: name for name in map(Term, query.synonyms) if _is_other_name(name, term)}
-        return cls(
-            term=term,
-            synonyms=tuple(others.values())[:MOST_SYNONYMS],
-            kind=kind or singular(words[-1]),
-            core=Term(" ".join(core)) if kind and core else None,
-            words=tuple(map(Term, words)),
-        )
 
     def share_of_words_in(self, folded: str) -> float:
         return sum(bool(word.mentions(folded)) for word in self.words) / len(self.words)
 
 
+@lru_cache(maxsize=1000)
+def _name(text: str) -> Name:
+    term = Term(text)
+    words = [word for word in term.words if word not in _SMALL_WORDS] or list(term.words)
+    kinds = [word for word in words if singular(word) in _KIND_WORDS]
+    kind, core = singular(kinds[-1]) if kinds else "", [word for word in words if word not in kinds[-1:]]
+    if japanese := _JAPANESE_KIND.search(words[-1]):
+        kind, core = japanese[0], [*words[:-1], words[-1][: japanese.start()]]
+        words = [*core, kind]
+    return Name(
+        term, kind or singular(words[-1]), Term(" ".join(core)) if kind and core else None, tuple(map(Term, words))
+    )
+
+
+@dataclass(frozen=True)
+class Names:
+    """All the names of what is asked for, the query's own first. For a property, `owner` has those of what has it."""
+
+    every: tuple[Name, ...]
+    query: Query
+    owner: "Names | None" = None
+
+    @classmethod
+    def of(cls, query: Query) -> "Names":
+        synonyms = [each for each in query.synonyms if _is_other_name(Term(each), query.term)][:MOST_SYNONYMS]
+        names = cls(_distinct((query.term.text, *query.names, *synonyms)), query)
+        return cls(_distinct((*query.role.en, *query.role.ja)), query, names) if query.role else names
+
+    def is_another_concept(self, text: str) -> bool:
+        vocabulary = self.query.vocabulary
+        concept = vocabulary and vocabulary.concept_named(name_key(words_of(text)))
+        return bool(concept) and concept != self.query.concept
+
+
+def _distinct(texts: Iterable[str]) -> tuple[Name, ...]:
+    names: dict[str, Name] = {}
+    for name in (_name(text) for text in texts if Term(text).words):
+        names.setdefault(name.term.key, name)
+    return tuple(names.values())
+
+
 def _is_other_name(name: Term, term: Term) -> bool:
     """A longer name is found with the term anyway, and a part of the term names something wider."""
-    return len(name.key) > 2 and term.key not in name.key and name.key not in term.key
+    other, own = (each.key.replace(" ", "") for each in (name, term))
+    return len(other) > 2 and own not in other and other not in own
 
 
 class Mentions:
-    """One document's mentions of the term. `alone` has the starts of those with no word joined on."""
+    """One document's mentions of the term. `name` is the one that it uses most.
+
+    `alone` has the starts of those with no word joined on, and `foreign` of those within another concept's name.
+    A property counts as mentioned only where the text is about its `owner`.
+    """
 
     def __init__(self, names: Names, hit: Hit) -> None:
         self.names, self.hit, self.document, self.folded = names, hit, hit.reading.document, hit.reading.folded
-        outright = names.term.mentions(self.folded)
-        by_synonym = (span for name in names.synonyms for span in name.mentions(self.folded))
-        self.mentions = sorted({*outright, *self._abbreviated(outright), *by_synonym}, key=attrgetter("start"))
-        self.starts = [mention.start for mention in self.mentions]
-        self.joined = [joined_words(self.folded, mention) for mention in self.mentions]
+        self.owner = names.owner and Mentions(names.owner, hit)
+        is_japanese = hit.reading.is_japanese
+        uses = {name: name.term.mentions(self.folded) for name in names.every if is_japanese >= name.term.is_japanese}
+        self.name = max(uses, key=lambda name: len(uses[name]), default=names.every[0])
+        outright = [span for spans in uses.values() for span in spans]
+        self.spans = self._in_scope(_longest([*outright, *self._abbreviated(outright)]))
+        self.starts = [span.start for span in self.spans]
+        self.joined = [joined_words(self.folded, span) for span in self.spans]
         self.words_before = Counter(left for left, _ in self.joined if left)
         self.words_after = Counter(right for _, right in self.joined if right)
         self.alone = tuple(start for start, words in zip(self.starts, self.joined, strict=True) if not any(words))
-        self.core_mentions = names.core.mentions(self.folded) if names.core else self.mentions
-        self.core_starts = [mention.start for mention in self.core_mentions]
+        self.foreign = frozenset(self._foreign())
+        self.core_mentions = self._in_scope(self.name.core.mentions(self.folded)) if self.name.core else self.spans
+        self.core_starts = [span.start for span in self.core_mentions]
+
+    def is_topic_at(self, offset: int) -> bool:
+        """Whether the term is named close to a place, or in the title, or in a heading whose section holds it."""
+        if self.count(offset - _TOPIC_BEFORE, offset + _TOPIC_AFTER) or self.is_in_title:
+            return True
+        headings = self.document.headings
+        level = math.inf
+        for heading in reversed(headings[: bisect_right(headings, offset, key=attrgetter("start"))][-_MOST_HEADINGS:]):
+            if heading.level < level and self.count(heading.start, heading.end):
+                return True
+            level = min(level, heading.level)
+        return False
+
+    @cached_property
+    def is_in_title(self) -> bool:
+        return any(name.term.mentions(self.hit.folded_title) for name in self.names.every)
+
+    def _in_scope(self, spans: list[Span]) -> list[Span]:
+        return [span for span in spans if self.owner.is_topic_at(span.start)] if self.owner else spans
+
+    def _foreign(self) -> Iterator[int]:
+        verdict = cache(self.names.is_another_concept)
+        for span, (left, right) in zip(self.spans, self.joined, strict=True):
+            named = self.folded[span.start : span.end]
+            if not named.isascii():
+                lefts = [self.folded[max(span.start - size, 0) : span.start] for size in _JAPANESE_AFFIXES if left]
+                rights = [self.folded[span.end : span.end + size] for size in _JAPANESE_AFFIXES if right]
+            else:
+                lefts, rights = [f"{left} "] * bool(left), [f" {right}"] * bool(right)
+            if any(verdict(each + named) for each in lefts) or any(verdict(named + each) for each in rights):
+                yield span.start
 
     def count(self, start: int, end: int) -> int:
         return bisect_left(self.starts, end) - bisect_left(self.starts, start)
 
     def within(self, start: int, end: int) -> list[Span]:
-        return self.mentions[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
+        return self.spans[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
 
     def around(self, offset: int) -> tuple[Span | None, Span | None]:
         """The last mention before a place, and the first after it."""
-        return _around(self.mentions, self.starts, offset)
+        return _around(self.spans, self.starts, offset)
 
     def core_around(self, offset: int) -> tuple[Span | None, Span | None]:
         return _around(self.core_mentions, self.core_starts, offset)
@@ -124,6 +191,15 @@ class Mentions:
         introduced = {match[1] for mention in outright if (match := _ABBREVIATION.match(text, mention.end))}
         uses = (use for short in introduced for use in re.finditer(f"{short}(?![A-Za-rt-z])", text))
         return [Span(*use.span()) for use in uses if not re.match("[A-Za-z(（]", text[use.start() - 1])]
+
+
+def _longest(spans: Iterable[Span]) -> list[Span]:
+    """In order, and of those that overlap only the first and longest."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
+        if not kept or span.start >= kept[-1].end:
+            kept.append(span)
+    return kept
 
 
 def _around(mentions: list[Span], starts: list[int], offset: int) -> tuple[Span | None, Span | None]:

@@ -8,14 +8,17 @@ from search.formulas.readings import Hit
 from search.ranking.evidence import Query, Ranked
 from search.ranking.learned.model import FAMILIES, LearnedModel, family
 from search.ranking.learned.outline import likeness, outline
+from search.ranking.learned.properties import head_fit
 from search.ranking.learned.reasons import reasons
 from search.ranking.learned.sheet import Sheet
-from search.ranking.learned.shortlist import shortlist
+from search.ranking.learned.shortlist import Listed, shortlist
 from search.ranking.learned.trees import Floats
 
 SIGNALS = (*FAMILIES, "wikidata")
-# Added after the trees rather than learned by them, so that they rank as well without Wikidata as they can.
-WIKIDATA_WEIGHT = 3.0
+# These are added after the trees rather than learned by them, so that the trees rank as well without them as they can.
+WIKIDATA_WEIGHT, HANDBOOK_WEIGHT = 3.0, 4.0
+_HEAD_WEIGHT, _STATEMENT_WEIGHT, _OFF_TOPIC_WEIGHT = 1.5, 6.0, 2.5
+_PROPERTY_REACH = 400  # characters
 _LIKENESS_BY_CHANCE = 0.5
 
 
@@ -25,23 +28,48 @@ def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = 
         return
     sheet, forest = Sheet.of(listed), model.forest
     signals = model.signals(sheet, without)
-    like_wikidata = _like_any(sheet, () if without == "wikidata" else query.defining_formulas)
-    from_wikidata = WIKIDATA_WEIGHT * np.maximum(like_wikidata - _LIKENESS_BY_CHANCE, 0) / (1 - _LIKENESS_BY_CHANCE)
-    scores = forest.predict(signals) + from_wikidata
-    likelihoods = 1 / (1 + np.exp(-model.likelihood.predict(signals) - from_wikidata))
+    likenesses = {
+        "wikidata": _like_any(sheet, () if without == "wikidata" else query.defining_formulas),
+        "handbook": _like_any(sheet, query.handbook_formulas),
+    }
+    added = {
+        "wikidata": WIKIDATA_WEIGHT * _beyond_chance(likenesses["wikidata"]),
+        "handbook": HANDBOOK_WEIGHT * _beyond_chance(likenesses["handbook"]),
+        "property": np.array([_property_fit(query, each) for each in listed]),
+    }
+    scores = forest.predict(signals) + sum(added.values())
+    likelihoods = 1 / (1 + np.exp(-model.likelihood.predict(signals) - sum(added.values())))
     for row in np.argsort(-scores, kind="stable"):
-        parts = {"baseline": forest.baseline, "wikidata": float(from_wikidata[row])}
+        parts = {"baseline": forest.baseline} | {name: float(values[row]) for name, values in added.items()}
         for name, moved in zip(forest.signal_names, forest.contributions(signals[row]).tolist(), strict=True):
             parts[family(name)] = parts.get(family(name), 0) + moved
         facts = dict(zip(sheet.signal_names, sheet.signals[row].tolist(), strict=True))
         facts |= dict(zip(forest.signal_names, signals[row].tolist(), strict=True))
+        facts |= {f"{name}.likeness": values[row] for name, values in likenesses.items()}
         yield Ranked(
             listed[row].whole,
             score=round(float(scores[row]), 4),
             parts={name: round(value, 3) for name, value in parts.items() if value},
-            reasons=reasons(facts | {"wikidata.likeness": like_wikidata[row]}, parts),
+            reasons=reasons(facts | {"property.fit": added["property"][row]}, parts),
             likelihood=round(float(likelihoods[row]), 3),
         )
+
+
+def _property_fit(query: Query, listed: Listed) -> float:
+    """A function's property is known by its form. Any other must stand where the text is about its owner."""
+    if not (query.role and (owner := listed.mentions.owner)):
+        return 0.0
+    if query.statements:
+        return _STATEMENT_WEIGHT if listed.whole.key in query.statements else -_OFF_TOPIC_WEIGHT
+    offset = listed.candidate.formula.offset
+    is_off_topic = not owner.is_topic_at(offset)
+    head = head_fit(query.role, listed.candidate.normal)
+    is_unnamed = head < 1 and not listed.mentions.count(offset - _PROPERTY_REACH, offset + _PROPERTY_REACH // 4)
+    return _HEAD_WEIGHT * head - _OFF_TOPIC_WEIGHT * (is_off_topic + is_unnamed)
+
+
+def _beyond_chance(likenesses: Floats) -> Floats:
+    return np.maximum(likenesses - _LIKENESS_BY_CHANCE, 0) / (1 - _LIKENESS_BY_CHANCE)
 
 
 def _like_any(sheet: Sheet, texs: Sequence[str]) -> Floats:

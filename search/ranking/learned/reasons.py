@@ -49,6 +49,10 @@ def _in_favour(signal: Mapping[str, float]) -> Iterator[tuple[str, str]]:
         yield "agreement", f"{others} much the same formula."
     if signal["wikidata.likeness"] > 0.75:
         yield "wikidata", "It is like the defining formula in Wikidata."
+    if signal["handbook.likeness"] > 0.75:
+        yield "handbook", "It is like the handbook’s formula."
+    if signal["property.fit"] > 0:
+        yield "property", "Its left side is the property that was asked for."
 
 
 def _against(signal: Mapping[str, float]) -> Iterator[tuple[str, str]]:

@@ -21,9 +21,9 @@ _DIGITS = re.compile(r"[3-9]\d*|\d\d+")
 
 
 def wording_tokens(listed: Listed) -> list[int]:
-    naming, formula = listed.naming, listed.candidate.formula
+    mentions, formula = listed.mentions, listed.candidate.formula
     offset = formula.offset
-    before, after = _words(naming, offset - 160, offset)[-24:], _words(naming, offset + 1, offset + 90)[:12]
+    before, after = _words(mentions, offset - 160, offset)[-24:], _words(mentions, offset + 1, offset + 90)[:12]
     features = [
         *(f"b {word}" for word in before),
         *(f"b {one} {two}" for one, two in pairwise(before[-14:])),
@@ -32,23 +32,23 @@ def wording_tokens(listed: Listed) -> list[int]:
         *(f"a {one} {two}" for one, two in pairwise(after[:8])),
         *(f"next {' '.join(after[:count])}" for count in (1, 2)),
     ]
-    mention, following = naming.around(offset)
+    mention, following = mentions.around(offset)
     if mention and offset - mention.end < 400:
-        left = _words(naming, mention.start - 30, mention.start)[-3:]
-        right = _words(naming, mention.end, mention.end + 30)[:3]
+        left = _words(mentions, mention.start - 30, mention.start)[-3:]
+        right = _words(mentions, mention.end, mention.end + 30)[:3]
         features += (f"left {' '.join(left[-count:])}" for count in (1, 2, 3))
         features += (f"right {' '.join(right[:count])}" for count in (1, 2, 3))
     if following and following.start - offset < 200:
-        left = _words(naming, max(following.start - 40, offset), following.start)[-4:]
+        left = _words(mentions, max(following.start - 40, offset), following.start)[-4:]
         features += (f"then {' '.join(left[-count:])}" for count in (1, 2, 3, 4))
-    if heading := naming.document.heading_over(formula):
-        features += (f"h {word}" for word in _words(naming, heading.start, min(heading.end, heading.start + 60)))
+    if heading := mentions.document.heading_over(formula):
+        features += (f"h {word}" for word in _words(mentions, heading.start, min(heading.end, heading.start + 60)))
     return _hashed(features)
 
 
 def symbol_tokens(listed: Listed) -> list[int]:
     """Crossed with the kind of term, since an inequality does not look like a distribution."""
-    shape, kind = listed.outline, listed.naming.names.kind
+    shape, kind = listed.outline, listed.mentions.name.kind
     skeleton = f"<{_DIGITS.sub('9', shape.skeleton[:80])}>"
     runs = {skeleton[start : start + length] for length in (1, 2, 3) for start in range(len(skeleton) - length + 1)}
     head = f"head {shape.skeleton[: min(len(shape.head), 10)]}"
@@ -56,10 +56,10 @@ def symbol_tokens(listed: Listed) -> list[int]:
     return _hashed([head, *runs, *(f"s {symbol}" for symbol in shape.symbols), *crossed])
 
 
-def _words(naming: Mentions, start: int, end: int) -> list[str]:
+def _words(mentions: Mentions, start: int, end: int) -> list[str]:
     start = max(start, 0)
-    text = naming.folded[start:end]
-    for mention in reversed(naming.within(start, end)):
+    text = mentions.folded[start:end]
+    for mention in reversed(mentions.within(start, end)):
         text = f"{text[: mention.start - start]} {_TERM} {text[mention.end - start :]}"
     return _TOKEN.findall(text)
 
