@@ -55,7 +55,8 @@ def _pages_wanted(pdf: PdfDocument, names: Names) -> Collection[int]:
     except PdfiumError:
         return every_page
     folded = fold("".join(texts))
-    if not names.share_of_words_in(folded):  # a source found the term here, so PDFium cannot read these fonts
+    # A source found the term here, so if none of its words shows, PDFium cannot read these fonts.
+    if not any(name.share_of_words_in(folded) for name in (names.owner or names).every):
         return every_page
     starts = list(zip(accumulate(map(len, texts), initial=0), every_page, strict=False))
     # Running heads, which the converter drops, make a word look more common here.

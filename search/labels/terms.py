@@ -48,6 +48,15 @@ def own_labels(term: Term) -> list[Label]:
     return list(Label.objects.filter(term_key=term.key, is_sample=False).order_by("pk"))
 
 
+def own_labels_of(terms: Sequence[Term]) -> dict[Term, list[Label]]:
+    """In the order of the terms. Of those with one key, the last stands for all."""
+    by_term_key = {term.key: term for term in terms}
+    found: dict[Term, list[Label]] = {term: [] for term in terms if by_term_key[term.key] is term}
+    for label in Label.objects.filter(term_key__in=by_term_key, is_sample=False).order_by("pk"):
+        found[by_term_key[label.term_key]].append(label)
+    return found
+
+
 def corrections(keys: Iterable[str] | None = None) -> dict[str, str]:
     """The newest corrected TeX of each formula, by its key. It holds under every term."""
     corrected = Label.objects.exclude(corrected_tex="").order_by("labelled_at")

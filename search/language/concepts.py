@@ -1,5 +1,6 @@
 """The handbook's concepts, and the reader of its TOML files."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,6 +21,12 @@ class Symbol:
     meaning: str = ""
     meaning_ja: str = ""
     unit: str | None = None
+
+    def is_in(self, tex: str) -> bool:
+        """A letter does not count where it is only a part of a command or of an upright word."""
+        if len(self.tex) > 1:
+            return self.tex.replace(" ", "") in tex.replace(" ", "")
+        return self.tex in re.sub(r"\\(?:operatorname|text|mathrm|begin|end)\{[^}]*\}|\\[A-Za-z]+", " ", tex)
 
 
 @dataclass(frozen=True, slots=True)

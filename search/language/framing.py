@@ -19,7 +19,7 @@ _PERHAPS_CLOSING = re.compile(
 _KATAKANA = re.compile("[ァ-ヺー・]+")
 _LEAST_SHARE_OF_A_NAME = 0.02  # of the mentions of "distance", more than this are of the "distance formula"
 _CAPITALS_OF_A_PERSON = 0.9
-LONGEST_QUERY = 200
+LONGEST_TERM = 200
 
 
 def unframed(term: Term) -> Term:
@@ -59,8 +59,8 @@ def checked_term(query: str) -> Term:
     term = Term(clean_text(query))
     if not term.text:
         raise QueryError("Type a term, such as “kinetic energy”.")
-    if len(term.text) > LONGEST_QUERY:
-        raise QueryError(f"A term may have at most {LONGEST_QUERY} characters; this one has {len(term.text)}.")
+    if len(term.text) > LONGEST_TERM:
+        raise QueryError(f"A term may have at most {LONGEST_TERM} characters; this one has {len(term.text)}.")
     if not term.words:
         raise QueryError("A term needs at least one word, such as “variance”.")
     return term

@@ -176,6 +176,11 @@ class Vocabulary:
             and (name in firsts or not any(key in other and key != other for other in keys.values()))
         ]
 
+    def own_name(self, entry: Entry, in_japanese: bool) -> str:
+        """The first that would be understood as this concept."""
+        names = (*entry.ja, *entry.en) if in_japanese else entry.en
+        return next((name for name in names if self.concept_named(name_key(words_of(name))) == entry.id), names[0])
+
     def _weight(self, stem: str) -> float:
         return math.log((len(self.rows) + 2) / (len(self.postings.get(stem, ())) / 2 + 1))
 

@@ -19,7 +19,10 @@ MOST_RESULTS = 200
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """The scope "library" asks no outside source, and "web" leaves out local files and the samples."""
+    """The scope "library" asks no outside source, and "web" leaves out local files and the samples.
+
+    A query that `is_literal` is searched for as it is typed.
+    """
 
     ranker: Ranker = DEFAULT_RANKER
     only: Only | None = None
@@ -27,6 +30,12 @@ class Options:
     scope: Scope | None = None
     filters: Filters = field(default_factory=Filters)
     audience: Audience = Audience.VISITOR
+    is_literal: bool = False
+
+    @property
+    def admits_handbook(self) -> bool:
+        """It is no document, so any choice among documents leaves it out; so does the published method."""
+        return self.ranker == "learned" and not (self.only or self.scope == "web" or self.filters)
 
     def documents(self) -> QuerySet[Document]:
         """Those that the search is limited to."""

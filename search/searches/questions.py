@@ -8,7 +8,7 @@ from extraction.builder import clean_text
 from search.formulas.problems import LONGEST_QUERY, TexProblem, check_query
 from search.formulas.query import parse_query
 from search.language.aliases import abbreviates, aliases
-from search.language.framing import QueryError, checked_term, unframed
+from search.language.framing import LONGEST_TERM, QueryError, checked_term, unframed
 from search.language.intent import Intent, understand
 from search.language.terms import Term
 from search.library.access import Audience, visible_documents
@@ -54,10 +54,10 @@ def read_question(query: str, audience: Audience = Audience.VISITOR, *, is_liter
         return Question(words, Intent(words), tex)
     if tex is None:
         return Question(unframed(words), intent_of(words, audience))
-    # "The derivative of tan(x)" is a question in words, though some of them are symbols.
-    whole = understand(clean_text(query).replace("$", ""), vocabulary(), lambda _: 0) if words.words else None
-    if whole and whole.is_sure and (whole.role or whole.concept) and (whole.role or "$" not in query):
-        return Question(Term(clean_text(query)), whole)
+    if len(query) <= LONGEST_TERM and parse_query(query).is_mostly_words:  # as "the derivative of tan(x)" is
+        whole = Term(clean_text(query.replace("$", "")))
+        if (intent := intent_of(whole, audience)).role or (intent.concept and intent.is_sure):
+            return Question(whole, intent)
     return Question(words, Intent(unframed(words)), tex)
 
 
@@ -89,9 +89,12 @@ def _as_documents_expand(intent: Intent, short: Term, within: QuerySet[Document]
     senses = [each for each in (intent.concept, *intent.senses) if each]
     for name in (each for each in _aliases(short, within) if abbreviates(short.text, each)):
         spelled_out = understand(name, vocabulary(), lambda _: _MOST_COUNTED)
-        if spelled_out.concept in senses or not count_documents(intent.term, within, 1):
-            others = tuple(each for each in senses if each != spelled_out.concept)
-            return replace(spelled_out, how="abbreviation", senses=others, aliases=(short.text,))
+        others = tuple(each for each in senses if each != spelled_out.concept)
+        if spelled_out.concept in senses:
+            return replace(spelled_out, how="abbreviation", senses=others)
+        if not count_documents(intent.term, within, 1):
+            # The term stays as typed: a private document's words must not go to outside sources.
+            return Intent(short, senses=others, aliases=(name,))
     return intent
 
 

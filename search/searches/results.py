@@ -16,6 +16,8 @@ from search.labels.overrides import Shown
 from search.labels.terms import corrections
 from search.language.folding import has_cjk
 from search.language.terms import Term
+from search.ranking.evidence import Ranked
+from search.searches.handbook_results import ORIGIN, agreeing, handbook_data
 from search.searches.sentences import sentence_parts, with_crops
 
 MATCH_WORDS = {
@@ -29,7 +31,10 @@ _MOST_NAMES = 4
 _NESTED = ("sources", "notations", "close")
 
 
-def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]:
+def result_data(
+    shown: Shown, term: Term, hits: Sequence[Hit], ranking: Sequence[Ranked] = (), names: Sequence[str] = ()
+) -> dict[str, Any]:
+    """`ranking` is searched for documents that agree with the handbook, and the term may be marked by other `names`."""
     candidate, ranked = shown.candidate, shown.ranked
     formula, reading = candidate.formula, candidate.hit.reading
     elsewhere = [
@@ -37,6 +42,10 @@ def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]
         for hit in hits
         if hit is not candidate.hit and formula.tex and (places := hit.reading.places(candidate.key))
     ]
+    is_handbooks = candidate.hit.origin == ORIGIN
+    if is_handbooks:
+        stating = {each.hit for each in elsewhere}
+        elsewhere += (each for each in agreeing(candidate, ranking) if each.hit not in stating)
     result = {
         "tex": formula.tex,
         "score": ranked.score if ranked else None,
@@ -47,7 +56,7 @@ def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]
         "index": candidate.index,
         "confidence": formula.confidence,
         "before": reading.document.before(formula),
-        "sentence": with_crops(sentence_parts(reading, formula, term), candidate.hit),
+        "sentence": with_crops(sentence_parts(reading, formula, term, names), candidate.hit),
         "meanings": meanings_data(candidate),
         "formula_page": reverse("formula", args=[candidate.key]),
         "parts": dict(ranked.parts) if ranked else {},
@@ -58,8 +67,11 @@ def result_data(shown: Shown, term: Term, hits: Sequence[Hit]) -> dict[str, Any]
         "sure": formula.tex is not None and formula.is_sure,
         "corrected": False,
         "sources": [source_data(source) for source in (candidate, *elsewhere)],
-        "document_count": 1 + len(elsewhere),
+        "document_count": len(elsewhere) + (not is_handbooks),
+        "handbook": None,
     }
+    if is_handbooks:
+        result |= handbook_data(candidate) | {"sources": result["sources"][1:]}
     return with_label(result, shown.label)
 
 

@@ -4,7 +4,6 @@ from typing import Any, Protocol
 
 from search.language.framing import QueryError
 from search.language.terms import Term
-from search.library.access import Audience
 from search.searches.answers import Answer, answer
 from search.searches.formula_answers import formula_answer
 from search.searches.jobs import search_job
@@ -12,9 +11,8 @@ from search.searches.models import Search
 from search.searches.options import Options
 from search.searches.questions import Question, read_question
 from search.searches.reuse import begin_search, wait_for_answer
-from search.searches.suggestions import correction
 
-__all__ = ["Options", "QueryError", "answer_to", "correction_for", "respond", "search_for", "start"]
+__all__ = ["Options", "QueryError", "answer_to", "question_of", "respond", "search_for", "start"]
 
 
 class Starter(Protocol):
@@ -30,11 +28,18 @@ def start(term: Term, *, refresh: bool = False, thorough: bool = False) -> Searc
 
 
 def respond(query: str, options: Options, *, starter: Starter = start) -> dict[str, Any]:
-    """The JSON object for a term or a formula, once its search is answered. Raises QueryError."""
-    question = read_question(query)
+    """The JSON object for a term or a formula, once its search is answered. Raises QueryError.
+
+    This is the whole of a search: understand the question, have the sources asked and their documents read, then rank.
+    """
+    question = question_of(query, options)
     search = search_for(question, options, starter)
     wait_for_answer(search)
     return answer_to(question, search, options).as_json(query)
+
+
+def question_of(query: str, options: Options) -> Question:
+    return read_question(query, options.audience, is_literal=options.is_literal)
 
 
 def search_for(question: Question, options: Options, starter: Starter = start) -> Search:
@@ -46,12 +51,4 @@ def search_for(question: Question, options: Options, starter: Starter = start) -
 
 
 def answer_to(question: Question, search: Search, options: Options) -> Answer:
-    return answer(search, options) if question.tex is None else formula_answer(question.tex, search, options)
-
-
-def correction_for(
-    question: Question, results: list[dict[str, Any]], audience: Audience, *, doubtful: bool
-) -> str | None:
-    """A web engine mends a spelling by itself, so there may be results though none names the term."""
-    is_named = any(part.get("marked") for result in results for part in result["sentence"])
-    return correction(question.term, audience) if not question.tex and (doubtful or not is_named) else None
+    return answer(search, options, question) if question.tex is None else formula_answer(question.tex, search, options)

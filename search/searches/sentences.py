@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -27,7 +27,7 @@ _FULL_STOP = re.compile(
 Part = dict[str, Any]
 
 
-def sentence_parts(reading: Reading, formula: Formula, term: Term) -> list[Part]:
+def sentence_parts(reading: Reading, formula: Formula, term: Term, names: Sequence[str] = ()) -> list[Part]:
     """Parts are {"text"}, {"text", "marked"}, {"tex"}, or {"text", "unsure"} with the index of an uncertain reading.
 
     An inline formula is shown inside its whole sentence.
@@ -35,7 +35,8 @@ def sentence_parts(reading: Reading, formula: Formula, term: Term) -> list[Part]
     document = reading.document
     earliest = max(formula.offset - LONGEST_LEAD, 0)
     end, cut_short = (formula.offset, False) if formula.display else _sentence_end(document.text, formula.offset)
-    mentions = [Span(m.start + earliest, m.end + earliest) for m in term.mentions(reading.folded[earliest:end])]
+    found = (name.mentions(reading.folded[earliest:end]) for name in (term, *map(Term, names)))
+    mentions = [Span(m.start + earliest, m.end + earliest) for m in next(filter(None, found), [])]
     start, whole = _sentence_start(document.text, earliest, formula.offset, mentions)
 
     parts: list[Part] = [] if whole else [{"text": "… "}]

@@ -18,6 +18,7 @@ from search.labels.overrides import Shown, locate
 from search.language.framing import QueryError, parse_term
 from search.language.terms import Term
 from search.library.access import Audience
+from search.searches.handbook_results import handbook_statement
 from search.searches.results import label_only_data, result_data, with_corrections
 from search.views.access import staff_only
 from search.views.parameters import number, way_back
@@ -93,5 +94,5 @@ def _seen(given: QueryDict, key: str) -> Candidate | None:
     try:
         places = list(locate({key}, [stored_hit(number(given.get("document")), Audience.STAFF)]))
     except Http404:
-        return None
+        return handbook_statement(key)
     return min(places, key=lambda place: abs(place.index - number(given.get("index"))), default=None)

@@ -5,7 +5,9 @@ from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from search.searches.questions import TexError, read_question
+from search.formulas.query import parse_query
+from search.language.framing import unframed
+from search.searches.questions import TexError, split_query
 from search.searches.search import QueryError
 from search.searches.suggestions import completions
 from search.views.access import audience
@@ -17,10 +19,11 @@ def hints(request: HttpRequest) -> HttpResponse:
     """Terms for words; for a formula its preview, or what is wrong with it."""
     context: dict[str, object] = {}
     try:
-        question = read_question(request.GET.get("q", ""))
-        context = (
-            {"question": question} if question.tex else {"terms": completions(question.term.text, audience(request))}
-        )
+        words, tex = split_query(query := request.GET.get("q", ""))
+        if tex and not parse_query(query).is_mostly_words:
+            context = {"tex": tex, "words": words.text}
+        else:
+            context = {"terms": completions(unframed(words).text, audience(request))}
     except TexError as error:
         context = {"error": error}
     except QueryError:

@@ -16,7 +16,7 @@ from search.labels.history import LabelError
 from search.labels.imports import Imported, import_labels
 from search.labels.models import Grade, Label
 from search.labels.terms import usable_labels
-from search.language.framing import LONGEST_QUERY, QueryError, parse_term
+from search.language.framing import LONGEST_TERM, QueryError, parse_term
 from search.ranking.rankers import RANKERS
 from search.searches.options import MOST_RESULTS, Options
 from search.views.access import staff_only
@@ -47,7 +47,7 @@ def term(request: HttpRequest) -> HttpResponse:
         asked, options = parse_term(request.GET.get("q", "")), options_of(request)
     except QueryError as error:
         return _refusal(request, error)
-    wanted = request.GET.get("find", "").strip()[:LONGEST_QUERY]
+    wanted = request.GET.get("find", "").strip()[:LONGEST_TERM]
     results = review.find_formulas(asked, wanted) if wanted else review.ranked_results(asked, options)
     shown = {result["label"]["key"] for result in results if result["label"]}
     others = [] if wanted else [each for each in review.labelled_results(asked) if each["label"]["key"] not in shown]

@@ -31,7 +31,9 @@ def options_of(request: HttpRequest) -> Options:
         raise QueryError(_("“top” must be a number from 1 to %d.") % MOST_RESULTS) from None
     ranker = _choice(given, "ranker", RANKERS) or DEFAULT_RANKER
     only, scope = _choice(given, "only", ONLY_CHOICES), _choice(given, "scope", SCOPES)
-    return Options(ranker, only, top, scope, filters_of(request), audience(request))
+    return Options(
+        ranker, only, top, scope, filters_of(request), audience(request), _choice(given, "as", ("typed",)) is not None
+    )
 
 
 def filters_of(request: HttpRequest) -> Filters:

@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, urlencode
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 
@@ -19,9 +19,9 @@ from search.searches.exports import FORMATS, Export
 from search.searches.listings import outside_sources
 from search.searches.models import Search
 from search.searches.options import MOST_RESULTS, Options
-from search.searches.questions import Question, read_question
+from search.searches.questions import Question
 from search.searches.reuse import wait_for_answer
-from search.searches.search import QueryError, answer_to, correction_for, respond, search_for, start
+from search.searches.search import QueryError, answer_to, question_of, respond, search_for, start
 from search.views.access import audience
 from search.views.controls import labelling_context, with_controls
 from search.views.parameters import options_of, visible_to
@@ -40,14 +40,14 @@ def page(request: HttpRequest) -> HttpResponse:
         "query": query or "",
         "examples": EXAMPLES,
         "has_general_web": any(source in GENERAL_WEB_SOURCES for source in settings.TERMULA.sources),
-        "library_only": settings.TERMULA.sources == ("library",),
+        "library_only": set(settings.TERMULA.sources) <= {"library"},
         "has_private": not audience(request) and visible_documents(Audience.MEMBER).filter(is_public=False).exists(),
     }
     if query is None:
         return render(request, "search/home.html", context)
     try:
         options = context["options"] = options_of(request)
-        question = read_question(query)
+        question = question_of(query, options)
     except QueryError as error:
         return render(request, "search/home.html", {**context, "error": error}, status=400 if query.strip() else 200)
     search = search_for(question, options)
@@ -63,10 +63,10 @@ def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
     """
     query = request.GET.get("q", "")
     try:
-        question, options = read_question(query), options_of(request)
+        question = question_of(query, options := options_of(request))
     except QueryError as error:
         return _refusal(error)
-    search = _search_of(question, search_id)
+    search = _search_of(request, question, search_id)
     if request.headers.get("Prefer") == "wait":
         if search.state == Search.State.FINISHED:
             classify_missing(answer_to(question, search, options).document_ids, _CLASSIFYING_SECONDS)
@@ -78,11 +78,11 @@ def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
 @require_POST
 def refresh(request: HttpRequest, search_id: int) -> HttpResponse:
     try:
-        question = read_question(request.GET.get("q", ""))
+        question = question_of(request.GET.get("q", ""), options_of(request))
     except QueryError as error:
         return _refusal(error)
-    start(question.term, refresh=True, thorough=_search_of(question, search_id).is_thorough)
-    return redirect(f"{reverse('search')}?{request.GET.urlencode()}")
+    start(question.term, refresh=True, thorough=_search_of(request, question, search_id).is_thorough)
+    return redirect(f"{reverse('search')}?{_page_query(request)}")
 
 
 @require_safe
@@ -100,9 +100,16 @@ def export(request: HttpRequest, extension: str) -> HttpResponse:
     return HttpResponse(text, content_type=f"{content_type}; charset=utf-8", headers=headers)
 
 
-def _search_of(question: Question, search_id: int) -> Search:
-    """Ids can be guessed, so a search opens only to someone who knows its term."""
-    return get_object_or_404(Search, pk=search_id, term_key=question.term.key)
+def _search_of(request: HttpRequest, question: Question, search_id: int) -> Search:
+    """Ids can be guessed, so a search opens only to someone who knows its term.
+
+    The page names it, since what the question is understood as may change while documents arrive.
+    """
+    return get_object_or_404(Search, pk=search_id, term_key=request.GET.get("term", question.term.key))
+
+
+def _page_query(request: HttpRequest) -> str:
+    return urlencode({name: value for name, value in request.GET.items() if name != "term"})
 
 
 def _refusal(error: QueryError) -> HttpResponse:
@@ -125,12 +132,10 @@ def _answer_context(request: HttpRequest, question: Question, search: Search, op
         "lacks_filters": is_finished and search.pk and any_missing(found.document_ids),
         "can_refresh": bool(outside_sources(search)),
         "more": min(options.top + 20, MOST_RESULTS) if may_have_more else None,
-        "correction": correction_for(question, found.results, options.audience, doubtful=found.doubtful)
-        if found.answered
-        else None,
+        "is_reworded": bool(found.intent) and (found.intent or question.intent).phrase.key != question.typed.key,
     }
     if question.tex or not request.user.is_staff:  # a label belongs to a term
         return context
-    term, here = question.term, f"{reverse('search')}?{request.GET.urlencode()}"
+    term, here = (found.intent or question.intent).phrase, f"{reverse('search')}?{_page_query(request)}"
     controlled = {"results": with_controls(term, found.results), "hidden": with_controls(term, found.hidden)}
     return context | controlled | labelling_context(request, here)

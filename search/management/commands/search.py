@@ -23,10 +23,9 @@ from search.searches.jobs import run_search
 from search.searches.listings import Listing, progress_of
 from search.searches.models import Search
 from search.searches.options import ONLY_CHOICES, SCOPES, Options
-from search.searches.questions import read_question
 from search.searches.results import MATCH_WORDS
 from search.searches.reuse import begin_search
-from search.searches.search import correction_for, respond
+from search.searches.search import respond
 from search.site.setup import prepare_samples
 from search.sources.registry import configured_sources
 
@@ -49,6 +48,7 @@ class Command(TermulaCommand):
         parser.add_argument("--kind", metavar="K", help=f"documents of one kind: {', '.join(KINDS)}")
         parser.add_argument("--collection", metavar="NAME", help="members of a collection; see `termula collect`")
         parser.add_argument("--top", type=positive_number, default=10, metavar="N", help="results a term (default: 10)")
+        parser.add_argument("--as-typed", action="store_true", help="search for the very words, not what they may mean")
         parser.add_argument("--refresh", action="store_true", help="ask the sources again, though a search is stored")
         parser.add_argument("--json", action="store_true", help="print a line of JSON a term")
 
@@ -63,7 +63,8 @@ class Command(TermulaCommand):
         prepare_samples()
         if filters.subject or filters.kind:  # unlike a page, a command can wait for the whole library
             classify_missing()
-        options = Options(given["ranker"], given["only"], given["top"], given["scope"], filters, Audience.STAFF)
+        choices = {name: given[name] for name in ("ranker", "only", "top", "scope")}
+        options = Options(**choices, filters=filters, audience=Audience.STAFF, is_literal=given["as_typed"])
         failures = 0
         for query in queries:
             try:
@@ -116,16 +117,19 @@ def _read_the_rest() -> None:
 
 def _for_people(found: dict[str, Any]) -> str:
     lines = [found["query"] if found["results"] else f"{found['query']}: no formula found"]
-    if mended := correction_for(
-        read_question(found["query"]), found["results"], Audience.STAFF, doubtful=found["doubtful"]
-    ):
-        lines.append(f"Did you mean “{mended}”?")
+    understood = found["understood"]
+    if understood and (understood["property"] or Term(understood["term"]).key != Term(found["query"]).key):
+        lines.append(f"Understood as: {' of '.join(filter(None, (understood['property'], understood['term'])))}")
+    if found["did_you_mean"] and understood["how"] != "spelling":
+        lines.append(f"Did you mean “{found['did_you_mean']}”?")
     elif not found["results"]:
         lines.append("Try a part of it, or add its name." if found["formula"] else "Try the name that a textbook uses.")
+    if found["senses"]:
+        lines.append(f"You may also mean: {'; '.join(sense['name'] for sense in found['senses'])}")
     if found["formula"] and found["formula"]["names"]:
         lines.append(f"The sources call it: {_names(found['formula'])}")
-    if found["doubtful"]:
-        lines.append("None of these is likely to be its formula.")
+    if found["doubtful"] and found["results"]:
+        lines.append("No formula is sure to be the one. These are the nearest.")
     for place, result in enumerate(found["results"], 1):
         doubt = "" if result["sure"] or not result["tex"] else "  (uncertain: check the original)"
         lines += ("", f"{place:2}. {result['tex'] or '(an image with no TeX)'}{doubt}")
@@ -138,6 +142,10 @@ def _about(result: dict[str, Any]) -> Iterator[str]:
         yield "where " + "; ".join(f"{each['symbol']}: {each['meaning']}" for each in result["meanings"])
     page = f", page {result['page']}" if result["page"] else ""
     others = f" (and {result['document_count'] - 1} more)" if result["document_count"] > 1 else ""
+    if entry := result["handbook"]:
+        yield entry["when"] and f"for {entry['when']}"
+        yield f"{result['title']} ({entry['note']}); documents that agree: {result['document_count']}"
+        return
     yield f"{result['title']}{page}{others}: {result['url']}"
     if "match" in result:
         yield MATCH_WORDS[result["match"]] + (f", called {_names(result)}" if result["names"] else "")
