@@ -47,7 +47,7 @@ def test_a_first_search_works_offline_from_the_samples_unless_they_are_off(termu
 
 
 def test_a_misspelt_term_gets_a_suggestion(termula):
-    assert "did you mean “kinetic energy”?" in termula("search", "kinetik", "energy").stdout.lower()
+    assert "understood as: kinetic energy" in termula("search", "kinetik", "energy").stdout.lower()
 
 
 def test_a_terms_file_saved_on_windows_gives_a_line_a_term(termula, tmp_path):

@@ -130,6 +130,8 @@ class _Query:
         entries = self.vocabulary.named_loosely(whole, steps) or self.vocabulary.named_loosely(core, steps)
         if not entries and len(core) > 1 and core[-1].key in KIND_WORDS:
             entries = self.vocabulary.abbreviated(core[:-1])
+        if len(whole) == 1:  # "Stirling" stands for his formula, but "kinetic" is no one's name
+            entries = [each for each in entries if _is_named_after(whole[0], each)]
         return self._meaning(entries, "name") if entries else None
 
     def _near_name(self, core: Sequence[Word]) -> Intent | None:
@@ -272,6 +274,10 @@ def _without_variables(words: Sequence[Word]) -> Sequence[Word]:
     while end and len(words[end - 1].key) == 1 and words[end - 1].key.isascii() and words[end - 1].key.isalpha():
         end -= 1
     return words[:end] if 0 < end < len(words) else ()
+
+
+def _is_named_after(word: Word, entry: Entry) -> bool:
+    return any(name[each.start].isupper() for name in entry.en for each in words_of(name) if each.key == word.key)
 
 
 def _without_mean(words: Sequence[Word]) -> Sequence[Word]:

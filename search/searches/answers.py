@@ -18,8 +18,8 @@ from search.language.intent import Intent
 from search.language.terms import Term
 from search.library.access import Audience, visible_documents
 from search.library.hits import Stored, hits_of, stored
-from search.ranking.model_set import Models
 from search.ranking.evidence import Query, Ranked
+from search.ranking.model_set import Models
 from search.ranking.rankers import rank
 from search.searches.evidence import among, as_meant, listed_documents, query_for
 from search.searches.handbook_results import handbook_answers

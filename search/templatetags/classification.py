@@ -23,19 +23,21 @@ _SHOWN_AT_ONCE = 3
 @dataclass(frozen=True, slots=True)
 class Link:
     name: str
-    count: int
     href: str
     is_chosen: bool
 
 
 @register.simple_tag(takes_context=True)
 def facets(context: Context, answer: Answer) -> list[dict[str, Any]]:
-    """Those that are in use, or that would narrow the search, by the documents that are classified so far."""
+    """Those that are in use, or that would narrow the search, by the documents that are classified so far.
+
+    They show no count: a filter searches afresh, and finds other documents than these.
+    """
     counts, known = facet_counts(answer.document_ids), collection_names(context)
     counts["collection"] = Counter({name: count for name, count in counts["collection"].items() if name in known})
 
     def href(field: str, value: str | None) -> str:
-        kept = {name: given for name, given in context["request"].GET.items() if name not in (field, "top")}
+        kept = {name: given for name, given in context["request"].GET.items() if name not in (field, "top", "term")}
         return reverse("search", query=kept | ({field: value} if value else {}))
 
     found = []
@@ -43,7 +45,7 @@ def facets(context: Context, answer: Answer) -> list[dict[str, Any]]:
         chosen = getattr(answer.options.filters, field)
         narrowing = [value for value, count in counts[field].items() if count < answer.documents]
         values = [chosen] if chosen else sorted(narrowing, key=lambda value: (-counts[field][value], value))
-        links = [Link(names.get(each, each), counts[field][each], href(field, each), bool(chosen)) for each in values]
+        links = [Link(names.get(each, each), href(field, each), bool(chosen)) for each in values]
         if links:
             shown, rest = links[:_SHOWN_AT_ONCE], links[_SHOWN_AT_ONCE:]
             found.append({"field": field, "links": shown, "rest": rest, "any": chosen and href(field, None)})

@@ -76,3 +76,9 @@ def with_author_links(credit: str) -> SafeString:
         for text, link in credit_parts(credit)
     )
     return format_html_join("", "{}", ((part,) for part in parts))
+
+
+@register.filter
+def prose_parts(text: str) -> list[dict[str, str]]:
+    """Of words with mathematics between dollar signs."""
+    return [{"tex" if place % 2 else "text": part} for place, part in enumerate(text.split("$")) if part]

@@ -32,7 +32,13 @@ def options_of(request: HttpRequest) -> Options:
     ranker = _choice(given, "ranker", RANKERS) or DEFAULT_RANKER
     only, scope = _choice(given, "only", ONLY_CHOICES), _choice(given, "scope", SCOPES)
     return Options(
-        ranker, only, top, scope, filters_of(request), audience(request), _choice(given, "as", ("typed",)) is not None
+        ranker,
+        only,
+        top,
+        scope,
+        filters_of(request),
+        audience(request),
+        _choice(given, "literal", ("on", "off")) == "on",
     )
 
 

@@ -138,4 +138,4 @@ def _answer_context(request: HttpRequest, question: Question, search: Search, op
         return context
     term, here = (found.intent or question.intent).phrase, f"{reverse('search')}?{_page_query(request)}"
     controlled = {"results": with_controls(term, found.results), "hidden": with_controls(term, found.hidden)}
-    return context | controlled | labelling_context(request, here)
+    return context | controlled | {"labelled_term": term.text} | labelling_context(request, here)

@@ -52,7 +52,7 @@ def ranking(search):
     ]
 
 
-@pytest.mark.parametrize(("term", "pages"), [("kinetic energy", [1, 4, 5]), ("正定値行列", [1, 11, 12])])
+@pytest.mark.parametrize(("term", "pages"), [("kinetic energy", [1, 4, 5, 11, 12]), ("Pythagorean theorem", [1, 8, 9])])
 def test_the_pages_about_the_term_give_the_answer_that_all_pages_give(published, term, pages):
     search = searched(term)
     assert Conversion.objects.get().pages == pages
@@ -69,7 +69,7 @@ def test_another_term_adds_its_pages_without_a_download(published):
     first = searched("kinetic energy")
     before = ranking(first)
     assert ranking(searched("Pythagorean theorem"))[0][1] == 8
-    assert Conversion.objects.get().pages == [1, 4, 5, 8, 9]
+    assert Conversion.objects.get().pages == [1, 4, 5, 8, 9, 11, 12]
     assert published.site.paths.count("/book.pdf") == 1
     assert ranking(first) == before
 

@@ -74,7 +74,9 @@ def test_chosen_options_last_to_the_next_query(client, add_page):
         reply = client.get("/", {"q": query, "top": "30", **options})
         hidden = ".box [type=hidden]"
         assert dict(zip(values(reply, hidden, "name"), values(reply, hidden, "value"), strict=True)) == options
-    assert values(reply, ".correction-offer a", "href") == ["/?q=Kinetic+energy&ranker=paper&only=html&scope=library"]
+    [as_typed] = values(reply, ".understood a", "href")
+    offered = values(client.get(as_typed), ".correction-offer a", "href")
+    assert offered == ["/?q=Kinetic+energy&ranker=paper&only=html&scope=library"]
     assert not values(client.get("/", {"q": "energy", "only": "doc"}), ".box [type=hidden]", "name")
 
 

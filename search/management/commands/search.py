@@ -48,7 +48,7 @@ class Command(TermulaCommand):
         parser.add_argument("--kind", metavar="K", help=f"documents of one kind: {', '.join(KINDS)}")
         parser.add_argument("--collection", metavar="NAME", help="members of a collection; see `termula collect`")
         parser.add_argument("--top", type=positive_number, default=10, metavar="N", help="results a term (default: 10)")
-        parser.add_argument("--as-typed", action="store_true", help="search for the very words, not what they may mean")
+        parser.add_argument("--literal", action="store_true", help="search for the very words, not what they may mean")
         parser.add_argument("--refresh", action="store_true", help="ask the sources again, though a search is stored")
         parser.add_argument("--json", action="store_true", help="print a line of JSON a term")
 
@@ -64,7 +64,7 @@ class Command(TermulaCommand):
         if filters.subject or filters.kind:  # unlike a page, a command can wait for the whole library
             classify_missing()
         choices = {name: given[name] for name in ("ranker", "only", "top", "scope")}
-        options = Options(**choices, filters=filters, audience=Audience.STAFF, is_literal=given["as_typed"])
+        options = Options(**choices, filters=filters, audience=Audience.STAFF, is_literal=given["literal"])
         failures = 0
         for query in queries:
             try:
