@@ -24,6 +24,7 @@ _ESTABLISHED = 2  # documents that use a phrase, for it to be a term of its own
 _RIGHT_TO_SLIPS = 4
 # Likeness to a concept, from which a description may mean it, is taken to, is sure to, or beats a literal reading.
 _CONCEIVABLE, _LIKELY, _SURE, _UNMISTAKABLE = 0.3, 0.4, 0.55, 0.8
+_SURE_OF_NOUNS = 0.7
 _CLEAR_LEAD = 0.04
 _OWN_WORDS = 0.85
 _FEWEST_IN_A_DESCRIPTION = 4
@@ -93,8 +94,9 @@ class _Query:
         found = self._described(likes, _CONCEIVABLE)
         # A row of nouns with a word that the concept never uses may well be the name of another.
         is_explained = bool(likes) and (likes[0].coverage >= _OWN_WORDS or is_a_sentence) and likes[0].score >= _LIKELY
+        is_explained &= len(core) > 1
         if found and is_explained and uses < _ESTABLISHED + is_a_sentence:
-            return found
+            return found if is_a_sentence or likes[0].score >= _SURE_OF_NOUNS else replace(found, is_sure=False)
         near = tuple(each.entry for each in likes[:MOST_SENSES] if each.score >= _LIKELY)
         guess = replace(found, is_sure=False) if found and not uses else None
         return Intent(self._term(self._with_kind(core)), senses=near, guess=guess)
@@ -191,7 +193,7 @@ class _Query:
                 is_about_owner = bool(likes) and any(likes[0].entry == entry for entry, _ in owners)
                 if is_generic or not is_about_owner:
                     return None
-            if general and not owners and _SOME.search(self._term(owner_words).text):
+            if general and not owners and self._is_an_instance(owner_words):
                 return replace(named, is_sure=not roles) if named else None
             if owners or len(stems(owner_core)) < _FEWEST_IN_A_DESCRIPTION:
                 role = self.vocabulary.role(roles[0]) if roles else None
@@ -202,6 +204,12 @@ class _Query:
                 entry, how = max(owners, key=lambda owner: len(owner[0].roles))
                 return Intent(self._first_name(entry), how, entry, role, senses)
         return None
+
+    def _is_an_instance(self, words: Sequence[Word]) -> bool:
+        """As "a car" is in "the kinetic energy of a car": it is no named thing."""
+        core = _trimmed(words)
+        is_named = core[-1].key in KIND_WORDS or (self.vocabulary.lacks(core) and self.frequency(self._term(core)))
+        return bool(_SOME.search(self._term(words).text)) and not is_named
 
     def _owners(self, words: Sequence[Word], *, nearly: bool = False) -> list[tuple[Entry, How]]:
         """Every concept that the words may name, the likeliest first."""

@@ -129,6 +129,9 @@ class Vocabulary:
             place += max(size, 1)
         return found
 
+    def lacks(self, words: Sequence[Word]) -> bool:
+        return any(each not in self.postings for each in stems(words))
+
     def is_common(self, word: Word) -> bool:
         """Whether it describes many concepts, as "volume" does and "Stirling" does not."""
         return any(len(self.postings.get(each, ())) > 2 * _MOST_FOR_A_NAME for each in stems([word]))
@@ -157,7 +160,7 @@ class Vocabulary:
     def named_nearly(self, words: Sequence[Word]) -> list[Entry]:
         """With a slip or two, or its words clipped. A slip seldom falls on a first letter."""
         typed = [word.key for word in spoken(words)]
-        has_unknown = any(each not in self.postings for each in stems(words))
+        has_unknown = self.lacks(words)
         if not typed or (len(typed) == 1 and not has_unknown):
             return []
         names = self.spellings.get(typed[0][:1], ())

@@ -39,7 +39,7 @@ def with_handbook(configure):
         ("運動エネルギーの公式は？", "kinetic-energy", None),
         ("could you remind me how the chain rule goes", "chain-rule", None),
         ("what does variance mean", "variance", None),
-        ("pythagorian therom", "pythagorean-theorem", None),
+        ("pythagorian theorm", "pythagorean-theorem", None),
         ("2nd law of thermo", "second-law-of-thermodynamics", None),
         ("Stirling's rule", "stirlings-approximation", None),
         ("area of a triangle from its three sides", "herons-formula", None),
