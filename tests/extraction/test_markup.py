@@ -1,4 +1,3 @@
-import shutil
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +6,7 @@ from hypothesis import strategies as st
 from extraction import FORMULA_MARK, ExtractionError, extract, limits
 from extraction.limits import Limit
 
-needs_pandoc = pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not installed")
+needs_pandoc = pytest.mark.needs("pandoc")
 
 RST = r"""
 Springs
