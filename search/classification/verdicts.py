@@ -15,7 +15,7 @@ from search.classification.shape import MOST_MARKUP
 from search.classification.shipped import KINDS, SUBJECTS
 from search.library.conversions import original_bytes
 from search.library.hits import load_hits
-from search.library.models import Document, Original
+from search.library.models import Conversion, Document, Original
 from search.runtime.processes import worker_pool
 
 _BATCH = 16
@@ -72,12 +72,17 @@ def _classify(conversions: dict[int, int], until: float) -> None:
     if verdicts:
         with transaction.atomic():
             kept = Document.objects.filter(pk__in=verdicts).order_by("pk").select_for_update(no_key=True)
-            Verdict.objects.bulk_create(
-                [verdicts[pk] for pk in kept.values_list("pk", flat=True)],
-                update_conflicts=True,
-                unique_fields=["document"],
-                update_fields=["conversion", "edition", "subject", "kind", "changed_at"],
-            )
+            _save([verdicts[pk] for pk in kept.values_list("pk", flat=True)])
+
+
+def record(document: Document, conversion: Conversion, subject: str, kind: str) -> None:
+    """The verdict on a document that was classified as it was read."""
+    _save([Verdict(document=document, conversion=conversion.pk, edition=shipped.edition(), subject=subject, kind=kind)])
+
+
+def _save(verdicts: list[Verdict]) -> None:
+    changed = ["conversion", "edition", "subject", "kind", "changed_at"]
+    Verdict.objects.bulk_create(verdicts, update_conflicts=True, unique_fields=["document"], update_fields=changed)
 
 
 def _submit(document_id: int) -> Future[shipped.Classes] | None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from django.db.models import QuerySet
-from django.db.models.functions import Left
 
 from extraction import FORMULA_MARK
 from search.classification.words import index_words
@@ -60,5 +59,5 @@ class Sample:
 
 
 def _texts(conversions: QuerySet[Conversion]) -> list[tuple[str, str]]:
-    rows = conversions.values_list("original", "title", Left("text", _MOST_CHARACTERS_OF_ONE))
-    return [(title, text) for _, title, text in sorted(rows)]
+    rows = conversions.order_by("original").values_list("title", "text").iterator(chunk_size=10)
+    return [(title, text[:_MOST_CHARACTERS_OF_ONE]) for title, text in rows]

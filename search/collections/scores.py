@@ -31,7 +31,7 @@ _IN_SQLITE = """
         SELECT conversion.id, weight FROM collecting_feature feature CROSS JOIN library_conversion conversion
         WHERE %(with_patterns)s AND profile_id = %(profile)s AND weight <> 0 AND tokens = ''
             AND conversion.id BETWEEN %(first)s AND %(last)s
-            AND has_pattern(feature.text, substr(title || char(10) || conversion.text, 1, %(reach)s))
+            AND has_pattern(feature.text, substr(title || char(10) || unpacked(conversion.text), 1, %(reach)s))
     ) GROUP BY id
 """
 # The migration that creates the function has its text.

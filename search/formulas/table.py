@@ -54,6 +54,10 @@ class FormulaTable(Sequence[Formula]):
     def parse(cls, rows: bytes, texts: str) -> Self:
         return cls(np.frombuffer(rows, _ROW), texts)
 
+    @property
+    def has_images(self) -> bool:
+        return not self.rows["has_tex"].all()
+
     def key(self, index: int) -> str:
         return str(self.rows["key"][index].decode())
 

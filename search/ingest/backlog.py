@@ -10,11 +10,12 @@ from collections.abc import Iterable, Iterator
 from django.db.models import Q
 
 from extraction import READER_VERSION, ExtractionError
-from search.ingest.originals import File
-from search.library.conversions import load_readings, save_conversion
+from search.ingest.originals import stored_file
+from search.library.conversions import load_readings, replace_conversion
 from search.library.documents import writing
 from search.library.formula_index import insert
 from search.library.models import Conversion, DistinctFormula, Formula
+from search.library.names import names_of_original, with_names
 from search.library.segments import postings_of, prepare
 from search.runtime.processes import InterruptedReadingError, WorkerPool
 from search.runtime.tasks import Steps, Tasks, wait
@@ -68,7 +69,7 @@ def reread(sha256: str, pool: WorkerPool) -> Steps[None]:
 
     If the reader fails on it, the earlier conversion stays, and still says which pages it has.
     """
-    if not (file := File.stored(sha256)):
+    if not (file := stored_file(sha256)):
         return
     try:
         segment = yield from wait(pool.submit(prepare, file.data, file.name, file.content_type, cost=len(file.data)))
@@ -80,7 +81,7 @@ def reread(sha256: str, pool: WorkerPool) -> Steps[None]:
     with writing():
         done = Q(reader_version=READER_VERSION, pages__isnull=True, is_filed=True)
         if Conversion.objects.filter(~done, original=sha256).exists():
-            save_conversion(sha256, segment)
+            replace_conversion(sha256, with_names(segment, names_of_original(sha256)))
 
 
 def _keep_earlier_conversion(sha256: str, error: ExtractionError) -> None:

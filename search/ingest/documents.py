@@ -8,7 +8,9 @@ from pathlib import Path
 from django.utils import timezone
 
 from extraction import ExtractionError
-from search.ingest.originals import File, keep, read
+from search.classification.verdicts import record
+from search.ingest.files import File, name_at
+from search.ingest.originals import Draft, keep, read
 from search.ingest.outcomes import Outcome, Status
 from search.ingest.pictures import copy_pictures, missing_pictures
 from search.library.conversions import stored_reading
@@ -46,14 +48,14 @@ def add_document(entry: Entry, content: Fetched, query: Query | None = None) -> 
 
     Raises ExtractionError, and then changes nothing.
     """
-    file = File.of(content)
+    file = File.at(content.url, content.body, content.content_type)
     while True:  # again only if another writer changed the same original meanwhile
-        segment = yield from read(file, query)
+        draft = yield from read(file, entry.url, query)
         with writing():
-            if keep(file, segment, query):
-                document, outcome = catalogue(entry, content, file, is_read_anew=segment is not None)
+            if conversion := keep(file, draft, query):
+                document, outcome = catalogue(entry, content, conversion, draft)
                 break
-    if entry.origin == OWN:
+    if entry.origin == OWN and (draft is None or draft.segment.table.has_images):
         yield from copy_pictures(document, missing_pictures(document), math.inf, entry.folder)
     return outcome
 
@@ -66,39 +68,41 @@ def outcome_of(entry: Entry, content: Fetched) -> Steps[Outcome]:
         return Outcome(entry.url, "failed", error=str(error))
 
 
-def catalogue(entry: Entry, content: Fetched, file: File, *, is_read_anew: bool) -> tuple[Document, Outcome]:
+def catalogue(entry: Entry, content: Fetched, conversion: Conversion, draft: Draft | None) -> tuple[Document, Outcome]:
     """Make the entry's address lead to a stored original. The caller holds a transaction."""
-    document = Document.objects.filter(url=entry.url).first() or entry.former(file.sha256) or Document(url=entry.url)
+    sha256 = conversion.original_id
+    document = Document.objects.filter(url=entry.url).first() or entry.former(sha256) or Document(url=entry.url)
     if document.origin == OWN and entry.origin == WEB:  # a person added it during the download
-        drop_unused([file.sha256])
+        drop_unused([sha256])
         return document, Outcome(entry.url, "unchanged", document=document.pk, url=entry.url)
-    conversion = Conversion.objects.only("title", "format", "text_length", "warnings").get(original=file.sha256)
     if entry.origin == OWN and conversion.format == "pdf" and not conversion.text_length:
         raise ExtractionError(" ".join(["No text could be read in this PDF.", *conversion.warnings]))
-    status, replaced = _status(document, entry, file), document.original_id
-    if status != "unchanged" or is_read_anew:
-        document.title = conversion.title or entry.title or file.name or entry.url
+    status, replaced = _status(document, entry, sha256), document.original_id
+    if status != "unchanged" or draft:
+        document.title = conversion.title or entry.title or name_at(content.url) or entry.url
         document.credit = entry.credit or content.credit
         document.may_show_pages = entry.may_show_pages and content.may_show_pages
-        document.original_id, document.base_url, document.read_at = file.sha256, content.url, timezone.now()
-    if status == "moved" and replaced != file.sha256:  # likeness is no ground for publishing another file
+        document.original_id, document.base_url, document.read_at = sha256, content.url, timezone.now()
+    if status == "moved" and replaced != sha256:  # likeness is no ground for publishing another file
         document.is_public = document.is_switched = False
     _set_visibility(document, entry.publish, content.is_from_open_web)
     document.url, document.origin, document.is_gone = entry.url, entry.origin, False
     document.is_added_by_hand |= entry.is_added_by_hand
     document.save()
-    if replaced and replaced != file.sha256:
+    if draft and draft.segment.classes:
+        record(document, conversion, *draft.segment.classes)
+    if replaced and replaced != sha256:
         _supersede(document, replaced)
-    formulas, warnings = conversion.formulas.count(), tuple(conversion.warnings)
+    formulas, warnings = conversion.formula_count, tuple(conversion.warnings)
     return document, Outcome(entry.url, status, formulas, warnings, document=document.pk, url=entry.url)
 
 
-def _status(document: Document, entry: Entry, file: File) -> Status:
+def _status(document: Document, entry: Entry, sha256: str) -> Status:
     if document.url != entry.url:
         return "moved"
     if document.origin != OWN or document.is_gone:
         return "added"
-    return "unchanged" if document.original_id == file.sha256 else "updated"
+    return "unchanged" if document.original_id == sha256 else "updated"
 
 
 def _set_visibility(document: Document, publish: bool, is_from_open_web: bool) -> None:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from extraction import READER_VERSION
 from search.ingest.documents import OWN, Entry, add_document
 from search.ingest.fetcher import fetch
-from search.ingest.originals import File, keep, read
+from search.ingest.originals import keep, read, stored_file
 from search.library.documents import writing
 from search.library.models import Document
 from search.ranking.evidence import Query
@@ -48,8 +48,8 @@ def download(entry: Entry, link: Link, until: float, query: Callable[[], Query |
 
 def extend(sha256: str, query: Query | None) -> Steps[None]:
     """Convert the pages of a stored PDF that a query needs, or with no query all of them."""
-    while file := File.stored(sha256):
-        segment = yield from read(file, query)
+    while file := stored_file(sha256):
+        draft = yield from read(file, "", query)
         with writing():
-            if keep(file, segment, query):
+            if keep(file, draft, query):
                 return

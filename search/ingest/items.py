@@ -54,6 +54,11 @@ def is_web_address(target: str) -> bool:
     return target.strip().lower().startswith(("http://", "https://"))
 
 
+def is_archive(target: str) -> bool:
+    """Of a Kiwix archive in pieces, the first stands for all."""
+    return target.lower().endswith((".zim", ".zimaa")) and not is_web_address(target)
+
+
 def web_item(address: str) -> Item:
     """Never a file of this machine, whatever `address` is."""
     address = address.strip()
@@ -151,7 +156,7 @@ def _is_document(file: Path) -> bool:
         if not file.is_file():
             return False
         if file.suffix:
-            return file.suffix.lower() in (*SUFFIXES, *_OTHER_DOCUMENTS)
+            return is_archive(file.name) or file.suffix.lower() in (*SUFFIXES, *_OTHER_DOCUMENTS)
         with file.open("rb") as stream:  # mail programs give their archives no suffix
             return is_mailbox(stream.read(HEAD_BYTES))
     except OSError:
@@ -163,5 +168,7 @@ def _file_item(path: Path, folder: Path) -> Item:
 
 
 def _unsupported(path: Path) -> str:
+    if is_archive(path.name):
+        return "A Kiwix archive is added by naming its file to `termula add`, without --watch."
     suffix = path.suffix.lower()
     return f"Termula does not read {suffix} files. Save it as PDF." if suffix in _OTHER_DOCUMENTS else ""

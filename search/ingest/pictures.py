@@ -38,13 +38,13 @@ def wanted_for(term: Term, hit: Hit) -> dict[str, str]:
 
 
 def missing_pictures(document: Document) -> dict[str, str]:
-    formulas = Formula.objects.filter(conversion__original=document.original_id, tex="").order_by("pk")
+    formulas = Formula.objects.filter(conversion__original=document.original_id).exclude(image_url="").order_by("pk")
     missing = formulas.exclude(key__in=document.pictures.values("key"))
     return dict(missing.values_list("key", "image_url")[:_MOST_FOR_A_DOCUMENT])
 
 
 def with_images(documents: Iterable[int]) -> list[Document]:
-    images = Formula.objects.filter(conversion__original=OuterRef("original"), tex="")
+    images = Formula.objects.filter(conversion__original=OuterRef("original")).exclude(image_url="")
     return list(Document.objects.filter(Exists(images), pk__in=documents))
 
 

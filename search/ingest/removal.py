@@ -7,12 +7,20 @@ from search.library.documents import remove as remove_rows
 from search.library.models import Document
 
 SAMPLES_STAY = "The sample notes are put back at every start. Set TERMULA_SAMPLES=off to be rid of them."
-_A_TRANSACTION = 200  # so that other writers get their turn
+_A_TRANSACTION = 50  # so that other writers get their turn
 
 
 def remove(documents: Sequence[int]) -> None:
     for start in range(0, len(documents), _A_TRANSACTION):
         remove_rows(list(documents[start : start + _A_TRANSACTION]))
+
+
+def remove_at(target: str) -> list[str]:
+    """Returns the addresses. Raises ValueError."""
+    if not (documents := documents_at(target)):
+        raise ValueError("The library holds nothing from there.")
+    remove(list(documents))
+    return list(documents.values())
 
 
 def documents_at(target: str) -> dict[int, str]:
@@ -40,7 +48,7 @@ def _address_of(target: str) -> str:
         if item.problem:
             raise ValueError(item.problem)
         url = item.url
-    elif target.startswith("upload:"):
+    elif target.startswith(("upload:", "zim:")):
         return target
     else:
         url = real_path(path_of(target)).as_uri()

@@ -8,8 +8,10 @@ import Stemmer
 
 from search.language.folding import CJK, fold, has_cjk
 from search.language.inflection import plain_spelling, singular
-from search.language.terms import OPTIONAL_KANA, WORD
+from search.language.terms import OPTIONAL_KANA
 
+# Letters part from digits, since L2 is also written L-2, and R² is typed R^2.
+_TOKEN = re.compile(f"[^\\W\\d_{CJK}]+(?:'s(?![a-z]))?|\\d+|[{CJK}]+")
 _GAP_IN_JAPANESE = re.compile(f"(?<=[{CJK}])[ \\-=]+(?=[{CJK}])")
 _COMPOUND = re.compile(r"\b([a-z]++)(?:-|'(?=[a-z]{2}))([a-z]+)")
 _stemmer = Stemmer.Stemmer("english")
@@ -23,9 +25,9 @@ def index_tokens(text: str) -> list[str]:
     """
     folded = fold(text)
     if not has_cjk(folded):
-        return list(map(stem, WORD.findall(folded)))
+        return list(map(stem, _TOKEN.findall(folded)))
     tokens: list[str] = []
-    for word in WORD.findall(_GAP_IN_JAPANESE.sub("", folded)):
+    for word in _TOKEN.findall(_GAP_IN_JAPANESE.sub("", folded)):
         if word.isascii() or not has_cjk(word):
             tokens.append(stem(word))
         else:

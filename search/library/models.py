@@ -2,6 +2,8 @@
 
 from django.db import models
 
+from search.library.databases.packing import PackedBytes, PackedText
+
 
 class Original(models.Model):
     """A document's bytes, kept so that a better reader can go over them again."""
@@ -30,11 +32,12 @@ class Conversion(models.Model):
     pages = models.JSONField(null=True)
     is_filed = models.BooleanField(default=True)
     text_length = models.PositiveIntegerField()
+    formula_count = models.IntegerField(default=0)
     # Long columns come last: SQLite reads through a row to reach a column.
     outline = models.JSONField(default=dict)
-    formula_rows = models.BinaryField()
-    formula_texts = models.TextField(blank=True)
-    text = models.TextField(blank=True)
+    formula_rows = PackedBytes()
+    formula_texts = PackedText(blank=True)
+    text = PackedText(blank=True)
 
     class Meta:
         indexes = [models.Index("id", condition=models.Q(is_filed=False), name="library_unfiled")]
@@ -44,22 +47,27 @@ class Conversion(models.Model):
 
 
 class Formula(models.Model):
-    """A statement of a formula, to find its documents by. `key` identifies the normal form."""
+    """That a document states a formula, however often. `key` identifies the normal form.
+
+    It has the first `number` and the least `confidence` of the statements. An `image_url` means no TeX.
+    """
 
     conversion = models.ForeignKey(Conversion, on_delete=models.CASCADE, related_name="formulas")
     key = models.CharField(max_length=20, db_index=True)
-    tex = models.TextField(blank=True)
     display = models.BooleanField()
     number = models.TextField(blank=True)
     confidence = models.FloatField()
     image_url = models.TextField(blank=True)
 
     def __str__(self) -> str:
-        return self.tex or self.image_url
+        return self.key
 
 
 class DistinctFormula(models.Model):
-    """A formula however often it is stated, with the terms that it is found by. It goes with its last statement."""
+    """A formula however often it is stated, with the terms that it is found by. It goes with its last statement.
+
+    On SQLite the `terms` only pass through on their way into the index.
+    """
 
     key = models.CharField(max_length=20, unique=True)
     size = models.PositiveIntegerField()
@@ -137,3 +145,55 @@ class MessageKey(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class Name(models.Model):
+    """Another name of a document, such as a redirect to an article."""
+
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="names")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Archive(models.Model):
+    """A Kiwix archive, in the edition that was added last. Its entries before `next_entry` are read or in a `Part`."""
+
+    name = models.TextField(unique=True)
+    uuid = models.CharField(max_length=36)
+    date = models.TextField(blank=True)
+    path = models.TextField()
+    entries = models.BigIntegerField()
+    next_entry = models.BigIntegerField(default=0)
+    is_public = models.BooleanField(default=False)
+    is_damaged = models.BooleanField(default=False)
+    is_with_workers = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Part(models.Model):
+    """A run of an archive's entries that some process has begun to read."""
+
+    archive = models.ForeignKey(Archive, on_delete=models.CASCADE, related_name="parts")
+    start = models.BigIntegerField()
+    stop = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.start} to {self.stop}"
+
+
+class Article(models.Model):
+    """That the edition `uuid` of an archive holds a document. Several archives may hold the same."""
+
+    archive = models.ForeignKey(Archive, on_delete=models.CASCADE, related_name="articles", db_index=False)
+    document = models.ForeignKey(Document, on_delete=models.CASCADE, related_name="articles")
+    uuid = models.CharField(max_length=36)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["archive", "document"], name="one_article_a_document")]
+
+    def __str__(self) -> str:
+        return f"{self.document_id} in {self.archive_id}"

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from extraction import Document, extract
 from search.formulas.table import FormulaTable
 from search.formulas.terms import Posting, posting
 from search.language.indexing import compound_tokens, index_tokens
+from search.library.suggestions.phrases import phrases_of
 
+_posting = lru_cache(maxsize=10_000)(posting)  # the documents of a work repeat each other's formulas
 # Whoever may read a document sees its warnings, but not the folders of its author's machine.
 _FOLDERS = re.compile(r"(?<=another file, ).*[/\\]")
 
@@ -23,13 +26,19 @@ class IndexEntry:
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """What a hasty reading leaves for later: the `postings` are then None, and `pages` may be some of a PDF's."""
+    """What a hasty reading leaves for later: the `postings` are then None, and `pages` may be some of a PDF's.
+
+    `statements` are the rows of the model Formula, `phrases` are for suggestions, and `classes` are subject and kind.
+    """
 
     document: Document
     table: FormulaTable
     index_entry: IndexEntry
-    postings: dict[str, Posting] | None
+    statements: list[tuple[str, bool, str, float, str]]
+    phrases: list[str]
+    postings: dict[str, Posting] | None = None
     pages: list[int] | None = None
+    classes: tuple[str, str] | None = None
 
 
 def prepare(data: bytes, name: str, content_type: str) -> Segment:
@@ -51,8 +60,18 @@ def unfiled(document: Document, name: str) -> Segment:
         compounds=" ".join(compound_tokens(f"{document.title}\n{document.text}")),
     )
     warnings = tuple(_FOLDERS.sub("", warning) for warning in document.warnings)
-    return Segment(replace(document, formulas=table, warnings=warnings), table, entry, None)
+    stored = replace(document, formulas=table, warnings=warnings)
+    return Segment(stored, table, entry, _statements(document, table), phrases_of(document))
+
+
+def _statements(document: Document, table: FormulaTable) -> list[tuple[str, bool, str, float, str]]:
+    rows: dict[bytes, tuple[str, bool, str, float, str]] = {}
+    for key, each in zip(table.rows["key"].tolist(), document.formulas, strict=True):
+        _, display, number, confidence, _ = rows.get(key, ("", False, "", 1.0, ""))
+        facts = display or each.display, number or each.number or "", min(confidence, each.confidence)
+        rows[key] = key.decode(), *facts, "" if each.tex else each.image_url or ""
+    return list(rows.values())
 
 
 def postings_of(normals: Mapping[str, str]) -> dict[str, Posting]:
-    return {key: posting(normals[key]) for key in sorted(normals)}
+    return {key: _posting(normals[key]) for key in sorted(normals)}

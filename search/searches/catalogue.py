@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from django.core.paginator import Page
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 import extraction
@@ -16,7 +16,7 @@ from search.classification.verdicts import classify_missing
 from search.formulas.readings import Hit
 from search.library.access import Audience, listed_documents
 from search.library.hits import load_hits
-from search.library.models import Conversion, Document, Formula
+from search.library.models import Conversion, Document
 from search.sources.addresses import host_of
 
 _MOST_WORDS = 10
@@ -38,9 +38,8 @@ def described(documents: Iterable[Document], *, with_paths: bool) -> list[dict[s
     documents = list(documents)
     originals = [document.original_id for document in documents]
     conversions = Conversion.objects.filter(original__in=originals)
-    facts = {row["original"]: row for row in conversions.values("pk", "original", "format", "page_count", "warnings")}
-    formulas = Formula.objects.filter(conversion__in=[row["pk"] for row in facts.values()])
-    counts = dict(formulas.values_list("conversion").annotate(Count("pk")))
+    columns = ("original", "format", "page_count", "formula_count", "warnings")
+    facts = {row["original"]: row for row in conversions.values(*columns)}
     ids = [document.pk for document in documents]
     classify_missing(ids, _CLASSIFYING_SECONDS)
     classes = {pk: rest for pk, *rest in Document.objects.filter(pk__in=ids).values_list("pk", SUBJECT, KIND)}
@@ -60,7 +59,7 @@ def described(documents: Iterable[Document], *, with_paths: bool) -> list[dict[s
                     "subject": subject or None,
                     "kind": kind or None,
                     "pages": conversion["page_count"],
-                    "formula_count": counts.get(conversion["pk"], 0),
+                    "formula_count": conversion["formula_count"],
                     "warnings": [each for each in conversion["warnings"] if with_paths or not _PATH.search(each)],
                     "public": document.is_public,
                     "gone": document.is_gone,

@@ -20,12 +20,12 @@ WEB_DOCUMENT_KEPT = timedelta(days=180)
 _SEARCH_KEPT = timedelta(hours=1)  # past its expiry, for a page that is still open
 _A_TRANSACTION = 20
 _SECONDS_BETWEEN_DROPS = 60
-# Measured on the corpus: the text is stored once more in its index, and a formula in three tables and theirs.
-_BYTES_A_CHARACTER, _BYTES_A_TABLE_BYTE = 3, 14
+# Measured on the corpus, with the indexes.
+_BYTES_A_CHARACTER, _BYTES_A_FORMULA = 1, 200
 _ROOM = (
     Length("original__compressed")
     + _BYTES_A_CHARACTER * F("original__conversion__text_length")
-    + _BYTES_A_TABLE_BYTE * Length("original__conversion__formula_rows")
+    + _BYTES_A_FORMULA * F("original__conversion__formula_count")
 )
 
 

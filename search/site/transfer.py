@@ -12,14 +12,15 @@ from django.db import connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Model
+from django.db.models import Func, Model
 
 from search.labels.models import Label
 from search.library.databases import dialect
-from search.library.models import Document
+from search.library.models import DistinctFormula, Document
 from search.library.segments import IndexEntry
 from search.runtime.model_store.models import Training
 
+_TERMS = Func("normal", function="terms_of")  # SQLite keeps them only in its index
 _SOURCE = "folder"
 _ROWS_IN_MEMORY = 20  # one may hold a whole book
 
@@ -68,7 +69,8 @@ def _migrations_of(database: BaseDatabaseWrapper) -> set[tuple[str, str]]:
 
 def _copy(model: type[Model]) -> int:
     columns, quoted = model._meta.local_concrete_fields, connection.ops.quote_name
-    rows = model._base_manager.using(_SOURCE).order_by().values_list(*(column.attname for column in columns))
+    values = (_TERMS if column is DistinctFormula._meta.get_field("terms") else column.attname for column in columns)
+    rows = model._base_manager.using(_SOURCE).order_by().values_list(*values)
     names = ", ".join(quoted(str(each.column)) for each in columns)
     statement = f"COPY {quoted(model._meta.db_table)} ({names}) FROM STDIN"
     database = connections["default"]

@@ -12,6 +12,7 @@ from huey.contrib.djhuey import HUEY
 
 from search.crawls.queue import join_oldest
 from search.evaluation.jobs import recover_lost_jobs
+from search.ingest.archives import join_import
 from search.runtime.heartbeats import WORKER, beating
 from search.runtime.processes import worker_pool
 from search.runtime.tasks import in_thread
@@ -51,6 +52,7 @@ def job_workers() -> Iterator[None]:
         chores = [
             _repeat(recover_lost_jobs, _RECOVERY_SECONDS, stopping),
             _repeat(lambda: join_oldest(stopping), _CRAWL_SECONDS, stopping),
+            _repeat(lambda: join_import(stopping), _CRAWL_SECONDS, stopping),
         ]
         try:
             yield

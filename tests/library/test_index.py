@@ -1,9 +1,11 @@
 import pytest
 
+from search.formulas.terms import posting
 from search.language.terms import Term
+from search.library.databases import dialect
 from search.library.documents import remove
 from search.library.hits import search_library
-from search.library.models import Formula, Original
+from search.library.models import DistinctFormula, Formula, Original
 from tests.language.test_terms import SAME
 from tests.small_web import html
 
@@ -51,3 +53,11 @@ def test_documents_come_in_the_order_of_bm25_on_every_database(add_page):
     documents = {name: add_page(pages[name], f"{name}.html").pk for name in sorted(pages, reverse=True)}
     add_page(html("<p>Heat alone.</p>"), "neither.html")
     assert search_library(Term("heat equation")) == [documents[name] for name in pages]
+
+
+def test_a_removed_formula_leaves_no_posting(add_page):
+    document = add_page(html(r"<p>The variance is \(E X^2 - (E X)^2\)</p>"))
+    terms = [[term] for term in posting(DistinctFormula.objects.get().normal).terms.split()]
+    assert all(dialect().find_formulas(terms, 9))
+    remove([document.pk])
+    assert not any(dialect().find_formulas(terms, 9))

@@ -9,9 +9,9 @@ from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
-from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from PIL import Image
 from pypdfium2 import PdfDocument
 
@@ -59,11 +59,13 @@ def test_a_pdf_whose_rest_crashes_the_reader_stays_partly_read_until_it_is_added
 
 @pytest.mark.parametrize("warnings", [["Only 1 of its pages were read. It crashed the reader."], []])
 def test_the_upgrade_reopens_what_was_wrongly_marked_as_done(add_page, warnings):
+    connection.cursor().execute("ALTER TABLE library_formula ADD COLUMN tex text NOT NULL DEFAULT 'as it then was'")
     add_page(HANDOUT.read_bytes(), "a.pdf")
     Conversion.objects.update(warnings=warnings)
     if not warnings:
         DistinctFormula.objects.all().delete()
     migration = import_module("search.library.migrations.0007_read_again")
+    apps = MigrationLoader(connection).project_state(("library", "0006_succession")).apps
     migration.reopen_doubtful_readings(apps, SimpleNamespace(connection=connection))
     list(finish(unfinished(), worker_pool()))
     assert state() == (None, True, []) and DistinctFormula.objects.exists()

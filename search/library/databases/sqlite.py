@@ -1,27 +1,47 @@
-"""The indexes as FTS5 tables."""
+"""The indexes as FTS5 tables. FTS5 removes a row by its tokens: a text's are kept packed, a formula's made anew."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import connection
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 
+from search.formulas.terms import posting
+from search.library.databases.packing import pack, unpack
 from search.library.databases.queries import COLUMN_WEIGHTS, TextQuery, Within
 from search.library.segments import IndexEntry
 
 CREATE_TEXT_INDEX: tuple[str, ...] = (
+    "CREATE TABLE library_tokens (id integer PRIMARY KEY, title blob, headings blob, body blob, compounds blob)",
+    """CREATE VIEW library_unpacked_tokens (id, title, headings, body, compounds)
+    AS SELECT id, unpacked(title), unpacked(headings), unpacked(body), unpacked(compounds) FROM library_tokens""",
     # The tokens are ours and already folded, so the tokenizer need only split at spaces.
-    "CREATE VIRTUAL TABLE library_index USING fts5(title, headings, body, compounds, tokenize='ascii')",
+    """CREATE VIRTUAL TABLE library_index USING fts5(
+        title, headings, body, compounds, content='library_unpacked_tokens', content_rowid='id', tokenize='ascii'
+    )""",
     """CREATE TRIGGER library_unindex AFTER DELETE ON library_conversion
-    BEGIN DELETE FROM library_index WHERE rowid = old.id; END""",
+    BEGIN DELETE FROM library_index WHERE rowid = old.id; DELETE FROM library_tokens WHERE id = old.id; END""",
 )
-DROP_TEXT_INDEX: tuple[str, ...] = ("DROP TRIGGER library_unindex", "DROP TABLE library_index")
+DROP_TEXT_INDEX: tuple[str, ...] = (
+    "DROP TRIGGER library_unindex",
+    "DROP TABLE library_index",
+    "DROP VIEW library_unpacked_tokens",
+    "DROP TABLE library_tokens",
+)
 CREATE_POSTINGS: tuple[str, ...] = (
     """CREATE VIRTUAL TABLE library_postings USING fts5(
         terms, content='library_distinctformula', content_rowid='id', tokenize='ascii', detail=none, columnsize=0
     )""",
-    """CREATE TRIGGER library_post AFTER INSERT ON library_distinctformula
-    BEGIN INSERT INTO library_postings (rowid, terms) VALUES (new.id, new.terms); END""",
-    """CREATE TRIGGER library_unpost AFTER DELETE ON library_distinctformula
-    BEGIN INSERT INTO library_postings (library_postings, rowid, terms) VALUES ('delete', old.id, old.terms); END""",
+    # Kept, the terms would be an eighth of the store.
+    """CREATE TRIGGER library_post AFTER INSERT ON library_distinctformula BEGIN
+        INSERT INTO library_postings (rowid, terms) VALUES (new.id, new.terms);
+        UPDATE library_distinctformula SET terms = '' WHERE id = new.id;
+    END""",
+    """CREATE TRIGGER library_unpost AFTER DELETE ON library_distinctformula BEGIN
+        INSERT INTO library_postings (library_postings, rowid, terms)
+        VALUES ('delete', old.id, CASE old.terms WHEN '' THEN terms_of(old.normal) ELSE old.terms END);
+    END""",
     """CREATE TRIGGER library_last_statement AFTER DELETE ON library_formula
     WHEN NOT EXISTS (SELECT 1 FROM library_formula WHERE key = old.key)
     BEGIN DELETE FROM library_distinctformula WHERE key = old.key; END""",
@@ -45,11 +65,23 @@ _SEARCH = """
 _IDS = "(SELECT group_concat(rowid) FROM (SELECT rowid FROM library_postings WHERE library_postings MATCH %s LIMIT %s))"
 
 
+@receiver(connection_created)
+def _define_functions(connection: Any, **_: Any) -> None:
+    if connection.vendor == "sqlite":
+        define = connection.connection.create_function
+        define("packed", 1, lambda value: pack(value.encode() if isinstance(value, str) else value))
+        define("unpacked", 1, lambda packed: unpack(packed).decode())
+        define("terms_of", 1, lambda normal: posting(normal).terms)
+
+
 def index_text(conversion_id: int, entry: IndexEntry) -> None:
+    columns = (entry.title, entry.headings, entry.body, entry.compounds)
     with connection.cursor() as cursor:
+        packed = [pack(column.encode()) for column in columns]
+        cursor.execute("INSERT INTO library_tokens VALUES (%s, %s, %s, %s, %s)", (conversion_id, *packed))
         cursor.execute(
             "INSERT INTO library_index (rowid, title, headings, body, compounds) VALUES (%s, %s, %s, %s, %s)",
-            (conversion_id, entry.title, entry.headings, entry.body, entry.compounds),
+            (conversion_id, *columns),
         )
 
 

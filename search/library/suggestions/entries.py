@@ -1,23 +1,26 @@
 """Phrases into their table, and out of it by the start or the end of a word."""
 
+from django.db import connection
 from django.db.models import Exists, OuterRef
 
-from extraction import Document
 from search.library.access import Audience, visible_documents
 from search.library.models import Conversion
 from search.library.suggestions.models import Entry
-from search.library.suggestions.phrases import phrases_of, plain, tails
+from search.library.suggestions.phrases import plain, tails
 
+_INSERT = "INSERT INTO suggestions_entry (conversion_id, phrase, onward, backward) VALUES (%s, %s, %s, %s)"
 MOST_ROWS = 1500
 _PAST_ALL_UTF8 = b"\xff"
 
 
-def file_phrases(conversion: Conversion, document: Document) -> None:
-    Entry.objects.bulk_create(
-        Entry(conversion_id=conversion.pk, phrase=phrase, onward=tail.encode(), backward=tail.split()[0][::-1].encode())
-        for phrase in phrases_of(document)
+def file_phrases(conversion: Conversion, phrases: list[str]) -> None:
+    rows = [
+        (conversion.pk, phrase, tail.encode(), tail.split()[0][::-1].encode())
+        for phrase in phrases
         for tail in tails(plain(phrase))
-    )
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(_INSERT, rows)
 
 
 def starting_with(folded: str, audience: Audience) -> list[str]:

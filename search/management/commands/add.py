@@ -1,22 +1,34 @@
 from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import CommandError
 from django.db import connections
 
+from extraction import ExtractionError
 from extraction.formats import SUFFIXES
+from search.ingest.archives import (
+    drop_withdrawn,
+    entries_left,
+    open_archive,
+    read_archive,
+    remove_archive,
+    stored_archive,
+)
 from search.ingest.folders import changing
 from search.ingest.imports import add
-from search.ingest.items import Item, expand, is_web_address
-from search.ingest.outcomes import as_json, in_words, summary
-from search.ingest.removal import documents_at, remove
+from search.ingest.items import Item, expand, is_archive, is_web_address
+from search.ingest.outcomes import Outcome, as_json, in_words, summary
+from search.ingest.removal import remove_at
+from search.library.models import Archive
 from search.management.base import TermulaCommand, printable, progress_bar, stop_on_signals
+from search.runtime.processes import worker_pool
 
 
 class Command(TermulaCommand):
-    help = "Put files, folders, mail archives and addresses into the library. What is unchanged is skipped."
+    help = "Put files, folders, mail and Kiwix archives, and addresses into the library. What is unchanged is skipped."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("targets", nargs="+", metavar="PATH_OR_URL")
@@ -25,20 +37,30 @@ class Command(TermulaCommand):
             "--remove", action="store_true", help="take them out of the library; a final * stands for any ending"
         )
         parser.add_argument("--watch", action="store_true", help="go on following the files and folders until Ctrl-C")
+        parser.add_argument("--background", action="store_true", help="leave Kiwix archives to the workers")
         parser.add_argument("--json", action="store_true", help="print a line of JSON a document")
 
-    def handle(self, *, targets: list[str], public: bool, remove: bool, watch: bool, json: bool, **_: Any) -> None:
+    def handle(
+        self, *, targets: list[str], public: bool, remove: bool, watch: bool, background: bool, json: bool, **_: Any
+    ) -> None:
         if remove and (public or watch):
             raise CommandError("--remove goes with neither --public nor --watch.")
+        if background and (remove or watch or not all(map(is_archive, targets))):
+            raise CommandError("--background is only for adding Kiwix archives.")
         if watch:
             self._watch(targets, public, json)
             return
+        archives = [target for target in dict.fromkeys(targets) if is_archive(target)]
         if remove:
             counts = self._remove(targets, json)
-        elif items := expand(targets):
+        elif (items := expand(target for target in targets if target not in archives)) or archives:
             counts = self._add(items, public, json)
+            for target in archives:
+                counts += self._add_archive(target, public, background, json)
         else:
             raise CommandError(f"Found no document there. A folder is searched for {', '.join(SUFFIXES)}.")
+        if not counts:
+            return
         (self.warn if json else self.say)(summary(counts))
         if counts["failed"] == counts.total():
             raise SystemExit(1)
@@ -59,34 +81,64 @@ class Command(TermulaCommand):
         counts = Counter[str]()
         with progress_bar(len(items), "documents") as bar:
             for outcome in add(items, public=public):
-                counts[outcome.reported] += 1
-                bar.total += (outcome.message or 1) > 1  # an archive's length is not known beforehand
+                bar.total += (outcome.message or 1) > 1  # a mailbox's length is not known beforehand
                 bar.update()
-                if json:
-                    self.say_json(as_json(outcome))
-                elif outcome.status in ("added", "updated", "moved", "gone"):
+                self._report(outcome, counts, json)
+                if not json and outcome.status in ("added", "updated", "moved", "gone"):
                     self.say(printable(in_words(outcome)))
-                if outcome.error:
-                    self.warn(f"failed  {outcome.place}: {outcome.error}")
-                for warning in outcome.warnings:
-                    self.warn(f"warning {outcome.place}: {warning}")
         return counts
+
+    def _add_archive(self, target: str, public: bool, background: bool, json: bool) -> Counter[str]:
+        counts = Counter[str]()
+        try:
+            archive = open_archive(target, public=public, with_workers=background)
+            if background:
+                self.warn(f"{target} is left to the workers. Add it again without --background to follow and help.")
+                return counts
+            with progress_bar(archive.entries, "entries") as bar:
+                for batch in read_archive(archive, worker_pool()):
+                    for outcome in batch:
+                        self._report(outcome, counts, json)
+                    if not bar.disable:
+                        bar.update(archive.entries - entries_left(archive) - bar.n)
+        except ExtractionError as error:
+            self._report(Outcome(target, "failed", error=str(error)), counts, json)
+            return counts
+        self._report_removed(target, drop_withdrawn(archive), counts, json)
+        if Archive.objects.filter(pk=archive.pk, is_damaged=True).exists():
+            self.warn(f"{target}: some entries could not be read, so no article of an earlier edition was removed.")
+        held = f"{archive.articles.count():,} of its pages state formulas and are in the library"
+        self.warn(f"{target}: {held}{'' if archive.is_public else ', hidden from visitors until you give --public'}.")
+        return counts
+
+    def _report(self, outcome: Outcome, counts: Counter[str], json: bool) -> None:
+        counts[outcome.reported] += 1
+        if json:
+            self.say_json(as_json(outcome))
+        if outcome.error:
+            self.warn(f"{outcome.status:8}{outcome.place}: {outcome.error}")
+        for warning in outcome.warnings:
+            self.warn(f"warning {outcome.place}: {warning}")
 
     def _remove(self, targets: list[str], json: bool) -> Counter[str]:
         counts = Counter[str]()
         for target in targets:
             try:
-                documents, error = documents_at(target), "The library holds nothing from there."
-            except ValueError as refusal:
-                documents, error = {}, str(refusal)
-            remove(list(documents))
-            lines = [{"source": target, "status": "removed", "url": url} for url in documents.values()]
-            if not documents:
+                archive = stored_archive(target) if is_archive(target) else None
+                urls = remove_archive(archive) if archive else remove_at(target)
+            except ValueError as error:
+                counts["failed"] += 1
                 self.warn(f"{target}: {error}")
-            for line in lines or [{"source": target, "status": "failed", "error": error}]:
-                counts[line["status"]] += 1
                 if json:
-                    self.say_json(line)
-                elif documents:
-                    self.say(printable(f"removed {line['url']}"))
+                    self.say_json({"source": target, "status": "failed", "error": str(error)})
+            else:
+                self._report_removed(target, urls, counts, json)
         return counts
+
+    def _report_removed(self, target: str, urls: Iterable[str], counts: Counter[str], json: bool) -> None:
+        for url in urls:
+            counts["removed"] += 1
+            if json:
+                self.say_json({"source": target, "status": "removed", "url": url})
+            else:
+                self.say(printable(f"removed {url}"))
