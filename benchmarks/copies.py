@@ -26,6 +26,8 @@ def copy_documents(copy: int, last_id: int) -> None:
         "library_formula": f"conversion_id <= {last_id}",
         "classification_verdict": f"document_id <= {last_id}",
     }
+    if connection.vendor == "sqlite":
+        sources["library_tokens"] = f"id <= {last_id}"
     with transaction.atomic(), connection.cursor() as cursor:
         for table, condition in sources.items():
             cursor.execute(f"SELECT * FROM {table} LIMIT 0")
