@@ -46,7 +46,8 @@ def fit(
     on_progress: Callable[[str], None] = lambda _: None,
 ) -> dict[str, str]:
     """Both models once without each fold of `without`, where None leaves no term out."""
-    files, trainer = {}, LearnedTrainer(examples, folds["learned"])
+    files: dict[str, str] = {}
+    trainer = LearnedTrainer(examples, folds["learned"])
     for done, fold in enumerate(without):
         on_progress(f"Training models: {done} of {len(without)} done")
         kept = [each for each in examples if len(each.image_grades) and folds["svm"][each.term_key] != fold]
