@@ -5,6 +5,7 @@ import posixpath
 import re
 import zipfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from extraction import limits
@@ -14,6 +15,7 @@ from extraction.errors import ExtractionError
 from extraction.formats import SUFFIXES, detect_format
 
 _WHOLE_DOCUMENT = re.compile(rb"^[^%\n]{0,200}?\\document(?:class|style)\b(?![^\n]{0,200}\{subfiles\})", re.MULTILINE)
+_NAMES_A_FILE = re.compile(rb"input|include|subfile|import|package|class", re.IGNORECASE)
 _TEX_SIGN = re.compile(rb"\\(?:documentclass|documentstyle|begin|input|def|section|magnification)\b")
 
 
@@ -76,19 +78,35 @@ def _storable(name: str) -> str:
 
 def folder_opener(folder: Path) -> Opener:
     """Opens the plain files under a folder. A link is followed only if it ends inside."""
-    root = folder.resolve()
+    return partial(_file_under, folder.resolve())
 
-    def opened(name: str) -> bytes | None:
-        try:
-            file = (root / name).resolve(strict=True)
-            if not file.is_relative_to(root) or not file.is_file():
-                return None
-            limits.TEXT_BYTES.check(file.stat().st_size)
-            return file.read_bytes()
-        except (OSError, RuntimeError, ValueError):  # missing, a loop of links, or no possible name
+
+def _file_under(root: Path, name: str) -> bytes | None:
+    try:
+        file = (root / name).resolve(strict=True)
+        if not file.is_relative_to(root) or not file.is_file():
             return None
+        limits.TEXT_BYTES.check(file.stat().st_size)
+        return file.read_bytes()
+    except (OSError, RuntimeError, ValueError):  # missing, a loop of links, or no possible name
+        return None
 
-    return opened
+
+class LooseFiles:
+    """The Opener of files that have lost their folders, as in an upload. Each stands for one path only."""
+
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self._files = files
+        self._paths: dict[str, str] = {}
+
+    def __call__(self, path: str) -> bytes | None:
+        name = posixpath.basename(path)
+        return self._files.get(name) if self._paths.setdefault(name, path) == path else None
+
+
+def may_need_others(data: bytes) -> bool:
+    """A quick test of LaTeX source, which is false only if it names no other file."""
+    return _NAMES_A_FILE.search(data.replace(b"\0", b"")) is not None
 
 
 def is_whole_document(data: bytes) -> bool:
@@ -96,8 +114,13 @@ def is_whole_document(data: bytes) -> bool:
     return _WHOLE_DOCUMENT.search(data.replace(b"\r", b"\n").replace(b"\0", b"")) is not None
 
 
-def holds_latex(data: bytes) -> bool:
-    """Whether the bytes are an archive with LaTeX source in it. Raises ExtractionError."""
+def holds_latex(path: Path) -> bool:
+    """Whether a file is an archive with LaTeX source in it. Raises ExtractionError."""
+    try:
+        limits.FILE_BYTES.check(path.stat().st_size)
+        data = path.read_bytes()
+    except OSError:
+        return False
     return is_archive(data) and bool(_latex_sources(Archive(data)))
 
 

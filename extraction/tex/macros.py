@@ -34,6 +34,7 @@ class Macros:
     def __init__(self, builtins: Mapping[str, Expansion] | None = None) -> None:
         self._builtins = builtins or {}
         self._defined: dict[str, Meaning] = {}
+        self._has_environments = bool(builtins)
 
     def define(self, name: str, body: str, arguments: int = 0, default: str | None = None) -> None:
         """Define \\name. With a `default`, the first of its arguments is optional."""
@@ -49,6 +50,7 @@ class Macros:
             self._defined.pop(name, None)
         else:
             self._defined[name] = doubted(meaning) if self.branches.is_undecided else meaning
+        self._has_environments |= name.startswith(r"\begin{")
         self.is_global = False
 
     def expand(self, tex: str) -> str:
@@ -58,7 +60,8 @@ class Macros:
     def expand_tokens(self, tokens: list[str]) -> list[str]:
         present = set(tokens)
         if (
-            present.isdisjoint(_STRUCTURAL)
+            present.isdisjoint(_PRIMITIVE)
+            and not (self._has_environments and (r"\begin" in present or r"\end" in present))
             and self._defined.keys().isdisjoint(present)
             and self._builtins.keys().isdisjoint(present)
         ):
@@ -142,7 +145,7 @@ class Macros:
         if meaning := self.meaning(f"{edge}{{{name}}}"):
             self.apply(meaning, f"{edge}{{{name}}}", cursor)
         else:
-            cursor.push([Final(edge), "{", *map(Final, tokenize(name, spaces=True)), "}"])
+            cursor.push([Final(edge), "{", *(tokenize(name, spaces=True) if "\\" in name else name), "}"])
 
     def put_back(self, tokens: list[str], name: str, cursor: Cursor) -> None:
         """For a primitive that returns what it read, which could otherwise be read again and again for nothing."""
@@ -163,4 +166,4 @@ def doubted(meaning: Meaning) -> Meaning:
     return lambda cursor: [DOUBT, *meaning(cursor)]
 
 
-_STRUCTURAL = frozenset({r"\begin", r"\end", *Macros.primitives})
+_PRIMITIVE = frozenset(Macros.primitives)
