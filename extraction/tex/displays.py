@@ -108,7 +108,7 @@ def _ieee(name: str, cursor: Cursor) -> list[str]:
         row[:] = [
             _as_math(cell) if kind in "stu" else cell for cell, kind in zip(row, columns.ljust(len(row)), strict=False)
         ]
-        if columns[:3].lower() == "rcl" and len(row) > 2:
+        if columns[1:3].lower() in ("cl", "cr") and columns[0] in "rlRL" and len(row) > 2:
             row[1:3] = [row[1] + row[2]]
     return _environment("matrix" if "box" in name and set(columns) == {"c"} else "aligned", rows)
 

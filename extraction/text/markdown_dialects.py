@@ -104,6 +104,6 @@ def julia_spans(text: str, blocks: str) -> Iterator[Located]:
     """Julia sets mathematics between double backticks, which are code elsewhere. `blocks` hides only code blocks."""
     spans = list(_JULIA_MATH.finditer(blocks)) if "``" in text else []
     with_tex = [span[1] for span in spans if _COMMAND.search(span[1]) and is_all_known(span[1])]
-    is_julia = _DOCUMENTER.search(text) or any(re.search(" [=<>+] ", tex) for tex in with_tex)
+    is_julia = _DOCUMENTER.search(text) or any(re.search(r" [=<>+] |\w[_^=][\w{]", tex) for tex in with_tex)
     if spans and (is_julia or (_MATH_FENCE.search(text) and (with_tex or any("^" in span[1] for span in spans)))):
         yield from ((span.start(), span.end(), Math(span[1], False)) for span in spans)

@@ -92,6 +92,8 @@ def chat_spans(prose: str) -> Iterator[tuple[int, int, Math]]:
 
 def _is_display(match: re.Match[str]) -> bool:
     tex = match["lines"] or match["line"]
+    if _COMMAND.search(tex) and "=" in tex and is_all_known(tex) and not re.search('["$\0]', tex):
+        return True  # though it names its quantities by words
     is_marked = _COMMAND.search(tex) or re.search(r"\^|_\{" if match["line"] else r"\^|_\{|=", tex)
     return bool(is_marked) and _is_formula(tex) and not re.search(r"\w: |'\w+'", _NOT_WORDS.sub("", tex))
 

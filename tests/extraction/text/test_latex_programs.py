@@ -88,6 +88,7 @@ def test_a_conditional_that_never_ends_is_named():
             r"|x|=\begin{cases}x&\text{if}x>0\\-x&\text{else}\end{cases}",
         ),
         ("IEEEeqnarray*", r"{rCl}a&=&b\IEEEnonumber*\\&<&c\IEEEyesnumber", r"\begin{aligned}a&=b\\&<c\end{aligned}"),
+        ("IEEEeqnarray", r"{lCl}a&=&b", r"\begin{aligned}a&=b\end{aligned}"),
         ("IEEEeqnarray", r"{c}a=b\IEEEyessubnumber", "a=b"),
         (
             "dgroup",

@@ -24,6 +24,7 @@ def formulas(text):
         (":::{math}\n:label: a\nx_1\n:::", ["$$x_1$$"]),
         ("```@docs\nf\n```\nWith ``n`` and `code`.", ["$n$"]),
         (r"With ``\alpha = 1`` and ``n``.", [r"$\alpha = 1$", "$n$"]),
+        (r"With ``\sigma^2``.", [r"$\sigma^2$"]),
         (r"Type ``\frac`` or ``ls``.", []),
         ("$$\na=b (\\#eq:one)\n$$", ["$$a=b$$"]),
         ("So $n = `r n`$", ["$n = `r n`$?"]),
@@ -90,6 +91,7 @@ def test_dollars_beside_japanese_and_chinese(text, expected):
     ("text", "expected"),
     [
         ("So\n[\nv = \\sqrt{2gh}\n]\nwith ( h ) and (\\rho) (see below).", [r"$$v = \sqrt{2gh}$$", "$h$", r"$\rho$"]),
+        ("[\nProfit = Price \\times n\n]", [r"$$Profit = Price \times n$$"]),
         ("[ a^2 + b^2 ]", ["$$a^2 + b^2$$"]),
         ("[\n\\begin{matrix}a \\\nb\\end{matrix}\n====\nM\n]", [r"$$\begin{matrix}a \\ b\end{matrix} = M$$"]),
         ("[\n\\int f(x),dx\n]", [r"$$\int f(x),dx$$?"]),
