@@ -12,17 +12,11 @@ Formulas that score the same are put in an order that is fixed by a hash, so tha
 import argparse
 import gzip
 import hashlib
-import statistics
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import ir_measures
 from formula_library import scratch_library, store
 from ir_measures import AP, P, nDCG
-
-# From a query and how many results are wanted to the ids of formulas, best first.
-Ranker = Callable[[str, int], list[str]]
 
 DEPTH = 1000
 QRELS = {"extra": "qrels-extra.txt", "official": "qrels.txt"}
@@ -37,31 +31,32 @@ def shuffled(text: str) -> bytes:
     return hashlib.sha256(text.encode()).digest()
 
 
-def evaluate(index: Callable[[dict[str, str]], Ranker], description: str) -> None:
-    """`index` is given the TeX of every formula, by id."""
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--official", action="store_true")
     options = parser.parse_args()
     rows = [line.split("\t") for line in (options.folder / "topics.tsv").read_text("utf-8").splitlines()]
     kinds = ("extra", "official") if options.official else ("extra",)
-    topics = {topic: tex for topic, tex, kind in rows if kind in kinds}
     with gzip.open(options.folder / "formulas.tsv.gz", "rt", encoding="utf-8") as lines:
         formulas = {row[0]: row[1] for row in (line.split("\t") for line in lines) if row[1]}
-    rank = index({formula: formulas[formula] for formula in sorted(formulas, key=shuffled)})
+    order = sorted(formulas, key=shuffled)
 
-    times = []
-    for tex in topics.values():
-        start = time.process_time()
-        rank(tex, 10)
-        times.append(1000 * (time.process_time() - start))
-    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"{len(formulas):,} formulas; the top ten in ms of CPU: median {median:.0f}, 95th percentile {slow:.0f}")
+    with scratch_library():
+        from search.library.formula_search import rank_formulas
+        from search.library.models import Document
 
-    run = {
-        topic: {formula: float(-place) for place, formula in enumerate(rank(tex, DEPTH)[:DEPTH])}
-        for topic, tex in topics.items()
-    }
+        ids: dict[str, list[str]] = {}
+        for formula, key in zip(order, store([formulas[formula] for formula in order]), strict=True):
+            ids.setdefault(key, []).append(formula)
+        run = {}
+        for topic, tex in ((topic, tex) for topic, tex, kind in rows if kind in kinds):
+            found = [
+                formula for match in rank_formulas(tex, Document.objects.all(), DEPTH) for formula in ids[match.key]
+            ]
+            run[topic] = {formula: float(-rank) for rank, formula in enumerate(found[:DEPTH])}
+
+    print(f"{len(formulas):,} formulas")
     for kind in kinds:
         qrels = list(ir_measures.read_trec_qrels(str(options.folder / QRELS[kind])))
         scores = ir_measures.calc_aggregate(MEASURES.values(), qrels, run)
@@ -69,21 +64,5 @@ def evaluate(index: Callable[[dict[str, str]], Ranker], description: str) -> Non
         print(f"{kind:8} {len({qrel.query_id for qrel in qrels})} topics  {figures}")
 
 
-def in_library(formulas: dict[str, str]) -> Ranker:
-    from search.library.formula_search import FEWEST_COMPARED, rank_formulas
-    from search.library.models import Document
-
-    ids: dict[str, list[str]] = {}
-    for formula, key in zip(formulas, store(list(formulas.values())), strict=True):
-        ids.setdefault(key, []).append(formula)
-
-    def rank(tex: str, count: int) -> list[str]:
-        ranked = rank_formulas(tex, Document.objects.all(), max(count, FEWEST_COMPARED))
-        return [formula for each in ranked for formula in ids[each.key]]
-
-    return rank
-
-
 if __name__ == "__main__":
-    with scratch_library():
-        evaluate(in_library, __doc__)
+    main()
