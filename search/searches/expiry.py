@@ -1,6 +1,6 @@
-"""Drop what searches stored once it is old or takes too much room. Nothing that a person added or judged is dropped."""
+"""How long a search is reused, and dropping what it stored. Nothing that a person added or judged is dropped."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.conf import settings
@@ -13,9 +13,11 @@ from search.collections.models import Collection
 from search.labels.models import Label
 from search.library.documents import remove, writing
 from search.library.models import Document
-from search.searches.listings import load_listings
+from search.searches.listings import TOO_LATE, TRANSIENT_LIFETIME, Listing, load_listings
 from search.searches.models import Search, StoredListing
+from search.sources.base import Source
 
+LIFETIME = timedelta(days=7)
 WEB_DOCUMENT_KEPT = timedelta(days=180)
 _SEARCH_KEPT = timedelta(hours=1)  # past its expiry, for a page that is still open
 _A_TRANSACTION = 20
@@ -27,6 +29,20 @@ _ROOM = (
     + _BYTES_A_CHARACTER * F("original__conversion__text_length")
     + _BYTES_A_FORMULA * F("original__conversion__formula_count")
 )
+
+
+def lifetime_of(sources: Sequence[Source], listings: Sequence[Listing], may_succeed_later: bool) -> timedelta:
+    """A search that lacks a source or many documents is shown to whoever is waiting, and then tried again."""
+    prompt = [listing for source, listing in zip(sources, listings, strict=True) if not source.is_slow]
+    if (
+        any(listing.error or listing.warnings for listing in listings)
+        or any(len(each.failures) > len(each.documents) or TOO_LATE in each.failures.values() for each in prompt)
+        or sum(len(each.failures) - len(each.documents) for each in listings) > 0
+    ):
+        return timedelta(seconds=30)
+    if not all(source.terms.may_store_lists for source in sources):
+        return TRANSIENT_LIFETIME / 2
+    return timedelta(hours=1) if may_succeed_later else LIFETIME
 
 
 def drop_expired_after(search: Search) -> None:

@@ -7,14 +7,16 @@ from datetime import timedelta
 from django.core.cache import caches
 
 from search.searches.models import Search, StoredListing
+from search.sources.base import Findings
 from search.sources.registry import terms_of
 
 TRANSIENT_LIFETIME = timedelta(minutes=10)
+TOO_LATE = "It did not arrive in time."
 
 
 @dataclass
 class Listing:
-    """`urls` are in the source's order. Each ends up in `documents`, with its id, or in `failures`, with the cause."""
+    """`urls` are in the source's order. One that was tried is in `documents`, with its id, or in `failures`."""
 
     source: str
     label: str
@@ -32,6 +34,13 @@ class Listing:
     @property
     def document_ids(self) -> list[int]:
         return [self.documents[url] for url in self.urls if url in self.documents]
+
+    def add(self, findings: Findings) -> None:
+        self.urls = list(dict.fromkeys(self.urls + [link.url for link in findings.links]))
+        self.marked += findings.marked
+        self.synonyms += findings.synonyms
+        self.defining_formulas += findings.defining_formulas
+        self.warnings += findings.warnings
 
 
 def outside_sources(search: Search) -> list[str]:

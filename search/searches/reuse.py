@@ -14,7 +14,7 @@ from search.language.terms import Term
 from search.runtime.database import briefly_connected
 from search.runtime.lanes import stepping_aside
 from search.runtime.locks import lock
-from search.searches.jobs import LIFETIME
+from search.searches.expiry import LIFETIME
 from search.searches.listings import load_listings, outside_sources
 from search.searches.models import Search
 
@@ -64,15 +64,15 @@ def wait_for_answer(search: Search, seconds: float = math.inf) -> None:
         with stepping_aside():
             while (waited := time.monotonic() - began) < seconds:
                 time.sleep(_POLL_SECONDS + waited / 25)  # nobody notices a twenty-fifth more
-                if search.pk not in _unanswered():
+                if search.pk not in unanswered():
                     break
         search.refresh_from_db(fields=["state", "expires_at"])
 
 
 @cached(TTLCache(maxsize=1, ttl=_POLL_SECONDS), condition=threading.Condition())
 @briefly_connected()
-def _unanswered() -> set[int]:
-    """One look serves all who wait."""
+def unanswered() -> set[int]:
+    """The searches that someone may be waiting for. One look serves all who ask."""
     waiting = Search.objects.filter(state__in=_WAITING, created_at__gt=timezone.now() - _patience())
     return {search.pk for search in waiting if not search.is_lost}
 

@@ -9,7 +9,7 @@ from search.runtime.heartbeats import forget_the_dead
 from search.runtime.locks import exclusively
 from search.runtime.processes import background_pool
 from search.searches.expiry import drop_expired
-from search.searches.models import Search
+from search.searches.reuse import unanswered
 
 _MOST_POLITE_SECONDS = 20  # on a site that is never idle, the work must still get done
 _POLL_SECONDS = 0.5
@@ -37,10 +37,6 @@ def _finish(originals: list[str]) -> None:
 def _between_searches(originals: Iterable[str]) -> Iterator[str]:
     for sha256 in originals:
         end = time.monotonic() + _MOST_POLITE_SECONDS
-        while _is_anyone_waiting() and time.monotonic() < end:
+        while unanswered() and time.monotonic() < end:
             time.sleep(_POLL_SECONDS)
         yield sha256
-
-
-def _is_anyone_waiting() -> bool:
-    return any(search.is_current for search in Search.objects.filter(state=Search.State.RUNNING))

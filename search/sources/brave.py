@@ -63,9 +63,12 @@ def build_request(address: str, key: str, term: str, page: int) -> Request:
 
 def parse(data: dict[str, Any]) -> Findings:
     results = list_at(data, "web", "results")
-    snippets = (text_at(result, "description") for result in results)
+    snippets = [text_at(result, "description") for result in results]
     return Findings(
-        links=tuple(Link(text_at(result, "url"), plain_text(text_at(result, "title"))) for result in results),
+        links=tuple(
+            Link(text_at(result, "url"), plain_text(text_at(result, "title")), snippet=plain_text(snippet))
+            for result, snippet in zip(results, snippets, strict=True)
+        ),
         marked=tuple(phrase for snippet in snippets for phrase in marked_phrases(snippet, "<strong>", "</strong>")),
     )
 

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from urllib.parse import urlsplit
 
@@ -32,14 +33,15 @@ class Ddgs(Source):
 def parse(rows: object) -> Findings:
     if not isinstance(rows, list):
         raise SourceError(UNREADABLE)
-    return Findings(links=tuple(_link(text_at(row, "href"), text_at(row, "title")) for row in rows))
+    return Findings(links=tuple(map(_link, rows)))
 
 
-def _link(url: str, title: str) -> Link:
+def _link(row: object) -> Link:
     """ddgs turns the spaces in an address into "+", so one with a "+" in its path is tried both ways."""
+    link = Link(url := text_at(row, "href"), text_at(row, "title"), snippet=text_at(row, "body"))
     if not host_of(url) or "+" not in (parts := urlsplit(url)).path:
-        return Link(url, title)
-    return Link(url, title, downloads=(url, parts._replace(path=parts.path.replace("+", "%20")).geturl()))
+        return link
+    return replace(link, downloads=(url, parts._replace(path=parts.path.replace("+", "%20")).geturl()))
 
 
 def _page(term: str, page: int, deadline: float) -> Findings:

@@ -52,6 +52,9 @@ def parse(data: dict[str, Any]) -> Findings:
     failures = (failure for failure in list_at(data, "unresponsive_engines") if isinstance(failure, list) and failure)
     engines = sorted({text_at(failure[0]) for failure in failures} - {""})
     return Findings(
-        links=tuple(Link(text_at(result, "url"), text_at(result, "title")) for result in data["results"]),
+        links=tuple(
+            Link(text_at(result, "url"), text_at(result, "title"), snippet=text_at(result, "content"))
+            for result in data["results"]
+        ),
         warnings=(f"SearXNG got no answer from {', '.join(engines)}.",) if engines else (),
     )

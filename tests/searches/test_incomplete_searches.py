@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from search.language.terms import Term
-from search.searches import jobs
+from search.searches import gathering, jobs
 from search.searches.models import Search
 from search.searches.reuse import begin_search
 from search.sources.registry import configured_sources
@@ -51,7 +51,7 @@ def test_a_search_that_lacks_an_engine_is_soon_asked_again(web):
 
 def test_the_answer_does_not_wait_for_a_slow_source(web, monkeypatch):
     monkeypatch.setattr(Searxng, "is_slow", True)
-    monkeypatch.setattr(jobs, "SLOW_SOURCE_SECONDS", 0)
+    monkeypatch.setattr(gathering, "SLOW_SOURCE_SECONDS", 0)
     web.publish("/late", KINETIC, delay=60)
     states = set()
     lifetime(late_seconds=1.5, on_progress=lambda _: states.add(Search.objects.get().state))
