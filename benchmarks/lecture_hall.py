@@ -21,9 +21,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import requests
-from served import HERE, read_terms, served, spread, termula
+from served import HERE, add_staff, read_terms, served, signed_in, spread, termula
 
-_PASSWORD, _LABELLED_TERM = "a benchmark's password", "kinetic energy"
+_LABELLED_TERM = "kinetic energy"
 
 
 def visit(address: str, term: str) -> tuple[str, float]:
@@ -33,15 +33,6 @@ def visit(address: str, term: str) -> tuple[str, float]:
     except requests.RequestException as error:
         outcome = type(error).__name__
     return outcome, time.perf_counter() - start
-
-
-def signed_in(address: str) -> requests.Session:
-    session = requests.Session()
-    session.get(f"{address}/sign-in", timeout=60)
-    form = {"username": "staff", "password": _PASSWORD, "csrfmiddlewaretoken": session.cookies["csrftoken"]}
-    session.post(f"{address}/sign-in", form, timeout=60).raise_for_status()
-    session.headers |= {"X-CSRFToken": session.cookies["csrftoken"], "X-Requested-With": "fetch"}
-    return session
 
 
 def label(address: str, staff: requests.Session, formula: dict[str, str], done: threading.Event) -> int:
@@ -57,11 +48,8 @@ def hall(checkout: Path, folder: Path, terms: list[str], documents: Path) -> tup
     """Searches a second, and the server's processor seconds for each."""
     with tempfile.TemporaryDirectory() as home:
         shutil.copytree(folder, home, dirs_exist_ok=True)
-        settings = {"TERMULA_HOME": home, "TERMULA_SOURCES": "library", "DJANGO_SUPERUSER_PASSWORD": _PASSWORD}
-        quietly = {"stdout": subprocess.DEVNULL}
-        termula(
-            checkout, settings, "createsuperuser", "--noinput", "--username=staff", "--email=a@b.example", **quietly
-        ).wait()
+        settings = {"TERMULA_HOME": home, "TERMULA_SOURCES": "library"}
+        add_staff(checkout, settings)
         with served(settings, checkout) as server, ThreadPoolExecutor(len(terms) + 1) as people:
             staff, done = signed_in(server.address), threading.Event()
             page = staff.get(server.address, params={"q": _LABELLED_TERM}, timeout=60).text

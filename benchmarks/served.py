@@ -16,6 +16,7 @@ import requests
 
 TERMULA = Path(sys.executable).with_name("termula")
 HERE = Path(__file__).resolve().parents[1]
+_PASSWORD = "a password for benchmarks"
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,20 @@ def served(settings: Mapping[str, str], checkout: Path = HERE) -> Iterator[Serve
             yield server
         finally:
             run.terminate()
+
+
+def add_staff(checkout: Path, settings: Mapping[str, str]) -> None:
+    account = ("createsuperuser", "--noinput", "--username=staff", "--email=staff@example.org")
+    termula(checkout, {**settings, "DJANGO_SUPERUSER_PASSWORD": _PASSWORD}, *account, stdout=subprocess.DEVNULL).wait()
+
+
+def signed_in(address: str) -> requests.Session:
+    session = requests.Session()
+    session.get(f"{address}/sign-in", timeout=60)
+    form = {"username": "staff", "password": _PASSWORD, "csrfmiddlewaretoken": session.cookies["csrftoken"]}
+    session.post(f"{address}/sign-in", form, timeout=60).raise_for_status()
+    session.headers.update({"X-CSRFToken": session.cookies["csrftoken"], "X-Requested-With": "fetch"})
+    return session
 
 
 def read_terms(path: Path) -> list[str]:

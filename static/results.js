@@ -21,15 +21,51 @@ function twin(element, fresh) {
   return alike.find((other) => other.textContent === element.textContent) ?? alike[0];
 }
 
+const RANKED = "#answer > .results > .result";
+const inUse = () => document.querySelector(`${RANKED}:hover`) ?? document.querySelector(`${RANKED}:focus-within`);
+const isReading = () => Boolean(inUse() ?? document.querySelector("#answer > .results:hover"));
+let isHeld = false;
+
+// The result under the pointer or the focus stays where it is on the screen, whatever `change` does above it.
+function keepingPlace(change) {
+  const before = inUse();
+  const top = before?.getBoundingClientRect().top;
+  change();
+  const after = before && twin(before, document.getElementById("answer"));
+  if (!after) return;
+  const shift = () => after.getBoundingClientRect().top - top;
+  if (shift() > 0) document.body.style.minHeight = `${scrollY + innerHeight + shift()}px`;
+  scrollBy({ top: shift(), behavior: "instant" });
+  if (shift() <= -1) after.parentElement.style.paddingTop = `${-shift()}px`;
+}
+
+// The results that are shown stay as they are, and new ones follow them.
+function holdResults(current, fresh) {
+  const list = fresh.querySelector(":scope > .results");
+  if (!list) return;
+  list.className = current.querySelector(RANKED).parentElement.className;
+  const shown = [...current.querySelectorAll(RANKED)].filter((result) => !twin(result, fresh)?.closest(".set-aside"));
+  if (shown.some((result, place) => twin(result, fresh) !== list.children[place])) {
+    const note = "The order has changed. New results are at the end until you leave the list.";
+    list.before(Object.assign(document.createElement("p"), { className: "aside", textContent: note }));
+  }
+  for (const result of shown) twin(result, fresh)?.remove();
+  list.prepend(...shown.map((result) => result.cloneNode(true)));
+}
+
 // What the reader has opened, chosen or focused stays so when the results around it change.
 function replaceAnswer(current, fresh) {
+  isHeld = isReading();
+  if (isHeld) holdResults(current, fresh);
   for (const details of current.querySelectorAll("details[open]")) twin(details, fresh)?.setAttribute("open", "");
   const [focused, chosen] = [":focus", ".result.current"].map((selector) => {
     const element = current.querySelector(selector);
     return element && twin(element, fresh);
   });
-  current.replaceWith(fresh);
-  revealCopyButtons();
+  keepingPlace(() => {
+    current.replaceWith(fresh);
+    revealCopyButtons();
+  });
   outline(chosen);
   focused?.focus({ preventScroll: true });
   document.dispatchEvent(new Event("answer-replaced"));
@@ -44,30 +80,44 @@ async function addFilters(address) {
   const html = address && (await load(address, WAIT));
   const filters = html && parsed(html).querySelector(".facets");
   if (!filters) return;
-  document.querySelector("#answer .facets")?.remove();
-  document.getElementById("answer").prepend(filters);
+  keepingPlace(() => {
+    document.querySelector("#answer .facets")?.remove();
+    document.getElementById("answer").prepend(filters);
+  });
+}
+
+// Shows the answer as it stands. Says whether the server gave one.
+let shown;
+async function update(address, headers) {
+  const marksBefore = marks;
+  const html = await load(address, headers);
+  const current = document.getElementById("answer");
+  const isBusy = current.querySelector("textarea:focus, :active, [data-outcome], [aria-busy]");
+  if (html && (html !== shown || (isHeld && !isReading())) && !isBusy && marks === marksBefore) {
+    replaceAnswer(current, parsed(html));
+    shown = html;
+  }
+  return Boolean(html);
 }
 
 async function followProgress() {
-  let current, shown, due;
+  const address = document.getElementById("answer").dataset.poll;
+  let current, due;
   let failures = 0;
   while ((current = document.getElementById("answer")).dataset.poll && failures < PATIENCE) {
     await due;
     due = pause(POLL_MILLISECONDS * (1 + failures));
     // Ranking takes time from reading, so once there are results the server sets a slower pace.
-    const marksBefore = marks;
-    const html = await load(current.dataset.poll, current.querySelector(".result") ? WAIT : {});
-    failures = html ? 0 : failures + 1;
-    const isBusy = current.querySelector("textarea:focus, :active, [data-outcome], [aria-busy]");
-    if (html && html !== shown && !isBusy && marks === marksBefore) {
-      replaceAnswer(current, parsed(html));
-      shown = html;
-    }
+    failures = (await update(address, current.querySelector(".result") ? WAIT : {})) ? 0 : failures + 1;
   }
   const count = document.getElementById("count");
   if (failures) count.textContent = "The server stopped answering. Reload the page to go on.";
   document.getElementById("announcer").textContent = count.textContent;
   await addFilters(current.dataset.filters);
+  while (isHeld && failures < PATIENCE) {
+    await pause(POLL_MILLISECONDS);
+    if (!isReading() && !(await update(address, {}))) failures++;
+  }
 }
 
 const press = (selector) => (currentResult() ?? document).querySelector(selector)?.click();
