@@ -1,9 +1,9 @@
 """Build Kiwix archives from saved Wikipedia articles, import them, and follow the cost. Linux only.
 
-    python benchmarks/archive.py ARTICLES [--copies 10] [--prose 2000]
+    python benchmarks/archive.py ARTICLES [--copies 10] [--prose 400]
 
 Each copy of an article states other formulas than the rest, and has three redirects. A second archive holds only pages
-without formulas: the same articles with their mathematics cut out, and as many redirects.
+without formulas: the same articles with their mathematics cut out. Only that one is compressed, which takes long.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import os
 import re
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
@@ -19,11 +20,12 @@ from pathlib import Path
 from adding import HERE, megabytes, termula
 
 sys.path.append(str(HERE))
+from search.ingest import zim
 from tests.kiwix import footer, write_archive
 
 _OWN_ADDRESS = re.compile(r'<link rel="canonical"[^>]*>')
-_MATH = re.compile(r"<math\b.*?</math>|<script\b.*?</script>|mwe-math|texhtml|[\\$]", re.DOTALL)
-_STAGES = 4
+_MATH = re.compile(r"<math\b.*?</math>|<script\b.*?</script>|mwe-math|texhtml|:math|katex|[\\$]", re.DOTALL)
+_STAGES, _PROSE_LENGTH = 4, 50_000
 
 
 def copies(articles: list[str], count: int) -> Iterator[tuple[str, str]]:
@@ -66,30 +68,34 @@ def import_articles(archive: str, count: int, home: Path) -> None:
     print(f"{whole:.0f} MB on disk, of which {originals:.0f} MB are originals", flush=True)
 
 
-def seconds_to_add(archive: str, home: Path) -> float:
-    usage = os.wait4(termula(HERE, home, "add", archive).pid, 0)[2]
-    return usage.ru_utime + usage.ru_stime
+def seconds_to_pass_over(archive: str) -> float:
+    """The work of the reader processes. The database hears of such pages only once in thousands."""
+    start, edition, entry = time.process_time(), zim.edition_of(archive), 0
+    zim.redirects(archive, edition.uuid, 0, edition.entries)
+    while entry < edition.entries:
+        batch, entry = zim.pages(archive, edition.uuid, entry, edition.entries, {})
+        assert not batch
+    return time.process_time() - start
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("articles", type=Path)
     parser.add_argument("--copies", type=int, default=10)
-    parser.add_argument("--prose", type=int, default=2000, help="the number of pages without formulas")
+    parser.add_argument("--prose", type=int, default=400, help="the number of pages without formulas")
     options = parser.parse_args()
     articles = [_OWN_ADDRESS.sub("", path.read_text("utf-8")) for path in sorted(options.articles.rglob("*.html"))]
     with tempfile.TemporaryDirectory() as scratch:
         termula(HERE, home := Path(scratch, "home"), "migrate").communicate()
         paths = [path for path, _ in copies([""] * len(articles), options.copies)]
-        archive = write_archive(Path(scratch, "a.zim"), copies(articles, options.copies), redirects(paths))
+        archive = write_archive(Path(scratch, "a.zim"), copies(articles, options.copies), redirects(paths), "none")
         import_articles(archive, len(paths), home)
 
-        texts = list(islice(cycle([_MATH.sub("", article) for article in articles]), options.prose))
+        texts = list(islice(cycle([_MATH.sub("", article)[-_PROSE_LENGTH:] for article in articles]), options.prose))
         paths = [f"Page_{number:07}" for number in range(options.prose)]
         prose = write_archive(Path(scratch, "b.zim"), zip(paths, texts, strict=True), redirects(paths), Name="prose")
-        empty = write_archive(Path(scratch, "c.zim"), [("Page", "")], Name="empty")
-        each = 1000 * (seconds_to_add(prose, home) - seconds_to_add(empty, home)) / options.prose
-        print(f"A page of {sum(map(len, texts)) / options.prose / 1000:.0f} kB without formulas: {each:.2f} ms of CPU")
+        each = 1000 * seconds_to_pass_over(prose) / options.prose
+        print(f"A page of {_PROSE_LENGTH // 1000} kB without formulas, with its redirects: {each:.2f} ms of CPU")
 
 
 if __name__ == "__main__":

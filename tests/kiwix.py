@@ -28,9 +28,9 @@ class _Page(Item):
         return {Hint.FRONT_ARTICLE: True}
 
 
-def write_archive(path, pages, redirects=(), **metadata):
+def write_archive(path, pages, redirects=(), compression="zstd", **metadata):
     """`pages` are pairs of a path and its content, and `redirects` of a name and a path."""
-    with Creator(path).config_nbworkers(1) as creator:
+    with Creator(path).config_nbworkers(1).config_compression(compression) as creator:
         usual = {"Name": "wikipedia_en_physics", "Creator": "Wikipedia", "Date": "2025-01-10"}
         for name, value in (usual | metadata).items():
             creator.add_metadata(name, value)

@@ -1,0 +1,47 @@
+"""Rows as the first release wrote them are packed and indexed anew, on either database."""
+
+import zlib
+from importlib import import_module
+from types import SimpleNamespace
+
+from django.db import connection
+
+from search.formulas.table import FormulaTable
+from search.language.terms import Term
+from search.library.conversions import original_bytes
+from search.library.databases import dialect
+from search.library.documents import remove
+from search.library.hits import search_library
+from search.library.models import Conversion, Original
+from search.library.segments import IndexEntry
+from tests.small_web import html
+
+PAGE = html(r"<p>The L2 norm is \(\sqrt{x^2+y^2}\), and \(\sqrt{x^2+y^2}\) again.</p>", "Norms").encode()
+migration = import_module("search.library.migrations.0010_packed_columns")
+
+
+def test_a_stored_document_reads_the_same_and_is_found_by_its_parted_words(add_page):
+    document, cursor = add_page(PAGE), connection.cursor()
+    before = Conversion.objects.values().get()
+    Original.objects.update(compressed=zlib.compress(PAGE, 1))
+    plain = "UPDATE library_conversion SET formula_count = 0, formula_rows = %s, formula_texts = %s, text = %s"
+    cursor.execute(plain, [before[column] for column in ("formula_rows", "formula_texts", "text")])
+    if connection.vendor == "sqlite":
+        cursor.execute("DROP TABLE library_index")
+        cursor.execute("CREATE VIRTUAL TABLE library_index USING fts5(title, headings, body, compounds)")
+    cursor.execute(f"DELETE FROM {'library_tokens' if connection.vendor == 'sqlite' else 'library_index'}")
+    dialect().index_text(before["id"], IndexEntry("norm", "", "the l2 norm is and again", ""))
+    assert search_library(Term("L2 norm")) == []
+
+    upgrade = migration.Migration.operations[1].code
+    upgrade(None, SimpleNamespace(connection=connection, execute=cursor.execute))
+    assert Conversion.objects.values().get() == before
+    assert len(FormulaTable.parse(bytes(before["formula_rows"]), "")) == before["formula_count"] == 2
+    assert original_bytes(document.original_id) == PAGE
+    assert search_library(Term("L2 norm")) == search_library(Term("L-2 norm")) == [document.pk]
+    remove([document.pk])
+    assert search_library(Term("norm")) == []
+
+
+def test_only_words_with_both_letters_and_digits_are_parted():
+    assert migration.parted(" h2o  2025  heat  3d  分散 ") == "h 2 o 2025 heat 3 d 分散"
