@@ -14,6 +14,7 @@ _LINE_GAP = 0.33  # em
 _TABLE_GAP = 1.3  # em
 _LONG_BAR = 18  # em; as under a running head
 _TALLEST_ROW = 70  # points
+_NEAR_REACH = 6  # points searched first, which is nearly always enough
 _REACH = 24  # points searched above and below a bar
 _RADICAL_JOINT = 0.3  # em between a radical's tip and its bar
 _INK_OVERLAP = 0.1  # em by which a glyph may cross its bar
@@ -66,11 +67,12 @@ def nearest_row(sheet: Sheet, span: Rule, side: int) -> Row | None:
             and -_INK_OVERLAP * node.size < distance(node) < _TALLEST_ROW
         )
 
-    top, bottom = sorted((span.y, span.y + side * _REACH))
-    seed = min(filter(belongs, sheet.within(span.left, top, span.right, bottom)), key=distance, default=None)
-    if seed is None:
-        return None
-    return next(row for row in split_rows(sheet.run_around(seed, belongs)) if seed in row.nodes)
+    for reach in (_NEAR_REACH, _REACH):
+        top, bottom = sorted((span.y, span.y + side * reach))
+        if near := list(filter(belongs, sheet.within(span.left, top, span.right, bottom))):
+            seed = min(near, key=distance)
+            return next(row for row in split_rows(sheet.run_around(seed, belongs)) if seed in row.nodes)
+    return None
 
 
 def _is_fraction(sheet: Sheet, bar: Rule, over: Row, under: Row) -> bool:

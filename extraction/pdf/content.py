@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from operator import attrgetter
@@ -19,7 +18,7 @@ from extraction.pdf.drawn import add_drawn_symbols
 from extraction.pdf.fonts import Font, Fonts
 from extraction.pdf.model import GUESSED, Marks, Node, Rule, Style
 from extraction.pdf.objects import is_stream, stream_data
-from extraction.pdf.paths import Path, record_box, record_path
+from extraction.pdf.paths import Path, record_box, record_figure, record_path
 from extraction.pdf.syntax import INSTRUCTION, SHOWN, BadOperandsError, as_matrix, last_numbers, unescape, unhex
 
 _IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
@@ -111,7 +110,7 @@ class _Painter:
         self._pen = 0.0  # along the line, in text space
         self._path = Path()
         self._clipping = False
-        self._named_fonts: dict[bytes, Font] = {}
+        self._choices: dict[bytes, tuple[Font | None, float]] = {}  # of a font and its size, by their operands
 
     def run(self, content: bytes) -> None:
         work, most = self._work, limits.PAGE_INSTRUCTIONS.most
@@ -120,14 +119,13 @@ class _Painter:
             if work.instructions > most:
                 limits.PAGE_INSTRUCTIONS.check(work.instructions)
             operands, image, operator = instruction.groups()
-            if action := _ACTIONS.get(operator or image):
-                try:
+            try:
+                if action := _ACTIONS.get(operator or image):
                     action(self, operands)
-                except BadOperandsError:
-                    continue  # as viewers do
-            elif operator in _SETTINGS:
-                with suppress(BadOperandsError):
+                elif operator in _SETTINGS:
                     setattr(self._state, _SETTINGS[operator], *last_numbers(operands, 1))
+            except BadOperandsError:
+                continue  # as viewers do
 
     def save(self, _: bytes) -> None:
         self._saved.append(self._state.copy())
@@ -171,11 +169,11 @@ class _Painter:
         self._state.stretch = last_numbers(operands, 1)[0] / 100
 
     def choose_font(self, operands: bytes) -> None:
-        (self._state.size,) = last_numbers(operands, 1)
-        name = operands.split()[0]
-        if name not in self._named_fonts and (reference := self._resource("Font", name)):
-            self._named_fonts[name] = self._fonts.get(reference)
-        self._state.font = self._named_fonts.get(name)
+        if operands not in self._choices:
+            (size,) = last_numbers(operands, 1)
+            reference = self._resource("Font", operands.split()[0])
+            self._choices[operands] = self._fonts.get(reference) if reference else None, size
+        self._state.font, self._state.size = self._choices[operands]
 
     def show(self, operands: bytes) -> None:
         state, font = self._state, self._state.font
@@ -286,7 +284,9 @@ class _Painter:
             resources = resolve1(stream.get("Resources")) or self._resources
             forms = (*self._forms, stream.objid)
             painter = _Painter(self._marks, self._fonts, dict_value(resources), state, forms, self._work)
+            drawn, written = len(self._marks.drawings), len(self._marks.glyphs)
             painter.run(self._work.unpack(stream))
+            record_figure(self._marks, self._marks.drawings[drawn:], self._marks.glyphs[written:])
 
     def _resource(self, category: str, name: bytes) -> Any:
         named = resolve1(self._resources.get(category))

@@ -36,7 +36,7 @@ def is_implausible(node: Node) -> bool:
 
 
 def is_fragment(nodes: Sequence[Node]) -> bool:
-    """Whether a formula in a sentence is only part of one, whose rest was taken for words."""
+    """Whether a formula is only part of one, whose rest was lost or taken for words."""
     return len(nodes) > 1 and (nodes[-1].role is Role.RELATION or has_lost_bracket(nodes))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.pdf.model import Alphabet, Style
 
@@ -44,7 +45,11 @@ class Face:
 
 
 def face_named(font_name: str, flags: int = 0, italic_angle: float = 0) -> Face:
-    name = re.sub(r"^[A-Z]{6}\+|-Identity-[HV]$", "", font_name)
+    return _face(re.sub(r"^[A-Z]{6}\+|-Identity-[HV]$", "", font_name), flags, italic_angle)
+
+
+@lru_cache(maxsize=512)
+def _face(name: str, flags: int, italic_angle: float) -> Face:
     layouts = (("OMX", _EXTENSION), ("OMS", _SYMBOLS), ("OML", _MATH_ITALIC))
     own_layout = _OWN_LAYOUT.match(name)
     layout = (

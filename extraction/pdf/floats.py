@@ -23,6 +23,8 @@ _NARROWEST_PANEL = 0.4  # share of the page's width
 
 def is_in_table(line: Line, marks: Marks, rules: list[Rule]) -> bool:
     row = line.row
+    if not (marks.uprights or rules):
+        return False
     gaps = [
         (a.right, b.left)
         for a, b in pairwise(line.nodes)
@@ -76,6 +78,8 @@ def _gaps(line: Line) -> list[tuple[float, float]]:
 def is_in_figure(line: Line, marks: Marks) -> bool:
     """A frame or a tinted panel encloses a line with room to spare; a figure's strokes run close by it."""
     row = line.row
+    if any(box.left < row.middle < box.right and box.top < row.axis < box.bottom for box in marks.figures):
+        return True
     reach = _LABEL_REACH * row.size
     return row.width <= _LONGEST_LABEL * row.size and any(
         drawing.right > row.left - reach

@@ -60,6 +60,7 @@ _ASSEMBLIES = (
     ("[", "["), ("]", "]"), ("⎡⎣", "["), ("⎤⎦", "]"), ("⎡", "⌈"), ("⎣", "⌊"), ("⎤", "⌉"), ("⎦", "⌋"),
     ("⎷", "√"), ("⌠", "∫"),
 )  # fmt: skip
+_WRITING = (Role.LETTER, Role.CJK, Role.DIGIT)
 _STACKABLE = (Role.PIECE, Role.BAR, Role.OPEN, Role.CLOSE, Role.RADICAL)
 
 
@@ -71,7 +72,7 @@ def join_glyphs(glyphs: list[Node]) -> tuple[list[Node], list[Rule]]:
             joined.append(glyph)
             continue
         last = joined[-1]
-        if glyph.role is Role.LETTER and glyph.left >= last.right - _JOINED * glyph.size:
+        if glyph.role in _WRITING and glyph.left >= last.right - _JOINED * glyph.size:
             joined.append(glyph)
             continue
         for sign, letter in ((last, glyph), (glyph, last)) if "~" in (last.text, glyph.text) else ():
@@ -85,7 +86,7 @@ def join_glyphs(glyphs: list[Node]) -> tuple[list[Node], list[Rule]]:
             joined[-2:] = [symbol]
         elif not (glyph.text in "╯╮" and _close_brace(joined, glyph)):
             joined.append(glyph)
-    symbols = [(order, node) for order, node in enumerate(joined) if node.role is not Role.LETTER]
+    symbols = [(order, node) for order, node in enumerate(joined) if node.role not in _WRITING]
     dashes = {node: None for _, node in symbols if node.text in "⎯−" and _is_bar(node)}
     gone = _join_scattered_pieces([node for _, node in symbols]).union(dashes)
     for order, node in symbols:

@@ -37,7 +37,7 @@ def formula_spans(words: list[list[Node]], habits: Habits, *, carries_on: bool) 
     uses = _uses(words, habits)
     if carries_on and uses[0] is _Use.EITHER:
         uses[0] = _Use.MATH
-    if _Use.MATH not in uses and not _is_arithmetic(words):
+    if not _is_formula(words, uses):
         return {}
     _take_in_brackets(words, uses)
     return dict(_formula_spans(words, uses, carries_on))
@@ -158,17 +158,23 @@ def _formula_spans(words: list[list[Node]], uses: list[_Use], carries_on: bool) 
     for index in range(len(words) + 1):
         ends = index == len(words) or uses[index] is _Use.PROSE
         if ends or (index > start and _are_apart(words, uses, start, index, depth)):
-            first, end = _trimmed(words, start, index, carries_on)
-            operands = any(word[0].role not in _JOINERS for word in words[first:end]) or (
-                end > first and words[first][0].style.math
-            )
-            if operands and (_Use.MATH in uses[first:end] or _is_arithmetic(words[first:end])):
-                spans.append((first, end))
+            if index > start and _is_formula(words[start:index], uses[start:index]):  # trimming only takes away
+                first, end = _trimmed(words, start, index, carries_on)
+                if _is_formula(words[first:end], uses[first:end]) and _has_operand(words[first:end]):
+                    spans.append((first, end))
             start, depth = index + ends, 0
         if not ends:
             role = words[index][0].role
             depth = max(depth + (role is Role.OPEN) - (role is Role.CLOSE), 0)
     return spans
+
+
+def _is_formula(words: list[list[Node]], uses: list[_Use]) -> bool:
+    return _Use.MATH in uses or (len(words) > 2 and _is_arithmetic(words))
+
+
+def _has_operand(words: list[list[Node]]) -> bool:
+    return words[0][0].style.math or any(word[0].role not in _JOINERS for word in words)
 
 
 def _is_arithmetic(words: list[list[Node]]) -> bool:

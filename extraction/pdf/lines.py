@@ -118,7 +118,7 @@ def _read(row: Row, nodes: list[Node], number: str | None, habits: Habits, carri
     math = 0.0
     while index < len(words):
         end = formulas.get(index, index + 1)
-        members = [node for word in words[index:end] for node in word]
+        members = words[index] if end == index + 1 else [node for word in words[index:end] for node in word]
         first = members[0]
         after_formula = bool(stretches) and stretches[-1].is_math and first.text in ".,;:-)’"
         spaced = (

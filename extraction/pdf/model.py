@@ -203,6 +203,7 @@ class Marks:
     turned_text: list[str] = field(default_factory=list)
     fills: list[Rule] = field(default_factory=list)  # those drawings and outlines that are filled, as letters are
     pictures: list[Rule] = field(default_factory=list)
+    figures: list[Rule] = field(default_factory=list)  # graphics that were placed whole, with their labels
     has_pictures: bool = False
 
     @property

@@ -23,7 +23,11 @@ def number_in(text: str, *, is_apart: bool) -> str | None:
 
 
 def is_number(row: Row) -> bool:
-    return len(row.nodes) <= LONGEST_NUMBER and bool(NUMBER.fullmatch("".join(node.text for node in row.nodes)))
+    return (
+        row.nodes[0].text == "("
+        and len(row.nodes) <= LONGEST_NUMBER
+        and bool(NUMBER.fullmatch("".join(node.text for node in row.nodes)))
+    )
 
 
 def find_numbers(glyphs: list[Node]) -> list[Row]:

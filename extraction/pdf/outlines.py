@@ -35,6 +35,7 @@ class Outlines:
         self._document = pdfium.PdfDocument(_document_with(font))
         self._page = self._document[0]
         self._text = raw.FPDFPage_GetObject(self._page, 0)
+        self._sides = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
         self.up = 1
 
     def turn_over(self) -> None:
@@ -47,10 +48,11 @@ class Outlines:
 
     def ink(self, code: int) -> Rectangle:
         """Left, bottom, right and top at font size 1, with y growing upwards."""
-        left, bottom, right, top = ctypes.c_float(), ctypes.c_float(), ctypes.c_float(), ctypes.c_float()
-        if self._text and raw.FPDFText_SetCharcodes(self._text, ctypes.c_uint32(code), 1):
-            raw.FPDFPageObj_GetBounds(self._text, left, bottom, right, top)
-        return left.value, bottom.value, right.value, top.value
+        left, bottom, right, top = self._sides
+        chosen = self._text and raw.FPDFText_SetCharcodes(self._text, ctypes.c_uint32(code), 1)
+        if chosen and raw.FPDFPageObj_GetBounds(self._text, left, bottom, right, top):
+            return left.value, bottom.value, right.value, top.value
+        return 0, 0, 0, 0
 
     def picture(self, code: int) -> Image.Image | None:
         """The ink in white on black, cropped."""

@@ -6,7 +6,7 @@ from playa.pdftypes import Matrix
 from playa.utils import apply_matrix_pt, transform_bbox
 
 from extraction.document import Rectangle
-from extraction.pdf.model import Marks, Outline, Rule, bounds
+from extraction.pdf.model import Marks, Node, Outline, Rule, bounds
 
 THICKEST_RULE = 3.6  # points
 _FEWEST_POINTS, _MOST_POINTS = 7, 160  # in the outline of a symbol
@@ -14,6 +14,10 @@ _MOST_STROKES = 4  # closed curves in the outline of a symbol
 _MOST_OUTLINES = 200  # after this many, a page's paths are figures
 _CURVE_WEIGHTS = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3) for t in (0.15, 0.35, 0.5, 0.65, 0.85)]
 _LEVEL = 0.05  # points that a line may stray and still be horizontal or vertical
+_MOST_LABEL_GLYPHS = 500  # glyphs
+_DRAWN = 0.3  # share of a figure's area that its strokes span
+_FEWEST_STROKES = 5  # strokes; fewer around all the text are its frame
+_TALLEST_FIGURE = 0.8  # share of the page's height
 _BAR_ASPECT = 1.5  # width over height
 _UPRIGHT_ASPECT = 2  # height over width
 
@@ -50,9 +54,9 @@ def record_path(marks: Marks, path: Path, matrix: Matrix, clip: Rectangle, line_
     elif path.curved or not all(map(_is_square, strokes)):
         left, top, right, bottom = _clipped(path.bounds(matrix), clip)
         if left <= right and top <= bottom:
-            marks.drawings.append(box := Rule(left, top, right, bottom))
+            marks.drawings.append(Rule(left, top, right, bottom))
             if line_width is None:
-                marks.fills.append(box)
+                marks.fills.append(marks.drawings[-1])
     elif line_width is None:
         for stroke in strokes:
             record_box(marks, _clipped(_bounds(stroke, matrix), clip))
@@ -79,6 +83,21 @@ def _record_outlines(marks: Marks, strokes: list[list[float]], matrix: Matrix, c
         outlines.append(Outline(polygons, box))
     marks.outlines += outlines
     marks.fills += (outline.box for outline in outlines)
+
+
+def record_figure(marks: Marks, drawings: list[Rule], labels: list[Node]) -> None:
+    """Note a form that is a figure: it has strokes, and far less text than a page or a slide has."""
+    if drawings and 0 < len(labels) < _MOST_LABEL_GLYPHS:
+        box = Rule(*bounds([*drawings, *labels]))
+        strokes = bounds(drawings)
+        is_mostly_drawn = (strokes[2] - strokes[0]) * (strokes[3] - strokes[1]) > _DRAWN * box.width * (
+            box.bottom - box.top
+        )
+        is_panel = len(drawings) < _FEWEST_STROKES and all(
+            strokes[0] < label.left < strokes[2] and strokes[1] < label.y < strokes[3] for label in labels
+        )
+        if is_mostly_drawn and not is_panel and box.bottom - box.top < _TALLEST_FIGURE * marks.height:
+            marks.figures.append(box)
 
 
 def record_box(marks: Marks, box: Rectangle) -> bool:

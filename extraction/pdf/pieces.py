@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from extraction.document import Rectangle
-from extraction.pdf.doubts import has_lost_bracket, is_fragment
+from extraction.pdf.doubts import is_fragment
 from extraction.pdf.habits import Habits
 from extraction.pdf.lines import Line, Stretch
 from extraction.pdf.model import GUESSED, Kind, Node, Role, Rule, bounds
@@ -52,7 +52,7 @@ def formula(rows: list[list[Node]], setting: Setting, *, display: bool, number: 
     left, top, right, bottom = box = bounds(nodes)
     reach, rise = _STRAY_REACH * nodes[0].size, _STRAY_RISE * nodes[0].size
     grids = [node for node in nodes if node.kind is Kind.GRID]  # a matrix may be ruled, and is whole without its rules
-    incomplete = (display and has_lost_bracket(nodes)) or any(
+    incomplete = (display and (is_fragment(nodes) or nodes[0].text == ",")) or any(
         top - rise < stray.y < bottom + reach
         and left - reach < stray.left
         and stray.right < right + reach

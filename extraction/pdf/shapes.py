@@ -34,8 +34,9 @@ _SERIF_WIDTH = 0.7  # share of the glyph's width
 _SERIF_ROWS = 5  # pixels
 _RARE_HANDICAP = 0.012  # for a character that is much rarer than one that it looks like
 _RARE = frozenset("ιıȷυονϰϖ∮∯ℏ•")
-_CASE_HANDICAP = 0.03  # for a capital as low as a small letter, or the other way round
+_CASE_HANDICAP = 0.03  # for a capital as low as a small letter, the other way round, or a giant letter
 _LOWEST_CAPITAL = 0.57  # em
+_TALLEST_LETTER = 1.3  # em
 _LIKE_THEIR_CAPITALS = "cosuvwxz"
 # Fonts hang these at any height, and leave it to the typesetter to centre them.
 _FLOATING = (Role.OPEN, Role.CLOSE, Role.BAR, Role.OPERATOR, Role.RADICAL, Role.PIECE, Role.PART, Role.BRACE)
@@ -113,6 +114,8 @@ class Shape:
         distances += known.handicaps if in_em else 0  # a bitmap font is judged bold or not as a whole
         for letter in _LIKE_THEIR_CAPITALS if in_em else ():
             distances[known.by_text[letter.upper() if ink[3] < _LOWEST_CAPITAL else letter]] += _CASE_HANDICAP
+        if in_em and height > _TALLEST_LETTER:
+            distances += _CASE_HANDICAP * known.anchored
         self._distances = distances + _PLACE_WEIGHT * known.anchored * ((tops + bottoms) / 2 - middle * scale) ** 2
 
     def best(self) -> Match:

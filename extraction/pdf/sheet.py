@@ -16,11 +16,11 @@ class Sheet:
         self._bars = bars
         self._confidences = [glyph.confidence for glyph in glyphs]
         self._sources: dict[Node, list[Node | Rule]] = {}
-        self._bands: defaultdict[int, list[Node]] = defaultdict(list)
+        self._bands = bands = defaultdict[float, list[Node]](list)
         for order, glyph in enumerate(glyphs):
             glyph.order = order
             if glyph.bottom - glyph.top < _BAND:  # filed by its top alone, so a search starts one band early
-                self._bands[int(glyph.top // _BAND)].append(glyph)
+                bands[glyph.top // _BAND].append(glyph)
             else:
                 self._index(glyph)
 
@@ -37,7 +37,7 @@ class Sheet:
             node.order: node
             for band in range(int(top // _BAND) - 1, int(bottom // _BAND) + 1)
             for node in self._bands.get(band, ())
-            if node.right > left and node.left < right and node.bottom > top and node.top < bottom
+            if node.left < right and node.right > left and node.bottom > top and node.top < bottom
             if slots[node.order] is node
         }
         return [found[order] for order in sorted(found)]

@@ -14,7 +14,7 @@ from extraction.pdf.words import FUNCTIONS, OPERATOR_NAMES, spelling
 _ACCENT_GAP = 0.5  # em
 _WIDE_ACCENT = 0.53  # em
 _SKEW = 0.08  # em; an accent follows the slant of its letter
-_ARROW_SKEW = 0.075  # em
+_ARROW_SKEW = 0.075  # em, for the arrow of an italic font
 _SCRIPT_SPACE = 0.05  # em
 _LIMIT_GAP = 0.65  # em
 _OFF_CENTRE = 0.25  # em
@@ -51,6 +51,8 @@ def place_accent(sheet: Sheet, accent: Node) -> None:
         accent.left - _ACCENT_SLACK * size, accent.bottom, accent.right, accent.bottom + _ACCENT_GAP * size
     )
     under = [node for node in beneath if node.role is not Role.ACCENT and node.top > accent.top - _ACCENT_SLACK * size]
+    if accent.text in "˙¨":  # a rate of change is never that of the sign of a derivative
+        under = [node for node in under if node.text != "∂"]
     if not under:
         return
     wide = accent.width > _WIDE_ACCENT * size and accent.text in _WIDE
@@ -90,7 +92,7 @@ def _with_covered_scripts(sheet: Sheet, accent: Node, covered: list[Node]) -> li
             ):
                 break
             whole.append(node)
-    middle = accent.middle - _ARROW_SKEW * size * (accent.text == "⃗")
+    middle = accent.middle - _ARROW_SKEW * size * (accent.text == "⃗" and accent.style.italic)
     left, right = bare[0].left, max(node.right for node in whole) + _SCRIPT_SPACE * size
     off_centre = middle - (left + bare[-1].right) / 2
     raised = any(node.bottom < bases[-1].y - _RAISED * size and node.top < accent.bottom for node in whole[len(bare) :])

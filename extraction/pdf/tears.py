@@ -99,7 +99,7 @@ def _halves(row: Row, following: Row) -> list[Node]:
 
 def _scrap(row: Row, scrap: Row) -> list[Node]:
     """A script or a limit that found no place."""
-    if scrap.size > _SMALL * row.size or len(scrap.nodes) > _LONGEST_SCRAP:
+    if scrap.size > _SMALL * row.size or len(scrap.nodes) > _LONGEST_SCRAP or scrap.nodes[0].role is Role.CJK:
         return []
     gap, reach = _SCRAP_GAP * row.size, _SCRAP_REACH * row.size
     near = [

@@ -31,14 +31,15 @@ def split_words(nodes: list[Node]) -> list[list[Node]]:
     words: list[list[Node]] = []
     last = None
     for node in nodes:
-        if (
-            last is not None
-            and node.role is last.role
-            and node.left - last.right < (_CJK_SPACE if node.role is Role.CJK else SPACE) * node.size
-            and (node.role is Role.CJK or (node.role is Role.LETTER and _continue_word(last, node)))
-            and last.below is None
-            and last.above is None
-        ):
+        role, style = node.role, node.style
+        if last is None or role is not last.role or last.below or last.above:
+            runs_on = False
+        elif role is Role.LETTER:
+            is_text = style is last.style and not style.math
+            runs_on = node.left - last.right < SPACE * node.size and (is_text or _continue_word(last, node))
+        else:
+            runs_on = role is Role.CJK and node.left - last.right < _CJK_SPACE * node.size
+        if runs_on:
             words[-1].append(node)
         else:
             words.append([node])

@@ -56,3 +56,11 @@ def test_photographs_logos_and_captioned_pictures_are_not(painted):
     assert found(painted(text + picture(100, 240, 200, 150))) == []
     assert found(painted(text + picture(300, 560, 80, 25))) == []
     assert found(painted(text + picture(100, 360, 80, 25) + put("Figure 2: The bridge", 100, 345))) == []
+
+
+def test_the_title_of_a_plot_that_was_placed_whole_is_no_display(painted):
+    title = put("y", 180, 380) + put("= 2", 187, 380) + put("x", 201, 380)
+    plot = title + b"100 200 m 300 340 l S"
+    prose = put("The line that we have found is drawn in the following plot.", 40, 410)
+    assert [display for _, display, _ in found(painted(prose + title))] == [True]
+    assert [display for _, display, _ in found(painted(prose + b"/X0 Do", forms=[plot]))] == [False]
