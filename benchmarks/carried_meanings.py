@@ -3,7 +3,8 @@
   termula search --terms-file TERMS --json > answers.jsonl
   python -m benchmarks.carried_meanings answers.jsonl [--half 0|1] [--sample N] > sample.jsonl
 
-Only a document's result is measured, since the handbook explains its own. The concept is the one that the term names.
+The first result from a document is measured, with the concept that the term names, and so is that concept's first
+formula, which leads the results when the handbook is a source.
 """
 
 import argparse
@@ -40,7 +41,13 @@ def main() -> None:
         first = results[0] | {"meanings": [each for each in results[0]["meanings"] if not each.get("source")]}
         words = words_of(answer["query"])
         entries = book.vocabulary.named(words) or book.vocabulary.named_loosely(words)
-        meanings = with_meanings(first, book.concept(entries[0].id) if entries else None, results[1:])["meanings"]
+        concept = book.concept(entries[0].id) if entries else None
+        meanings = with_meanings(first, concept, results[1:])["meanings"]
+        if concept:
+            entry = with_meanings({"tex": concept.formulas[0].tex, "sure": True}, concept)
+            declared = UsedSymbols(entry["tex"])
+            counts["handbook's symbols"] += len(declared.symbols())
+            counts["handbook's explained"] += len(declared.explained(each["symbol"] for each in entry["meanings"]))
         used = UsedSymbols(first["tex"])
         counts.update(results=1, concepts=bool(entries), symbols=len(used.symbols()))
         counts["own"] += len(used.explained(each["symbol"] for each in first["meanings"]))

@@ -33,6 +33,7 @@ def quality(entries: Sequence[dict[str, Any]], seeds: Sequence[int]) -> None:
     """Entries go in as LaTeX files with no title, under names that say nothing."""
     from search.ingest.imports import add
     from search.ingest.items import expand
+    from search.library.access import Audience
 
     with tempfile.TemporaryDirectory() as folder:
         for number, entry in enumerate(entries):
@@ -48,9 +49,13 @@ def quality(entries: Sequence[dict[str, Any]], seeds: Sequence[int]) -> None:
         for seed in seeds:
             examples = random.Random(seed).sample(holders, _EXAMPLES)
             collection, rest = store.collect("benchmark", examples), set(holders).difference(examples)
-            others = (collection.members(threshold).exclude(pk__in=examples) for threshold in _THRESHOLDS)
+            others = (
+                collection.members(Audience.STAFF, threshold).exclude(pk__in=examples) for threshold in _THRESHOLDS
+            )
             trials.append([_measures(set(members.values_list("pk", flat=True)), rest) for members in others])
-            fingerprint.update(repr(sorted(collection.members().values_list("original", flat=True))).encode())
+            fingerprint.update(
+                repr(sorted(collection.members(Audience.STAFF).values_list("original", flat=True))).encode()
+            )
         print(f"class {label}: {_means(trials)}; lowest F1 at 0.5: {min(trial[1][2] for trial in trials):.2f}")
         everything += trials
     print(f"mean: {_means(everything)}\ndigest of all members: {fingerprint.hexdigest()[:12]}")
@@ -72,6 +77,7 @@ def scale(entries: Sequence[dict[str, Any]]) -> None:
 
     from search.collections import store
     from search.collections.wordlist import written
+    from search.library.access import Audience
     from search.library.models import Document
 
     passages = list(islice(_passages(entries), _PASSAGES))
@@ -91,7 +97,7 @@ def scale(entries: Sequence[dict[str, Any]]) -> None:
         with_pattern = time.perf_counter() - start
         print(
             f"{Document.objects.count():>9,} documents: learning and scoring {whole:.1f} s, scoring with a regular "
-            f"expression added {with_pattern:.1f} s, {collection.members().count():,} members",
+            f"expression added {with_pattern:.1f} s, {collection.members(Audience.STAFF).count():,} members",
             flush=True,
         )
 

@@ -58,7 +58,7 @@ class _Label:
 def figures(collection: Collection) -> Figures:
     """The label is the one that most examples have. They themselves are left out of precision and recall."""
     thresholds = sorted({*_THRESHOLDS, collection.threshold})
-    members = collection.members(thresholds[0])
+    members = collection.members(Audience.STAFF, thresholds[0])
     examples = collection.profile.scores.filter(conversion__original__in=collection.examples.values("original"))
     unaided = [value or 0 for value in examples.values_list("unaided", flat=True)]
     counts = _passing(members, thresholds)

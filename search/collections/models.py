@@ -26,7 +26,7 @@ class Collection(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def members(self, threshold: float | None = None, audience: Audience = Audience.STAFF) -> QuerySet[Any]:
+    def members(self, audience: Audience, threshold: float | None = None) -> QuerySet[Any]:
         """Each has a `probability`."""
         documents = visible_documents(audience).filter(
             original__conversion__scores__profile=self.profile_id,
@@ -37,7 +37,7 @@ class Collection(models.Model):
     def ranked_members(self, audience: Audience) -> QuerySet[Any]:
         """The likeliest first, and then the examples, which are known already."""
         is_example = Q(original__conversion__scores__unaided__isnull=False)
-        members: QuerySet[Any] = self.members(audience=audience).alias(is_example=is_example)
+        members: QuerySet[Any] = self.members(audience).alias(is_example=is_example)
         return members.order_by("is_example", "-probability", "url")
 
 

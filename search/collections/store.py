@@ -54,7 +54,7 @@ def summaries(audience: Audience) -> list[dict[str, Any]]:
 
 
 def summary(collection: Collection, audience: Audience) -> dict[str, Any]:
-    counts = {"members": collection.members(audience=audience).count(), "examples": collection.examples.count()}
+    counts = {"members": collection.members(audience).count(), "examples": collection.examples.count()}
     return {"id": collection.pk, "name": collection.name, "threshold": collection.threshold, **counts}
 
 

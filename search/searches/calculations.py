@@ -52,7 +52,7 @@ def calculation(
         assumed = _("%s: taken as numbers, since the source does not say whether they are matrices or operators.")
         answer["notes"].append(assumed % ", ".join(worksheet.unexplained))
     if entry := formula["handbook"]:
-        answer["notes"] += filter(None, (entry["when"] and _("It holds for: %s") % entry["when"], entry["note"]))
+        answer["notes"] += filter(None, (entry["when"] and _("Conditions: %s") % entry["when"], entry["note"]))
     source = {"title": entry["name"], "link": formula["formula_page"]} if entry else formula["sources"][0]
     cited = {"tex": formula["tex"], "key": formula["key"], "title": source["title"], "link": source["link"]}
     return answer | {"formula": cited}

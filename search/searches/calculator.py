@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from search.calculation.answers import Answer, Plot, working_units
 from search.calculation.charts import chart
 from search.calculation.display import understood
+from search.calculation.equations import Equation
 from search.calculation.fields import fields
 from search.calculation.limits import limited
 from search.calculation.terms import CalculationError
@@ -84,7 +85,8 @@ class Calculator:
         """Raises CalculationError."""
         equation = self.worksheet.equation
         code, units = _kept(as_code, equation, self.given.get("for", "")), working_units(equation)
-        cautions = [self.model_note, _("The formula is an approximation.") * equation.is_approximate]
+        cautions = [self.model_note and f"{_('From the Termula handbook.')} {self.model_note}"]
+        cautions.append(_("The formula is an approximation.") * equation.is_approximate)
         cautions.append(_("Each symbol is taken as a number, not a matrix.") * bool(self.worksheet.unexplained))
         comments = "".join(f"# {caution}\n" for caution in cautions if caution)
         names = {"python": _("Python function"), "sympy": "SymPy", "spreadsheet": _("Spreadsheet formula")}
@@ -99,10 +101,10 @@ class Calculator:
         legend = [
             {"field": each, "unit": units[each.tex], "cell": code.cells.get(each.tex)} for each in fields(equation)
         ]
-        return {"tools": tools, "legend": legend, "cautions": list(filter(None, cautions))}
+        return {"tools": tools, "legend": legend}
 
 
-def _kept(work: Callable[..., Result], equation: Any, *arguments: Any) -> Result:
+def _kept(work: Callable[..., Result], equation: Equation, *arguments: Any) -> Result:
     """An address with values gets passed around, and each process costs a second."""
     name = cache_key("calculation", work.__name__, repr(equation), repr(arguments))
     if (result := cache.get(name)) is None:

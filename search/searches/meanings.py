@@ -15,7 +15,7 @@ from search.language.words import stems, words_of
 
 HANDBOOK, SOURCES = "handbook", "sources"
 # A formula is taken to be in a concept's notation if the concept declares this share of its symbols, and two at least.
-_SHARE_DECLARED, _FEWEST_DECLARED = 0.6, 2
+_SHARE_DECLARED, _FEWEST_DECLARED = 0.3, 2
 
 Meaning = dict[str, Any]
 

@@ -1,9 +1,10 @@
 """The formula sheet. It keeps references alone, so each showing holds only what its reader may see then."""
 
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable
 from dataclasses import astuple
 from typing import Any
 
+from django.contrib.sessions.backends.base import SessionBase
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -20,7 +21,7 @@ class SheetError(Exception):
 
 
 class Sheet:
-    def __init__(self, session: MutableMapping[str, Any] | Any, audience: Audience) -> None:
+    def __init__(self, session: SessionBase, audience: Audience) -> None:
         self._session, self._audience = session, audience
         self._references = [Reference(*each) for each in session.get("sheet", ())]
 

@@ -9,12 +9,14 @@ from django.utils.translation import gettext as _
 from extraction.rendering import RenderError
 from search.calculation.fields import Field
 from search.searches.exports.entries import text_parts
+from search.searches.exports.plain import readable_unit
 from search.searches.exports.typst import as_typst
 from search.searches.formula_details import Reference
 from search.searches.sentences import without_stop
 
 register = template.Library()
 register.filter(text_parts)
+register.filter("unit", readable_unit)
 
 
 @register.filter
@@ -60,6 +62,6 @@ def check_names(checks: list[str]) -> list[str]:
         "identity": _("the sides agree numerically"),
         "moments": _("the distribution gives its stated moments"),
         "dimensions": _("the dimensions agree"),
-        "wikidata": _("it matches Wikidata"),
+        "wikidata": _("one of its formulas matches Wikidata"),
     }
     return [names.get(check, check) for check in checks]

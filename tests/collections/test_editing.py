@@ -7,10 +7,11 @@ from django.db.migrations.executor import MigrationExecutor
 from search.collections import store
 from search.collections.models import Collection, Feature, Profile
 from search.collections.wordlist import written
+from search.library.access import Audience
 
 
 def members():
-    return dict(Collection.objects.get().members().values_list("title", "probability"))
+    return dict(Collection.objects.get().members(Audience.STAFF).values_list("title", "probability"))
 
 
 def words():

@@ -9,6 +9,7 @@ from search.collections.figures import figures
 from search.collections.models import Collection, CollectionError, Feature, Profile, Score
 from search.crawls.models import Crawl, Page
 from search.ingest.removal import remove
+from search.library.access import Audience
 from search.library.models import Document
 
 ALGEBRA = {f"algebra-{number}" for number in range(8)}
@@ -16,7 +17,7 @@ ALGEBRA = {f"algebra-{number}" for number in range(8)}
 
 def scores(threshold=None):
     scoring.catch_up()
-    members = Collection.objects.get().members(threshold)
+    members = Collection.objects.get().members(Audience.STAFF, threshold)
     return {member.url.rpartition("/")[2].removesuffix(".md"): member.probability for member in members}
 
 
@@ -137,4 +138,7 @@ def test_examples_need_something_to_be_told_from(add_page):
     with pytest.raises(CollectionError, match="no word that sets them apart"):
         store.collect("Rings", [first.pk])
     add_page("A photon.", "c.txt")
-    assert {member.url[-5:] for member in store.collect("Rings", [first.pk]).members()} == {"a.txt", "b.txt"}
+    assert {member.url[-5:] for member in store.collect("Rings", [first.pk]).members(Audience.STAFF)} == {
+        "a.txt",
+        "b.txt",
+    }

@@ -51,7 +51,7 @@ def test_typst_reads_the_same_formula(tex, parsed):
 
 
 def test_libreoffice_opens_the_word_file_with_native_equations(tmp_path):
-    texs = (QUADRATIC, r"\sum_{i=1}^n \hat x_i = \begin{pmatrix} a & b \\ c & d \end{pmatrix}", "y = guess")
+    texs = (QUADRATIC, r"\sum_{i=1}^n \hat x_i = \begin{pmatrix} a & b \\ c & d \end{pmatrix}", r"P(A|B) = (a+b)^2", "y = guess")
     source = {"title": "<w:p>\x00", "link": "/a", "number": None, "page": None, "credit": "", "sentence": []}
     results = [source | {"tex": tex, "sure": "guess" not in tex, "meanings": []} for tex in texs]
     results[0]["handbook"] = {"when": "", "note": "Written by a model."}
@@ -67,6 +67,7 @@ def test_libreoffice_opens_the_word_file_with_native_equations(tmp_path):
     assert [re.sub(r"[\s{}]", "", formula) for formula in formulas] == [
         "x=−b±sqrtb^2−4acover2a",
         "sumfromi=1tonwidehatxrsubi=left(matrixa#b##c#dright)",
+        'Pleft(A"|"Bright)=left(a+bright)^2',
     ]
     assert "Written by a model." in text and "<w:p>" in text and "could not be read for certain" in text
 

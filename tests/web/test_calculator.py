@@ -7,9 +7,11 @@ from django.core.management import call_command
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
-from search.calculation.answers import Plot
+from search.calculation.answers import Plot, calculate
 from search.calculation.charts import chart
+from search.calculation.worksheets import handbook_worksheets
 from search.formulas.keys import formula_key
+from search.language.concepts import Formula, Symbol
 from tests.handout import KINETIC_PAGE
 from tests.small_web import KINETIC, html
 from tests.web.test_accessibility import LOOKS, findings
@@ -96,6 +98,13 @@ def test_a_handbook_formula_has_a_page_with_no_document(client, with_handbook):
     assert "must be in K" in parsed(client, GAS, {"n": "1", "T": "3 kg", "P": "1"}).css_first("[role=alert]").text()
     assert client.get(f"{GAS}formula.svg").status_code == 200
     assert "model" in client.get(f"{GAS}formula.md").text
+
+
+def test_each_equation_of_a_named_set_can_be_chosen():
+    rows, symbols = ("v = u + a t", r"s = u t + \frac12 a t^2"), [Symbol(letter, "number") for letter in "vuats"]
+    first, second = handbook_worksheets(Formula(rows), symbols)
+    given = {"u": "1", "a": "2", "t": "3"}
+    assert [calculate(each.equation, given).values for each in (first, second)] == [[7], [12]]
 
 
 def test_the_handbook_is_not_shown_unless_it_is_a_source(client):

@@ -1,5 +1,6 @@
 import pytest
 from django.test import Client
+from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 from search.formulas.keys import formula_key
@@ -81,3 +82,6 @@ def test_it_works_without_scripts(transactional_db, add_page, live_server, brows
         assert page.locator("output").inner_text() == "9"
         page.get_by_role("link", name="Sheet (1)").click()
         assert "Mechanics" in page.locator(".result").inner_text()
+        page.get_by_role("button", name="Move down").press("Enter")
+        page.wait_for_url(f"**#down-{ENERGY}")
+        expect(page.get_by_role("button", name="Move down")).to_be_focused()

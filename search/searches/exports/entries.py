@@ -9,6 +9,7 @@ from urllib.parse import quote
 from django.utils.translation import gettext as _
 
 from search.searches.citations import place_in_source
+from search.searches.exports.plain import readable_unit
 from search.searches.sentences import Part
 
 DOUBTFUL = "No likely formula was found. These are the nearest, and are probably not what you want."
@@ -66,14 +67,14 @@ class Export:
             yield [{"text": _("The handbook that comes with Termula was written by a model.")}]
         if entry := result.get("handbook"):
             if entry["when"]:
-                yield text_parts(_("It holds for: %s") % entry["when"])
+                yield text_parts(_("Conditions: %s") % entry["when"])
             yield [{"text": f"{_('From the Termula handbook.')} {entry['note'] or ''}".strip()}]
 
 
 def _explanation(meaning: dict[str, Any], result: dict[str, Any]) -> str:
     origins = {"handbook": _("from the handbook"), "sources": _("from other sources")}
     origin = None if result.get("handbook") else origins.get(meaning.get("source", ""))
-    remarks = ", ".join(filter(None, (meaning.get("unit"), origin)))
+    remarks = ", ".join(filter(None, (readable_unit(meaning.get("unit")), origin)))
     return f"{meaning['meaning']} ({remarks})" if remarks else meaning["meaning"]
 
 

@@ -10,6 +10,7 @@ TOKENS = frozenset({"mi", "mn", "mo", "mtext"})
 SCRIPTED = frozenset({"msub", "msup", "msubsup", "munder", "mover", "munderover"})
 LARGE_OPERATORS = frozenset("∑∏∐∫∬∭∮∯∰⋃⋂⋁⋀⨁⨂")
 OPENING, CLOSING = "([{⟨⌊⌈", ")]}⟩⌋⌉"
+PAIRS = dict(zip(OPENING, CLOSING, strict=True))
 LINE = "\u0305"
 # The combining form of each accent. The converter marks an overline with a low line.
 _ACCENTS = dict(

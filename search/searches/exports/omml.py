@@ -1,5 +1,6 @@
 """A formula in Office Math Markup Language, which Word edits as its own equations."""
 
+import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 from xml.sax.saxutils import escape, quoteattr
@@ -7,6 +8,10 @@ from xml.sax.saxutils import escape, quoteattr
 from search.searches.exports import mathml
 
 NAMESPACE = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
+
+# What else stands in a run is marked as text: LibreOffice would read | as "or", and a name as a keyword of its own.
+_N_ARY = frozenset("∑∏∐∫∬∭∮∯∰")
+_PLAIN = re.compile(r"[^\W_]|[\d.]+|[-+−±∓=<>≤≥≠≈≡×⋅/,∂∇∞]|sin|cos|tan|exp|ln|log")
 
 
 def as_omml(tex: str, *, display: bool) -> str:
@@ -29,9 +34,9 @@ def _part(name: str, node: Element | None) -> str:
 def _row(nodes: Sequence[Element]) -> str:
     """A sum or an integral holds what follows it, up to an equals sign. An empty place would be drawn as a box."""
     written: list[list[str]] = [[]]
-    for node in reversed(nodes):
+    for node in reversed(_with_lone_signs_as_text(_with_brackets_paired(nodes))):
         base, below, above = mathml.scripts(node) if node.tag in mathml.SCRIPTED else (node, None, None)
-        if base.tag == "mo" and base.text in mathml.LARGE_OPERATORS:
+        if base.tag == "mo" and base.text in _N_ARY:
             operand = _tag("e", "".join(reversed(written[-1])) or _run("\u200b"))
             place = "undOvr" if node.tag.startswith(("munder", "mover")) else "subSup"
             hidden = {"subHide": str(int(below is None)), "supHide": str(int(above is None))}
@@ -42,6 +47,42 @@ def _row(nodes: Sequence[Element]) -> str:
         else:
             written[-1].append(_written(node))
     return "".join(part for run in reversed(written) for part in reversed(run)) or _run("\u200b")
+
+
+def _with_brackets_paired(nodes: Sequence[Element]) -> list[Element]:
+    """In TeX the power of (a + b)^2 belongs to the last bracket, and in Word to all that the brackets hold."""
+    paired: list[Element] = []
+    opened: list[int] = []
+    for node in nodes:
+        base = node[0] if node.tag in ("msub", "msup", "msubsup") else node
+        if node.tag == "mo" and node.text in mathml.PAIRS:
+            opened.append(len(paired))
+        elif opened and base.tag == "mo" and base.text == mathml.PAIRS[paired[opened[-1]].text or ""]:
+            (opening, *content), paired = paired[opened[-1] :], paired[: opened.pop()]
+            group = Element("mrow")
+            group[:] = [_token("mo", opening.text), *content, _token("mo", base.text)]
+            scripted = Element(node.tag)
+            scripted[:] = [group, *node[1:]]
+            node = group if base is node else scripted
+        paired.append(node)
+    return paired
+
+
+def _token(tag: str, text: str | None) -> Element:
+    token = Element(tag)
+    token.text = text
+    return token
+
+
+def _with_lone_signs_as_text(nodes: Sequence[Element]) -> list[Element]:
+    """LibreOffice parses an equation's runs, and loses a sign that lacks an operand, as in x^+ or a row's first =."""
+    is_sign = [True, *(node.tag == "mo" for node in nodes), True]
+    changed = list(nodes)
+    for place, node in enumerate(nodes):
+        lacks_left = is_sign[place] and node.text not in ("+", "−", "±", "∓")
+        if is_sign[place + 1] and (lacks_left or is_sign[place + 2]) and node.text not in _N_ARY:
+            changed[place] = _token("mtext", node.text)
+    return changed
 
 
 def _run(text: str, style: str = "") -> str:
@@ -58,6 +99,8 @@ def _written(node: Element) -> str:
         return _scripted(node)
     match node.tag:
         case "mtext":
+            return _run(text, "<m:nor/>")
+        case "mi" | "mn" | "mo" if not _PLAIN.fullmatch(text):
             return _run(text, "<m:nor/>")
         case "mi" | "mn" | "mo":
             is_upright = node.get("mathvariant") == "normal" or (len(text) > 1 and node.tag != "mn")

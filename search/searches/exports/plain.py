@@ -26,6 +26,14 @@ def readable(tex: str) -> str:
         return tex
 
 
+def readable_unit(unit: str | None) -> str:
+    """m/s² for m/s^2."""
+    raised = re.sub(
+        r"\^(-?\d+)(?![.\d])", lambda power: "".join(map(_RAISED.__getitem__, power[1].replace("-", "−"))), unit or ""
+    )
+    return raised.replace("*", "·")
+
+
 def _row(nodes: Sequence[Element]) -> str:
     text = ""
     before = ["", *(node.text or node.tag for node in nodes)]

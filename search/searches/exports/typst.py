@@ -23,7 +23,6 @@ _ACCENTS = {
 }
 _OPERATORS = re.compile("(?:arc)?(?:sin|cos|tan)|sinh|cosh|tanh|cot|sec|csc|exp|ln|log|lim|max|min|sup|inf|det|arg|gcd")
 _SPECIAL = re.compile(r"""[\\/_^&#$"@'*.:√∛∜]""")
-_PAIRS = dict(zip(mathml.OPENING, mathml.CLOSING, strict=True))
 
 
 def as_typst(tex: str) -> str:
@@ -40,15 +39,15 @@ def _row(nodes: Sequence[Element], *, is_argument: bool = True) -> str:
     paired: set[int] = set()
     opened: list[int] = []
     for place, sign in enumerate(signs):
-        if sign in _PAIRS and nodes[place].tag in mathml.TOKENS:
+        if sign in mathml.PAIRS and nodes[place].tag in mathml.TOKENS:
             opened.append(place)
-        elif opened and sign == _PAIRS[signs[opened[-1]]]:
+        elif opened and sign == mathml.PAIRS[signs[opened[-1]]]:
             paired |= {opened.pop(), place}
     text, depth = "", 0
     for place, (node, sign) in enumerate(zip(nodes, signs, strict=True)):
         is_bare = place in paired or (sign in (",", ";") and (depth > 0 or not is_argument))
-        is_tight = (is_bare and sign not in _PAIRS) or (place - 1 in paired and signs[place - 1] in _PAIRS)
-        depth += (place in paired) * (1 if sign in _PAIRS else -1)
+        is_tight = (is_bare and sign not in mathml.PAIRS) or (place - 1 in paired and signs[place - 1] in mathml.PAIRS)
+        depth += (place in paired) * (1 if sign in mathml.PAIRS else -1)
         text += " " * (bool(text) and not is_tight) + _written(node, sign if is_bare else "")
     return text or '""'
 
@@ -98,7 +97,7 @@ def _group(row: Element) -> str:
         return f"binom({_written(parts[0][0])}, {_written(parts[0][1])})"
     if len(parts) == 1 and ends == ("{", "") and parts[0].tag == "mtable":
         return f"cases({', '.join(' & quad '.join(map(_written, line)) for line in parts[0])})"
-    return f"lr({_row(list(row))})" if any(ends) and _PAIRS.get(ends[0]) != ends[1] else _row(list(row))
+    return f"lr({_row(list(row))})" if any(ends) and mathml.PAIRS.get(ends[0]) != ends[1] else _row(list(row))
 
 
 def _scripted(node: Element, bare: str) -> str:
