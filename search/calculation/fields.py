@@ -13,6 +13,7 @@ from search.calculation.terms import CalculationError, Cause, Kind, Term
 from search.formulas.typed import as_tex
 from search.language.concepts import Symbol
 
+_FORMULA = re.compile(r"[=＝≈≡≔←<>≤≥\\$^{]|^\s*$")
 _GREEK = re.compile(
     rf"(?<![\\A-Za-z])({'|'.join(sorted((name[1:] for name in GREEK), key=len, reverse=True))})(?![a-z])"
 )
@@ -61,6 +62,11 @@ def named(equation: Equation, name: str) -> Term:
     if len(matches) != 1:
         raise CalculationError(f"The formula has no symbol {name}. It has {', '.join(symbols)}.")
     return matches[0]
+
+
+def is_typed(query: str) -> bool:
+    """A formula, and not a term or a key."""
+    return _FORMULA.search(query) is not None
 
 
 def read_typed(typed: str, names: Iterable[str]) -> Equation:

@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from search.calculation.answers import calculate, calculate_typed
-from search.calculation.fields import named
+from search.calculation.fields import is_typed, named
 from search.calculation.limits import limited
 from search.calculation.terms import CalculationError
 from search.calculation.worksheets import Worksheet, document_worksheet, handbook_worksheets
@@ -21,13 +21,7 @@ from search.searches.formula_details import Reference, formula_details, handbook
 from search.searches.options import Options
 from search.searches.search import QueryError, respond
 
-_FORMULA = re.compile(r"[=＝≈≡≔←<>≤≥\\$^{]|^\s*$")
 _KEY = re.compile("[0-9a-f]{20}")
-
-
-def is_typed(query: str) -> bool:
-    """A formula, and not a term or a key."""
-    return _FORMULA.search(query) is not None
 
 
 def calculation(

@@ -30,7 +30,7 @@ class Calculator:
     choices: list[Worksheet]
     row: int
     given: Mapping[str, Any]
-    model_note: str
+    credit: str
 
     @classmethod
     def of(cls, formula: dict[str, Any], row: int, given: Mapping[str, Any]) -> "Calculator":
@@ -85,7 +85,7 @@ class Calculator:
         """Raises CalculationError."""
         equation = self.worksheet.equation
         code, units = _kept(as_code, equation, self.given.get("for", "")), working_units(equation)
-        cautions = [self.model_note and f"{_('From the Termula handbook.')} {self.model_note}"]
+        cautions = [self.credit]
         cautions.append(_("The formula is an approximation.") * equation.is_approximate)
         cautions.append(_("Each symbol is taken as a number, not a matrix.") * bool(self.worksheet.unexplained))
         comments = "".join(f"# {caution}\n" for caution in cautions if caution)

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 
 def with_citations(formula: dict[str, Any], absolute: Callable[[str], str], today: date) -> dict[str, Any]:
     """For each source of a formula's details, and for the formula: its first source, or else the handbook."""
@@ -13,8 +11,13 @@ def with_citations(formula: dict[str, Any], absolute: Callable[[str], str], toda
     if sources:
         return formula | {"sources": sources, "citation": sources[0]["citation"]}
     entry = formula["handbook"]
-    credit = ". ".join(filter(None, (_("Termula handbook"), entry["note"])))
-    cited = {"title": entry["name"], "credit": credit, "link": formula["formula_page"], "number": None, "page": None}
+    cited = {
+        "title": entry["name"],
+        "credit": entry["note"],
+        "link": formula["formula_page"],
+        "number": None,
+        "page": None,
+    }
     return formula | {"citation": citation(cited, absolute, today)}
 
 

@@ -119,7 +119,9 @@ def handbook_data(concept: Concept, formula: Formula) -> dict[str, Any]:
         "about": concept.about_ja if in_japanese and concept.about_ja else concept.about,
         "when": formula.when_ja if in_japanese and formula.when_ja else formula.when,
         "checks": list(concept.checks),
-        "note": _("Written by a model.") if book and book.is_model_written(concept) else "",
+        "note": _("Termula’s handbook, model-written")
+        if book and book.is_model_written(concept)
+        else _("This site’s handbook"),
     }
 
 

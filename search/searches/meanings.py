@@ -24,7 +24,7 @@ def with_meanings(
     result: dict[str, Any], concept: Concept | None, others: Iterable[Mapping[str, Any]] = ()
 ) -> dict[str, Any]:
     """`concept` is what the formula is taken to state. `others` are the search's other results, or other statements."""
-    if not (result["sure"] and result["tex"]):
+    if not (result["sure"] and result["tex"]) or result.get("origin") == HANDBOOK:
         return result
     own, used = result.get("meanings", []), UsedSymbols(result["tex"])
     carried = [*(_from_handbook(result, concept, used) if concept else ()), *_from_sources(result, others)]

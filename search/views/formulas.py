@@ -1,6 +1,6 @@
 """A formula's own page, its calculator, its code and its files."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -14,13 +14,15 @@ from search.calculation.terms import CalculationError
 from search.ingest.images import printable_png
 from search.library.access import visible_documents
 from search.library.successors import successor
-from search.searches.calculator import Calculator
 from search.searches.citations import with_citations
 from search.searches.exports import FORMATS, Export
 from search.searches.formula_details import MOST_SOURCES, formula_details
 from search.searches.sheets import sheet_entry, sheet_export
 from search.views.access import audience
 from search.views.parameters import number, reference_of, visible_to
+
+if TYPE_CHECKING:
+    from search.searches.calculator import Calculator
 
 _MOST_SOURCES_EVER = 2000
 
@@ -39,7 +41,7 @@ def page(request: HttpRequest, key: str, calculates: bool = False) -> HttpRespon
         "calculates": calculates,
     }
     try:
-        calculator = context["calculator"] = Calculator.of(formula, number(request.GET.get("row")), request.GET)
+        calculator = context["calculator"] = _calculator(request, formula)
     except CalculationError as error:
         return render(request, "search/formula.html", context | {"refusal": error})
     if calculator.has_values and not calculates:
@@ -52,7 +54,7 @@ def code(request: HttpRequest, key: str) -> HttpResponse:
     formula = _found(formula_details(reference_of(key, request.GET), audience(request), with_relatives=False))
     context: dict[str, Any] = {"formula": formula}
     try:
-        context["calculator"] = Calculator.of(formula, number(request.GET.get("row")), request.GET)
+        context["calculator"] = _calculator(request, formula)
         context |= context["calculator"].code()
     except CalculationError as error:
         context["refusal"] = error
@@ -78,6 +80,12 @@ def download(export: Export, name: str, extension: str) -> HttpResponse:
     write, kind = FORMATS[extension]
     content, headers = write(export), {"Content-Disposition": content_disposition_header(True, f"{name}.{extension}")}
     return HttpResponse(content, content_type=kind + "; charset=utf-8" * isinstance(content, str), headers=headers)
+
+
+def _calculator(request: HttpRequest, formula: dict[str, Any]) -> "Calculator":
+    from search.searches.calculator import Calculator  # commands load the routes to make links, and need no mpmath
+
+    return Calculator.of(formula, number(request.GET.get("row")), request.GET)
 
 
 def _found(details: dict[str, Any] | None) -> dict[str, Any]:

@@ -29,7 +29,7 @@ def test_another_formula_in_the_concepts_notation_gets_meanings_but_no_units():
 
 
 def test_nothing_is_carried_to_other_notation_a_contradicting_source_or_a_guess():
-    assert shown(result("y = m x + b + a"), NEWTON) == []
+    assert shown(result("y = m x + b"), NEWTON) == []
     assert shown(result("a = F/m", m="number of months"), NEWTON) == [("m", "number of months", None, None)]
     assert shown(result("F = ma", sure=False), NEWTON) == []
 

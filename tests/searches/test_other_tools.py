@@ -51,10 +51,15 @@ def test_typst_reads_the_same_formula(tex, parsed):
 
 
 def test_libreoffice_opens_the_word_file_with_native_equations(tmp_path):
-    texs = (QUADRATIC, r"\sum_{i=1}^n \hat x_i = \begin{pmatrix} a & b \\ c & d \end{pmatrix}", r"P(A|B) = (a+b)^2", "y = guess")
+    texs = (
+        QUADRATIC,
+        r"\sum_{i=1}^n \hat x_i = \begin{pmatrix} a & b \\ c & d \end{pmatrix}",
+        r"P(A|B) = (a+b)^2",
+        "y = guess",
+    )
     source = {"title": "<w:p>\x00", "link": "/a", "number": None, "page": None, "credit": "", "sentence": []}
     results = [source | {"tex": tex, "sure": "guess" not in tex, "meanings": []} for tex in texs]
-    results[0]["handbook"] = {"when": "", "note": "Written by a model."}
+    results[0]["handbook"] = {"when": "", "note": "model-written"}
     export = Export("roots", {"results": results, "doubtful": False, "warnings": []}, str, date(2025, 1, 2))
     (tmp_path / "a.docx").write_bytes(as_word(export))
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
@@ -69,7 +74,7 @@ def test_libreoffice_opens_the_word_file_with_native_equations(tmp_path):
         "sumfromi=1tonwidehatxrsubi=left(matrixa#b##c#dright)",
         'Pleft(A"|"Bright)=left(a+bright)^2',
     ]
-    assert "Written by a model." in text and "<w:p>" in text and "could not be read for certain" in text
+    assert "model-written" in text and "<w:p>" in text and "could not be read for certain" in text
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,7 @@ def test_head_is_answered_and_an_empty_or_capitalised_parameter_is_understood(cl
 def test_a_command_makes_links_without_loading_the_api(tmp_path):
     code = (
         "import sys, django; django.setup(); from django.urls import reverse; reverse('api-search');"
-        "print({'pydantic', 'sympy', 'pint', 'docx'} & set(sys.modules))"
+        "print({'pydantic', 'mpmath', 'pint', 'docx'} & set(sys.modules))"
     )
     environment = os.environ | {"DJANGO_SETTINGS_MODULE": "search.settings", "TERMULA_HOME": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "set()\n"

@@ -33,7 +33,7 @@ def test_a_visitor_gathers_reorders_and_exports_with_sources(client, add_page, c
     assert order(client) == [GAS, zeta]
     for extension in ("md", "tex"):
         text = client.get(f"/sheet/export.{extension}").text
-        assert text.index("Ideal gas") < text.index("by a model") < text.index("Zeta notes")
+        assert text.index("Ideal gas") < text.index("model-written") < text.index("Zeta notes")
         assert "http://testserver/documents/" in text
     client.post("/sheet/change", {"remove": GAS})
     assert order(client) == [zeta]

@@ -1,16 +1,16 @@
 from argparse import ArgumentParser
+from dataclasses import asdict
 from itertools import takewhile
 from typing import Any
 
 from django.core.management.base import CommandError
 from django.utils.translation import gettext
 
+from search.calculation.answers import calculate_typed
+from search.calculation.fields import is_typed
+from search.calculation.limits import limited
 from search.calculation.terms import CalculationError
-from search.library.access import Audience
 from search.management.base import TermulaCommand, printable
-from search.management.searching import search_here
-from search.searches.calculations import calculation, is_typed
-from search.site.setup import migrate, prepare_samples
 
 
 class Command(TermulaCommand):
@@ -24,13 +24,12 @@ class Command(TermulaCommand):
         parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
 
     def handle(self, *, formula: str, values: list[str], json: bool, **_: Any) -> None:
-        if not is_typed(formula):
-            words = list(takewhile(lambda word: not is_typed(word), values))
-            formula, values = " ".join([formula, *words]), values[len(words) :]
-            migrate()  # a typed formula needs no data folder
-            prepare_samples()
         try:
-            answer = calculation(formula, _given(values), Audience.STAFF, search_here)
+            answer = (
+                asdict(limited(calculate_typed, formula, _given(values)))
+                if is_typed(formula)
+                else _by_term(formula, values)
+            )
         except CalculationError as error:
             if not json:
                 raise CommandError(printable(str(error))) from None
@@ -44,6 +43,20 @@ class Command(TermulaCommand):
         if "formula" in answer:
             lines.append(gettext("From: %s") % answer["formula"]["title"])
         self.say("\n".join(map(printable, [*lines, *answer["notes"]])))
+
+
+def _by_term(first_word: str, arguments: list[str]) -> dict[str, Any]:
+    """A typed formula needs neither a data folder nor these imports."""
+    from search.library.access import Audience
+    from search.management.searching import search_here
+    from search.searches.calculations import calculation
+    from search.site.setup import migrate, prepare_samples
+
+    words = list(takewhile(lambda word: not is_typed(word), arguments))
+    given = _given(arguments[len(words) :])
+    migrate()
+    prepare_samples()
+    return calculation(" ".join([first_word, *words]), given, Audience.STAFF, search_here)
 
 
 def _given(arguments: list[str]) -> dict[str, str]:

@@ -68,7 +68,8 @@ class Export:
         if entry := result.get("handbook"):
             if entry["when"]:
                 yield text_parts(_("Conditions: %s") % entry["when"])
-            yield [{"text": f"{_('From the Termula handbook.')} {entry['note'] or ''}".strip()}]
+            if entry["note"] != result["credit"]:
+                yield [{"text": entry["note"]}]
 
 
 def _explanation(meaning: dict[str, Any], result: dict[str, Any]) -> str:
