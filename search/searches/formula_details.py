@@ -73,7 +73,9 @@ def formula_details(
         )
         details |= {part: with_corrections((found or {}).get(part, [])) for part in ("notations", "close")}
         others = {each.id: _name(each) for each, _formula in stated if not chosen or each.id != chosen[0].id}
-        came_from = next((each for each in details["sources"] if each["document"] == reference.document), {})
+        came_from: dict[str, Any] = next(
+            (each for each in details["sources"] if each["document"] == reference.document), {}
+        )
         details |= {name: came_from.get(name) for name in ("document", "index")}
         details["other_concepts"] = [{"concept": concept, "name": name} for concept, name in others.items()]
         return with_meanings(details, chosen[0] if chosen else None, details["sources"])
@@ -99,7 +101,7 @@ def _chosen(
 
 
 def _with_entry(key: str, details: dict[str, Any] | None, concept: Concept, formula: Formula) -> dict[str, Any]:
-    unstated = {"original_image": None, "bbox": None, "names": [], "document_count": 0, "sources": []}
+    unstated: dict[str, Any] = {"original_image": None, "bbox": None, "names": [], "document_count": 0, "sources": []}
     others = [
         {name: value for name, value in handbook_data(concept, each).items() if name in ("role", "when")}
         | {"tex": each.tex, "formula_page": _address("formula", formula_key(each.tex), concept.id)}

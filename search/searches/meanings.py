@@ -48,7 +48,7 @@ def _from_handbook(result: dict[str, Any], concept: Concept, used: UsedSymbols) 
     own = result.get("meanings", [])
     in_japanese = any(has_cjk(each["meaning"]) for each in own) if own else get_language() == "ja"
     is_stated = formula_key(result["tex"]) in {formula_key(formula.tex) for formula in concept.formulas}
-    meanings = [
+    meanings: list[Meaning] = [
         {
             "symbol": normal_form(symbol.tex),
             "meaning": symbol.meaning_ja if in_japanese and symbol.meaning_ja else symbol.meaning,
@@ -67,7 +67,8 @@ def _from_handbook(result: dict[str, Any], concept: Concept, used: UsedSymbols) 
 
 def _from_sources(result: dict[str, Any], others: Iterable[Mapping[str, Any]]) -> list[Meaning]:
     """One statement of the same formula is enough. Of other formulas, two documents must agree. Most must, in both."""
-    key, said = formula_key(result["tex"]), defaultdict(dict[Any, tuple[str, bool]])
+    key = formula_key(result["tex"])
+    said: dict[str, dict[int, tuple[str, bool]]] = defaultdict(dict)
     for other in others:
         for each in other.get("meanings", ()) if other.get("document") else ():
             if not each.get("source"):

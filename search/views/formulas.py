@@ -35,7 +35,7 @@ def page(request: HttpRequest, key: str, calculates: bool = False) -> HttpRespon
     if details is None and (edited := successor(key, visible_documents(audience(request)))):
         return redirect("formula", edited)
     [formula] = visible_to(request, [_found(details)])
-    context = {
+    context: dict[str, Any] = {
         "formula": with_citations(formula, request.build_absolute_uri, timezone.localdate()),
         "more": count + MOST_SOURCES if count < min(formula["document_count"], _MOST_SOURCES_EVER) else None,
         "calculates": calculates,
