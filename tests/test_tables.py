@@ -72,7 +72,7 @@ def test_a_row_with_a_stray_separator_is_named_by_its_number():
         ('text,label\n"open,a\nnext,b\n', "Row 2: a quote is not closed"),
         ("energy,physics\n", "No header row"),
         ("text,label,Label\n", "Two columns are named “label”"),
-        ("text\nĤ ψ\n".encode() + b"caf\xe9\n", "line 3 has the byte 0xE9"),
+        ("text\nĤ ψ\n".encode() + b"caf\xe9\n", "Line 3 has a character that is not UTF-8"),
         (b"PK\x03\x04....", "workbook"),
     ],
 )

@@ -69,7 +69,7 @@ class Moves:
 
 def mark_gone(documents: Iterable[int]) -> list[tuple[int, str]]:
     """Returns their ids and addresses."""
-    ids, marked = list(documents), []
+    ids, marked = list(documents), list[tuple[int, str]]()
     for start in range(0, len(ids), _A_QUERY):
         with writing():
             (batch := Document.objects.filter(pk__in=ids[start : start + _A_QUERY])).update(is_gone=True)

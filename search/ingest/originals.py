@@ -29,7 +29,7 @@ class Draft(NamedTuple):
 
 def stored_file(sha256: str) -> File | None:
     row = Original.objects.filter(pk=sha256).first()
-    return row and File(sha256, unpack(row.compressed), row.name, row.content_type)
+    return File(sha256, unpack(row.compressed), row.name, row.content_type) if row else None
 
 
 def read(file: File, url: str, query: Query | None) -> Steps[Draft | None]:

@@ -12,9 +12,6 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
-from extraction import ExtractionError
-from extraction.text.source import decoded
-
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ",;\t|"
 _MOST_ROWS_ABOVE_HEADER = 30
@@ -90,13 +87,17 @@ def _decoded(data: bytes) -> tuple[str, list[str]]:
     if data.startswith(_WORKBOOK_STARTS):
         raise TableError("This is a workbook or an archive. Save its sheet as CSV UTF-8, or unpack it.")
     try:
-        # UTF-8 first, since the readers' decoder would obey a <meta charset> in a cell.
+        # UTF-8 first, since the library, which the readers use too, would obey a <meta charset> in a cell.
         encoding, text = "utf-8", data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        try:
-            encoding, text = html_to_unicode(None, data)[0], decoded(data)
-        except ExtractionError as error:
-            raise TableError(str(error)) from None
+    except UnicodeDecodeError as error:
+        encoding, text = html_to_unicode(None, data)
+        # Read in another encoding for the sake of a stray byte, all of a UTF-8 file's accents would be garbled.
+        as_utf8 = data.decode(errors="replace")
+        if not encoding.startswith("utf-16") and len(re.findall("[^\x00-\x7f]", as_utf8)) >= 2 * as_utf8.count(
+            "\ufffd"
+        ):
+            line = len(data[: error.start + 1].splitlines())
+            raise TableError(f"Line {line} has a character that is not UTF-8, as the rest is. Type it again.") from None
     if not text.strip():
         raise TableError("The file is empty.")
     guessed = f"The file is not UTF-8, and was read as {encoding}. Check that it looks right."

@@ -19,7 +19,7 @@ def unpack(packed: bytes | memoryview) -> bytes:
     return zstandard.decompress(packed) if packed[:4] == _ZSTANDARD else zlib.decompress(packed)
 
 
-class PackedText(models.TextField):  # type: ignore[type-arg]
+class PackedText(models.TextField):
     """In SQLite's SQL, `unpacked(column)` is the text."""
 
     def get_db_prep_save(self, value: Any, connection: BaseDatabaseWrapper) -> Any:
@@ -30,7 +30,7 @@ class PackedText(models.TextField):  # type: ignore[type-arg]
         return unpack(value).decode() if isinstance(value, bytes) else value
 
 
-class PackedBytes(models.BinaryField):  # type: ignore[type-arg]
+class PackedBytes(models.BinaryField):
     def get_db_prep_save(self, value: Any, connection: BaseDatabaseWrapper) -> Any:
         return super().get_db_prep_save(pack(value) if connection.vendor == "sqlite" else value, connection)
 
