@@ -195,6 +195,8 @@ class _Query:
                     return None
             if general and not owners and self._is_an_instance(owner_words):
                 return replace(named, is_sure=not roles) if named else None
+            if not owners and self._is_described(owner_core, likes):
+                return None
             if owners or len(stems(owner_core)) < _FEWEST_IN_A_DESCRIPTION:
                 role = self.vocabulary.role(roles[0]) if roles else None
                 role = role or (general and Role(general.en[0], tuple(general.en), tuple(general.ja)))
@@ -204,6 +206,11 @@ class _Query:
                 entry, how = max(owners, key=lambda owner: len(owner[0].roles))
                 return Intent(self._first_name(entry), how, entry, role, senses)
         return None
+
+    def _is_described(self, core: Sequence[Word], likes: Sequence[Likeness]) -> bool:
+        """Ordinary words that no document uses as a name are a part of a description."""
+        is_ordinary = len(stems(core)) > 1 and core[-1].key not in KIND_WORDS and not self.frequency(self._term(core))
+        return is_ordinary and bool(likes) and likes[0].score >= _LIKELY
 
     def _is_an_instance(self, words: Sequence[Word]) -> bool:
         """As "a car" is in "the kinetic energy of a car": it is no named thing."""
