@@ -48,6 +48,10 @@ class Reading:
         return Sketch.of(self.document.text + self.table.rows["key"].astype("S4").tobytes().decode())
 
     @cached_property
+    def key_set(self) -> frozenset[str]:
+        return frozenset(self.keys)
+
+    @cached_property
     def offsets(self) -> list[int]:
         return list(self.table.rows["offset"].tolist())
 

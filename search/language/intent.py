@@ -134,7 +134,10 @@ class _Query:
             entries = self.vocabulary.abbreviated(core[:-1])
         if len(whole) == 1:  # "Stirling" stands for his formula, but "kinetic" is no one's name
             entries = [each for each in entries if _is_named_after(whole[0], each)]
-        return self._meaning(entries, "name") if entries else None
+        if not entries:
+            return None
+        found, typed = self._meaning(entries, "name"), self._term(whole)
+        return replace(found, term=typed) if self.frequency(typed) >= _ESTABLISHED else found
 
     def _near_name(self, core: Sequence[Word]) -> Intent | None:
         """Documents have slips too, but far fewer than right spellings."""

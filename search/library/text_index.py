@@ -16,17 +16,24 @@ _MOST_COMPARED = 200
 
 
 def find_documents(names: Sequence[Term], within: QuerySet[Document], limit: int) -> list[int]:
-    """Documents that hold any of a term's names as a phrase, then those that hold all the words of the first.
+    """Documents that hold a term's first name as a phrase, then its other names, then all the words of the first.
 
     If none holds a phrase, a closing "formula" may be no part of the name.
     """
     if not (names := [name for name in names if name.words]):
         return []
-    found = dict.fromkeys(_found(_any_of(names), within, limit))
+    found: dict[int, None] = {}
+
+    def add(query: TextQuery) -> None:
+        if len(found) < limit and query.phrases[query.needs_all :]:
+            found.update(dict.fromkeys(_found(query, within, limit)))
+
+    add(_any_of(names[:1]))
+    add(_any_of([name for name in names[1:] if name.is_japanese == names[0].is_japanese]))
+    add(_any_of([name for name in names[1:] if name.is_japanese != names[0].is_japanese]))
     bare = None if found else without_closing(names[0])
     for query in (_all_words(names[0]), *((_any_of([bare]), _all_words(bare)) if bare else ())):
-        if len(found) < limit and query.phrases[query.needs_all :]:
-            found |= dict.fromkeys(_found(query, within, limit))
+        add(query)
     return list(found)[:limit]
 
 

@@ -121,6 +121,10 @@ def _topic(mentions: Mentions, formula: Formula, before: Span | None) -> Signals
         "mention.concept_before": _log(offset - start - in_lead[-1]) if in_lead else _log(FAR),
         "mention.concepts_after": len(_other_concepts(mentions, after)),
         "nearness.own_before": _log(offset - own[-1] if own else FAR),
+        "document.other_concepts": len(_other_concepts(mentions, mentions.hit.folded_title[:100])),
+        "mention.by_own_name": bool(mentions.names.every[0].term.mentions(mentions.folded[before.start : before.end]))
+        if before
+        else -1,
         "heading.other_concepts": len(_other_concepts(mentions, title)),
     }
 
@@ -171,6 +175,7 @@ def _document(listed: Listed, offset: int) -> Signals:
         "document.rank": _log(hit.rank),
         "document.title_words": words,
         "document.title_share": share,
+        "document.own_language": hit.reading.is_japanese == mentions.names.every[0].term.is_japanese,
         "document.own_name": mentions.name == mentions.names.every[0],
         "document.foreign_share": len(mentions.foreign) / (len(mentions.starts) + 1),
         "document.mentions": _log(len(mentions.starts)),

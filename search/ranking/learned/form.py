@@ -38,6 +38,11 @@ def form_signals(listed: Listed) -> Signals:
         "form.letters": len({symbol for symbol in symbols if symbol.isalpha()}),
         "form.variety": len(set(symbols)) / size,
         "form.operators": sum(symbols.count(symbol) for symbol in "∑∫∏∂∇⁄"),
+        "form.dots": symbols.count("…"),
+        "form.matrices": symbols.count("⊞"),
+        "form.scripts": (symbols.count("_") + symbols.count("^")) / size,
+        "form.ends_open": bool(RELATION.match(symbols[-1:]) or RELATION.match(symbols[:1])),
+        "form.opening_share": len(shape.opening) / size,
         "form.words": len(spelled) / size,
         "name.spelled_out": sum(word[:4] in symbols.lower() for word in words if len(word) > 2) / len(words),
         "name.in_head": any(word[:3] in head for word in words if len(word) > 2)

@@ -1,5 +1,6 @@
 """Everything that the model is told about one term's shortlist. Ranking and training both start from this."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -54,7 +55,11 @@ class Sheet:
 
     @classmethod
     def of(cls, shortlist: Sequence[Listed]) -> Self:
-        rows = [context_signals(listed) | form_signals(listed) for listed in shortlist]
+        stating = _stating(shortlist)
+        rows = [
+            context_signals(listed) | form_signals(listed) | {"agreement.documents": stating[listed.whole.key]}
+            for listed in shortlist
+        ]
         candidates = [listed.candidate for listed in shortlist]
         sites = sites_of(each.hit for each in candidates)
         return cls(
@@ -66,3 +71,10 @@ class Sheet:
             outlines=[listed.outline for listed in shortlist],
             places=np.array([(sites[each.hit], each.hit.rank, each.formula.offset) for each in candidates]),
         )
+
+
+def _stating(shortlist: Sequence[Listed]) -> Counter[str]:
+    """How many of the documents state each formula, however far from the term."""
+    keys = {listed.whole.key for listed in shortlist}
+    readings = {listed.whole.hit.reading for listed in shortlist}
+    return Counter(key for reading in readings for key in keys & reading.key_set)
