@@ -24,6 +24,7 @@ from search.ranking.rankers import rank
 from search.searches.evidence import among, as_meant, listed_documents, query_for
 from search.searches.handbook_results import handbook_answers
 from search.searches.listings import Listing, Progress, load_listings, progress_of, warnings_of
+from search.searches.meanings import with_meanings
 from search.searches.models import Search
 from search.searches.options import Options
 from search.searches.questions import Question, read_question
@@ -163,10 +164,13 @@ def _ranked(
     leading = list(islice(ranking, _COMPARED_WITH_HANDBOOK if answers else 0))
     taken = {each.candidate.key for each in answers}
     in_order = chain(answers, (each for each in chain(leading, ranking) if each.candidate.key not in taken))
-    return [
+    results, hidden = (
         [result_data(each, meant.term, hits, leading, query.names) for each in part]
         for part in amend(in_order, hits + unlisted, known, options.top)
-    ]
+    )
+    concept = book.concept(query.concept) if query.concept and answers and (book := handbook()) else None
+    explained = [first if first["handbook"] else with_meanings(first, concept, results[1:]) for first in results[:1]]
+    return [explained + results[1:], hidden]
 
 
 def _did_you_mean(found: Answer, intent: Intent) -> str | None:

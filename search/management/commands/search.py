@@ -18,6 +18,7 @@ from search.library.access import Audience
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.runtime.processes import worker_pool
+from search.searches.exports.plain import readable
 from search.searches.filters import read_filters
 from search.searches.jobs import run_search
 from search.searches.listings import Listing, progress_of
@@ -132,14 +133,15 @@ def _for_people(found: dict[str, Any]) -> str:
         lines.append("No formula is sure to be the one. These are the nearest.")
     for place, result in enumerate(found["results"], 1):
         doubt = "" if result["sure"] or not result["tex"] else "  (uncertain: check the original)"
-        lines += ("", f"{place:2}. {result['tex'] or '(an image with no TeX)'}{doubt}")
+        lines += ("", f"{place:2}. {readable(result['tex']) if result['tex'] else '(an image with no TeX)'}{doubt}")
+        lines += [f"    TeX: {result['tex']}"] * bool(result["tex"])
         lines += (f"    {line}" for line in _about(result) if line)
     return "\n".join(map(printable, lines)) + "\n\n"
 
 
 def _about(result: dict[str, Any]) -> Iterator[str]:
     if result["meanings"]:
-        yield "where " + "; ".join(f"{each['symbol']}: {each['meaning']}" for each in result["meanings"])
+        yield "where " + "; ".join(f"{readable(each['symbol'])}: {each['meaning']}" for each in result["meanings"])
     page = f", page {result['page']}" if result["page"] else ""
     others = f" (and {result['document_count'] - 1} more)" if result["document_count"] > 1 else ""
     if entry := result["handbook"]:
