@@ -14,6 +14,7 @@ from watchfiles import watch
 from search.formulas.copies import Sketch
 from search.ingest.items import Item, expand, has_vanished, is_web_address, path_of, real_path
 from search.ingest.outcomes import Outcome
+from search.ingest.projects import is_affected
 from search.library.conversions import stored_reading
 from search.library.documents import writing
 from search.library.models import Document
@@ -120,7 +121,11 @@ def changing(targets: Sequence[str]) -> Iterator[list[Item]]:
             elif identities != _identities(paths):
                 break
             elif changed:
-                yield [item for item in expand(targets) if _is_within(path_of(item.url or item.source), changed)]
+                yield [
+                    item
+                    for item in expand(targets)
+                    if _is_within(path_of(item.url or item.source), changed) or is_affected(item, changed)
+                ]
 
 
 def _changes(folders: set[Path], *, recursive: bool) -> Iterator[set[Path]]:

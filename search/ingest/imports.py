@@ -20,6 +20,7 @@ from search.ingest.folders import Moves, as_repeat, mark_gone
 from search.ingest.items import HEAD_BYTES, Item
 from search.ingest.mail import Mail
 from search.ingest.outcomes import Outcome
+from search.ingest.projects import as_projects
 from search.library.models import Document
 from search.runtime.faults import explain
 from search.runtime.processes import worker_pool
@@ -34,7 +35,7 @@ _CLASSIFIED_AT_ONCE = 500
 def add(items: Iterable[Item], *, public: bool = False) -> Iterator[Outcome]:
     """One outcome an item, or for a mail archive one a message, as each finishes. `public` shows them to visitors."""
     added: list[int] = []
-    for outcome in _Import(items, public).run():
+    for outcome in _Import(as_projects(items), public).run():
         yield as_repeat(outcome)
         added += filter(None, [outcome.document])
         if len(added) == _CLASSIFIED_AT_ONCE:

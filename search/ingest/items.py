@@ -14,14 +14,15 @@ from urllib.request import url2pathname
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 
-from extraction.formats import SUFFIXES, is_mailbox
+from extraction.formats import ARCHIVE_SUFFIXES, SUFFIXES, is_mailbox
+from search.ingest.projects import is_project_archive
 from search.library.models import Document
 from search.sources.addresses import origin_of
 from search.sources.client import normal_url
 
 HEAD_BYTES = 65_536
 # Someone who adds a folder expects these to be read, so they are named and not passed over.
-_OTHER_DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".odp", ".epub", ".djvu", ".dvi", ".ps")
+_OTHER_DOCUMENTS = (".doc", ".rtf", ".ppt", ".djvu", ".dvi", ".ps")
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +147,7 @@ def _items_in(folder: Path) -> Iterator[Item]:
     root = real_path(folder)
     for parent, folders, names in os.walk(folder, onerror=refusals.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        files = (Path(parent, name) for name in sorted(names) if not name.startswith("."))
+        files = (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
         yield from (_file_item(file, root) for file in files if _is_document(file))
     yield from (Item(refusal.filename, problem=f"{refusal.strerror}.") for refusal in refusals)
 
@@ -155,6 +156,8 @@ def _is_document(file: Path) -> bool:
     try:
         if not file.is_file():
             return False
+        if file.suffix.lower() in ARCHIVE_SUFFIXES:
+            return is_project_archive(file)
         if file.suffix:
             return is_archive(file.name) or file.suffix.lower() in (*SUFFIXES, *_OTHER_DOCUMENTS)
         with file.open("rb") as stream:  # mail programs give their archives no suffix

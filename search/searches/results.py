@@ -127,7 +127,7 @@ def source_data(candidate: Candidate) -> dict[str, Any]:
     hit, page = candidate.hit, candidate.formula.page
     # A browser will not follow a file:// link from a web page, so a local document is shown by us.
     link = hit.url if hit.is_on_the_web else reverse("document", args=[hit.document_id])
-    if page:
+    if page and hit.reading.document.format == "pdf":
         link = f"{link.partition('#')[0]}#page={page}"
     elif not hit.is_on_the_web:
         pages_before = candidate.index // FORMULAS_A_PAGE

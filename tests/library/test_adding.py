@@ -80,7 +80,7 @@ def test_a_file_address_is_the_same_document_as_its_path(tmp_path, add_page):
 def test_a_file_that_is_too_large_or_of_an_unread_kind_is_refused_by_name(tmp_path, monkeypatch):
     monkeypatch.setattr("search.ingest.imports.MOST_MEGABYTES", 1)
     (tmp_path / "big.txt").write_bytes(b"x" * (1024**2 + 1))
-    (tmp_path / "slides.pptx").write_bytes(b"PK")
+    (tmp_path / "slides.ppt").write_bytes(b"PK")
     big, slides = add(expand([str(tmp_path)]))
     assert "larger than 1 MB" in big.error and "Save it as PDF" in slides.error
 

@@ -8,7 +8,7 @@ from search.management.base import TermulaCommand, printable, progress_bar
 
 
 class Command(TermulaCommand):
-    help = "Read the formulas out of PDF, HTML, Markdown, LaTeX, notebook and text files. Nothing is stored."
+    help = "Read the formulas out of PDF, office, EPUB, HTML, LaTeX, notebook and text files. Nothing is stored."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", metavar="FILE")
