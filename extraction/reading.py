@@ -12,7 +12,7 @@ from extraction.formats import archive_format, detect_format
 from extraction.project import bundle, folder_opener, read_project
 
 # Raise this when a reader's output changes: stored documents are then read again.
-READER_VERSION = 1
+READER_VERSION = 2
 
 # Each reader is imported on first use, as together they would slow the start of every command.
 _TEXT_READERS: dict[Format, tuple[str, str]] = {

@@ -45,7 +45,7 @@ class Likeness(NamedTuple):
     coverage: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     """Plain lists and dictionaries, so that it is stored as JSON. Entries go by number, the likeliest first.
 

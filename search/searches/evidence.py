@@ -18,6 +18,7 @@ from search.library.statements import stating_documents
 from search.library.text_index import find_documents, find_together
 from search.ranking.evidence import Query
 from search.ranking.learned.properties import statement_patterns
+from search.ranking.learned.shortlist import has_formula_by
 from search.searches.listings import Listing
 from search.searches.models import Search
 from search.searches.options import Only
@@ -25,6 +26,7 @@ from search.searches.questions import intent_of
 from search.sources.handbook import vocabulary
 
 MOST_NAMES = 10
+_MOST_LOOKED_AT, _ENOUGH_IN_CONTEXT = 240, 8  # documents
 
 
 def gather(search: Search, listings: Sequence[Listing]) -> tuple[Query, list[Hit]]:
@@ -81,10 +83,22 @@ def listed_documents(
 def _in_library(query: Query, within: QuerySet[Document]) -> list[int]:
     names = [query.term, *map(Term, query.names)]
     if query.role is None:
-        return find_documents(names, within, MOST_DOCUMENTS)
+        return _by_context(names, find_documents(names, within, _MOST_LOOKED_AT))
     stating = [each[0] for each in stating_documents(sorted(query.statements), within).values()]
     naming = find_together(names, [Term(name) for name in (*query.role.en, *query.role.ja)], within, MOST_DOCUMENTS)
     return list(dict.fromkeys(stating + naming))[:MOST_DOCUMENTS]
+
+
+def _by_context(names: list[Term], documents: list[int]) -> list[int]:
+    """The best documents as wholes. If few of them have a formula by the term, also those further down that do."""
+    chosen, beside = documents[:MOST_DOCUMENTS], 0
+    for start in range(0, len(documents) if documents[MOST_DOCUMENTS:] else 0, MOST_DOCUMENTS):
+        for hit in load_hits(documents[start : start + MOST_DOCUMENTS]):
+            if has_formula_by(names, hit.reading):
+                chosen += [hit.document_id] * bool(start)
+                if (beside := beside + 1) == _ENOUGH_IN_CONTEXT:
+                    return chosen
+    return chosen
 
 
 def among(documents: list[int], within: QuerySet[Document]) -> list[int]:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from search.ingest.imports import add
+from search.ingest.items import expand
 from search.labels.models import Grade, Label
 from search.language.intent import understand
 from search.sources.handbook import vocabulary
@@ -133,3 +135,12 @@ def test_a_site_adds_concepts_of_its_own(client, configure, tmp_path):
     configure(handbook=True, home=tmp_path)
     [result] = ask(client, "how do I calculate tea strength")["results"]
     assert (result["tex"], result["credit"]) == ("s = t m", "This site’s handbook")
+
+
+def test_a_formula_is_found_by_its_own_context_behind_many_better_documents(client, add_page, tmp_path):
+    (folder := tmp_path / "chatter").mkdir()
+    for number in range(30):
+        (folder / f"{number}.html").write_text(html(f"<p>Wobble index, wobble index {number}.</p>", "Wobble index"))
+    list(add(expand([str(folder)]), public=True))
+    add_page(html("<p>Other matters.</p>" * 200 + r"<p>The wobble index is \[ w = q r^2 + s \]</p>"))
+    assert ask(client, "wobble index")["results"][0]["tex"] == "w = q r^2 + s"

@@ -19,7 +19,6 @@ from search.ranking.svm import FEATURE_COUNT, measure
 
 PACKAGE, FILE_NAME = "termula_examples", "examples.npz"
 UNJUDGED, RELATED, RIGHT = -1, 1, 2
-_SHORTLIST_SIZE = 200  # more than a search ranks, as the models learn better from more wrong answers
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +38,7 @@ class Example:
     images: NDArray[np.float32]
     image_grades: NDArray[np.int8]
     doubt: float = 1.0
+    weight: float = 1.0
 
 
 def make_example(
@@ -49,7 +49,7 @@ def make_example(
     graded_texs: Iterable[tuple[str, int]],
 ) -> Example | None:
     """None if the search has no formula to rank."""
-    if not (listed := shortlist(query, hits, _SHORTLIST_SIZE)):
+    if not (listed := shortlist(query, hits)):
         return None
     candidates = [each.whole for each in listed]
     measured = [(features, value) for tex, value in graded_texs if (features := measure(tex))]
@@ -77,6 +77,7 @@ def save_examples(examples: Sequence[Example], path: Path) -> None:
         path,
         term_keys=[example.term_key for example in examples],
         counts=[(len(each.grades), len(each.image_grades), each.right_count) for each in examples],
+        weights=[example.weight for example in examples],
         signal_names=sheets[0].signal_names,
         signals=np.concatenate([sheet.signals for sheet in sheets]).astype(np.float16).T.copy(),
         places=np.concatenate([sheet.places for sheet in sheets]).astype(np.int32).T.copy(),
@@ -119,6 +120,7 @@ def load_examples(path: Path) -> list[Example]:
                 int(right_counts[number]),
                 stored["images"][images],
                 stored["image_grades"][images],
+                weight=float(stored["weights"][number]),
             )
         )
     return examples

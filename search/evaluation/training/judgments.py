@@ -1,6 +1,7 @@
 """From a term's judged formulas to its example."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from extraction.tex.standalone import standalone
@@ -11,6 +12,8 @@ from search.ranking.learned.outline import ROW, likeness, outline
 
 ALIKE = 0.87
 _SHORTEST_FIRST_ROW = 12
+# Judgments by key alone grade an earlier model's top results, so they repeat its taste, and count for less.
+_WEIGHT_WITH_TEX = 3
 
 
 def judged_example(query: Query, hits: Sequence[Hit], judged: list[dict[str, Any]], *, for_svm: bool) -> Example | None:
@@ -35,7 +38,8 @@ def judged_example(query: Query, hits: Sequence[Hit], judged: list[dict[str, Any
 
     right_count = sum(entry["grade"] == RIGHT and entry.get("path", "") is not None for entry in judged)
     images = [(tex, entry["grade"]) for tex, entry in with_tex if for_svm and entry.get("path", "") is not None]
-    return make_example(query, hits, grade, right_count, images)
+    example = make_example(query, hits, grade, right_count, images)
+    return example and replace(example, weight=_WEIGHT_WITH_TEX if with_tex else 1)
 
 
 def _forms(symbols: str) -> list[str]:

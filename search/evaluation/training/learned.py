@@ -11,8 +11,8 @@ from search.evaluation.training.examples import RELATED, RIGHT, UNJUDGED, Exampl
 from search.ranking.learned.model import FirstPass, standardised
 from search.ranking.learned.tokens import DIMENSIONS
 
-TREES = 500
-LIKELIHOOD_TREES = 150
+TREES = 300
+LIKELIHOOD_TREES = 200
 _TREE_SETTINGS = {
     "num_leaves": 7,
     "min_data_in_leaf": 40,
@@ -32,10 +32,10 @@ _FOR_ORDER = {
     "objective": "lambdarank",
     "label_gain": [0, _RELATED_WORTH, 1],
     "lambdarank_truncation_level": 8,
-    "learning_rate": 0.04,
+    "learning_rate": 0.06,
 }
 # LambdaRank compares formulas only within a term, so its scores cannot say that a term has no answer at all.
-_FOR_LIKELIHOOD = {"objective": "cross_entropy", "learning_rate": 0.1}
+_FOR_LIKELIHOOD = {"objective": "cross_entropy", "learning_rate": 0.08, "num_leaves": 15, "feature_fraction": 0.2}
 _SIGNAL_SCALE = 0.1  # of a standardised signal beside a token, for one penalty to suit both
 _USUAL_RIGHT_COUNT = 12
 
@@ -58,11 +58,11 @@ class LearnedTrainer:
         extended = [first_pass.extend(each.sheet) for first_pass, each in zip(unseen, examples, strict=True)]
         grades = np.concatenate([example.grades for example in examples])
         signals, names = np.concatenate([signals for _, signals in extended]), list(extended[0][0])
-        doubts = np.concatenate([np.where(each.grades == UNJUDGED, each.doubt, 1) for each in examples])
+        doubts = np.concatenate([np.where(each.grades == UNJUDGED, each.doubt, 1) * each.weight for each in examples])
         sizes = [len(example.grades) for example in examples]
         by_grade = lightgbm.Dataset(signals, np.maximum(grades, 0), weight=doubts, group=sizes, feature_name=names)
         worth = (grades == RIGHT) + _RELATED_WORTH * (grades == RELATED)
-        by_worth = lightgbm.Dataset(signals, worth, weight=_weights(examples), feature_name=names)
+        by_worth = lightgbm.Dataset(signals, worth, weight=doubts, feature_name=names)
         return {
             "first-pass.json": self._first_pass(frozenset({without_fold}) - {None}).dump(),
             "trees.txt": lightgbm.train(_TREE_SETTINGS | _FOR_ORDER, by_grade, TREES).model_to_string(),

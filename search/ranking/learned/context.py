@@ -10,6 +10,7 @@ from operator import attrgetter
 from extraction import Formula, Heading, Span
 from search.language.folding import CJK
 from search.language.terms import Term
+from search.language.vocabulary import Vocabulary
 from search.ranking.learned.mentions import Mentions
 from search.ranking.learned.shortlist import Listed
 
@@ -110,16 +111,14 @@ def _rivals(mentions: Mentions, offset: int, before: Span | None) -> Signals:
 def _topic(mentions: Mentions, formula: Formula, before: Span | None) -> Signals:
     """Whether the vocabulary's other concepts have a better claim to the formula."""
     offset, heading = formula.offset, mentions.document.heading_over(formula)
-    start = max(before.end if before else 0, offset - 200)
+    start = max(before.end if before else 0, offset - 120)
     in_lead = _other_concepts(mentions, mentions.folded[start:offset])
-    after = mentions.folded[offset + 1 : offset + 90]
     title = mentions.folded[heading.start : min(heading.end, heading.start + 100)] if heading else ""
     own = [place for place in mentions.starts[: bisect_left(mentions.starts, offset)] if place not in mentions.foreign]
     return {
         "mention.of_another_concept": before.start in mentions.foreign if before else -1,
         "mention.concepts_since": len(in_lead),
         "mention.concept_before": _log(offset - start - in_lead[-1]) if in_lead else _log(FAR),
-        "mention.concepts_after": len(_other_concepts(mentions, after)),
         "nearness.own_before": _log(offset - own[-1] if own else FAR),
         "document.other_concepts": len(_other_concepts(mentions, mentions.hit.folded_title[:100])),
         "mention.by_own_name": bool(mentions.names.every[0].term.mentions(mentions.folded[before.start : before.end]))
@@ -129,10 +128,13 @@ def _topic(mentions: Mentions, formula: Formula, before: Span | None) -> Signals
     }
 
 
+_concepts_in = lru_cache(maxsize=5000)(Vocabulary.concepts_in)
+
+
 def _other_concepts(mentions: Mentions, folded: str) -> list[int]:
     """Where each of their names ends."""
     query = mentions.names.query
-    found = query.vocabulary.concepts_in(folded) if query.vocabulary else ()
+    found = _concepts_in(query.vocabulary, folded) if query.vocabulary else ()
     return [end for end, concept in found if concept != query.concept]
 
 

@@ -77,6 +77,19 @@ class LearnedModel:
     forest: Forest
     likelihood: Forest
 
+    def scores(self, signals: NDArray[np.float32]) -> tuple[Floats, Floats]:
+        """Each formula's score, and its log-odds. The two forests err differently, so the score is their mean."""
+        log_odds = self.likelihood.predict(signals)
+        return (self.forest.predict(signals) + log_odds) / 2, log_odds
+
+    def parts(self, signals: NDArray[np.float32]) -> dict[str, float]:
+        """How far each family of signals moved one formula's score."""
+        moved = (self.forest.contributions(signals) + self.likelihood.contributions(signals)) / 2
+        parts = {"baseline": (self.forest.baseline + self.likelihood.baseline) / 2}
+        for name, amount in zip(self.forest.signal_names, moved.tolist(), strict=True):
+            parts[family(name)] = parts.get(family(name), 0) + amount
+        return parts
+
     def signals(self, sheet: Sheet, without: str = "") -> NDArray[np.float32]:
         """In the forest's order. A family that is left out reads the same for every formula."""
         first_pass = self.first_pass

@@ -6,7 +6,7 @@ import numpy as np
 
 from search.formulas.readings import Hit
 from search.ranking.evidence import Query, Ranked
-from search.ranking.learned.model import FAMILIES, LearnedModel, family
+from search.ranking.learned.model import FAMILIES, LearnedModel
 from search.ranking.learned.outline import likeness, outline
 from search.ranking.learned.properties import head_fit
 from search.ranking.learned.reasons import reasons
@@ -37,12 +37,10 @@ def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = 
         "handbook": HANDBOOK_WEIGHT * _beyond_chance(likenesses["handbook"]),
         "property": np.array([_property_fit(query, each) for each in listed]),
     }
-    scores = forest.predict(signals) + sum(added.values())
-    likelihoods = 1 / (1 + np.exp(-model.likelihood.predict(signals) - sum(added.values())))
+    scores, log_odds = (values + sum(added.values()) for values in model.scores(signals))
+    likelihoods = 1 / (1 + np.exp(-log_odds))
     for row in np.argsort(-scores, kind="stable"):
-        parts = {"baseline": forest.baseline} | {name: float(values[row]) for name, values in added.items()}
-        for name, moved in zip(forest.signal_names, forest.contributions(signals[row]).tolist(), strict=True):
-            parts[family(name)] = parts.get(family(name), 0) + moved
+        parts = model.parts(signals[row]) | {name: float(values[row]) for name, values in added.items()}
         facts = dict(zip(sheet.signal_names, sheet.signals[row].tolist(), strict=True))
         facts |= dict(zip(forest.signal_names, signals[row].tolist(), strict=True))
         facts |= {f"{name}.likeness": values[row] for name, values in likenesses.items()}

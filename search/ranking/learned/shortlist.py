@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from heapq import nlargest
 from operator import itemgetter
 
-from search.formulas.readings import Candidate, Hit
+from search.formulas.readings import Candidate, Hit, Reading
+from search.language.terms import Term
 from search.ranking.evidence import Query
 from search.ranking.learned.excerpts import excerpt
 from search.ranking.learned.mentions import Mentions, Names
@@ -16,7 +17,7 @@ from search.ranking.learned.properties import head_fit
 SIZE = 100  # twice as many cost twice the time, and put a right answer first no more often
 _AFTER_MENTION, _BEFORE_MENTION, _UNDER_HEADING = 8, 2, 14  # formulas
 _OF_A_STATEMENT = 20.0
-_REACH = 3000  # characters
+_CLOSE, _REACH = 300, 3000  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,13 @@ def shortlist(query: Query, hits: Sequence[Hit], size: int = SIZE) -> list[Liste
         Listed(Candidate(mentions.hit, index), mentions, prior, Candidate(hit, whole_index))
         for prior, mentions, index, hit, whole_index in nlargest(size, found, key=itemgetter(0))
     ]
+
+
+def has_formula_by(names: Sequence[Term], reading: Reading) -> bool:
+    """Whether a display follows closely on one of the names."""
+    displays = reading.display_offsets
+    ends = (span.end for name in names if displays for span in name.mentions(reading.folded))
+    return any(bisect_left(displays, end) < bisect_left(displays, end + _CLOSE) for end in ends)
 
 
 def _priors(mentions: Mentions) -> dict[int, float]:
