@@ -1,6 +1,7 @@
 import io
 import json
 import math
+from zipfile import ZipFile
 
 import pytest
 from django.core.management import call_command
@@ -191,3 +192,11 @@ def test_the_tools_work_by_keyboard_and_pass_axe(transactional_db, with_handbook
         page.goto(live_server.url + path)
         found += findings(page)
     assert found == []
+
+
+def test_a_term_is_calculated_from_the_handbook_and_its_export_says_model_written(client, with_handbook):
+    answer = client.get("/api/calculate", {"formula": "kinetic energy", "m": 2, "v": "36 km/h"}).json()
+    assert (answer["values"], answer["unit"]) == ([pytest.approx(100)], "J") and "model-written" in answer["notes"][-1]
+    assert client.get("/export.md?q=kinetic+energy").text.count("model-written") == 1
+    with ZipFile(io.BytesIO(client.get("/export.docx?q=kinetic+energy").content)) as word:
+        assert b"model-written" in word.read("word/document.xml") and b"<m:f>" in word.read("word/document.xml")
