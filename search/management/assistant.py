@@ -8,7 +8,7 @@ from pydantic import Field
 
 from search.calculation.terms import CalculationError
 from search.library.access import Audience
-from search.management.searching import search_here
+from search.management.queries import search_here
 from search.searches.calculations import calculation
 from search.searches.formula_details import Reference, formula_details
 from search.searches.options import Options

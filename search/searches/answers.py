@@ -35,6 +35,7 @@ from search.searches.suggestions import correction
 from search.sources.handbook import handbook, vocabulary
 
 DOUBTFUL_LIKELIHOOD = 0.4
+_NEARLY_THE_FORMULA = 0.7
 _COMPARED_WITH_HANDBOOK = 16
 
 Result = dict[str, Any]
@@ -68,6 +69,8 @@ class Answer:
         if not self.results:
             return True
         label, likelihood = self.results[0]["label"], self.results[0]["likelihood"]
+        if self.formula:
+            return bool(self.results[0]["match"] == "similar" and self.results[0]["score"] < _NEARLY_THE_FORMULA)
         if self.intent and not self.intent.is_sure:
             return True
         is_confirmed = label and label["grade"] == Grade.RIGHT

@@ -60,10 +60,11 @@ def handbook_data(candidate: Candidate) -> dict[str, Any]:
     assert book
     concept = book.concept(name)
     formula = next(each for each in concept.formulas if formula_key(each.tex) == candidate.key)
-    page = reverse("formula", args=[candidate.key])
+    page = reverse("formula", args=[candidate.key], query={"concept": concept.id})
     return {
         "url": page,
         "link": page,
+        "formula_page": page,
         "format": ORIGIN,
         **dict.fromkeys(("document", "index", "png")),
         "meanings": _meanings(concept.symbols, formula.tex, in_japanese),

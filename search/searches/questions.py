@@ -49,16 +49,22 @@ class Question:
 
 def read_question(query: str, audience: Audience = Audience.VISITOR, *, is_literal: bool = False) -> Question:
     """Raises QueryError. The audience's documents may tell what its words mean."""
+    if not is_literal and (question := _mentioning_a_formula(query, audience)):
+        return question
     words, tex = split_query(query)
     if is_literal:
         return Question(words, Intent(words), tex)
     if tex is None:
         return Question(unframed(words), intent_of(words, audience))
-    if len(query) <= LONGEST_TERM and parse_query(query).is_mostly_words:  # as "the derivative of tan(x)" is
-        whole = Term(clean_text(query.replace("$", "")))
-        if (intent := intent_of(whole, audience)).role or (intent.concept and intent.is_sure):
-            return Question(whole, intent)
     return Question(words, Intent(unframed(words)), tex)
+
+
+def _mentioning_a_formula(query: str, audience: Audience) -> Question | None:
+    """As "the derivative of tan(x)" does. It is a question in words only if it can be understood as one."""
+    if len(query) > LONGEST_TERM or not ((parsed := parse_query(clean_text(query))).tex and parsed.is_mostly_words):
+        return None
+    intent = intent_of(whole := Term(clean_text(query.replace("$", ""))), audience)
+    return Question(whole, intent) if intent.role or (intent.concept and intent.is_sure) else None
 
 
 def split_query(query: str) -> tuple[Term, str | None]:

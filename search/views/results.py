@@ -88,7 +88,7 @@ def refresh(request: HttpRequest, search_id: int) -> HttpResponse:
 @require_safe
 def export(request: HttpRequest, extension: str) -> HttpResponse:
     if extension not in FORMATS:
-        raise Http404("A search exports as .md or .tex.")
+        raise Http404("A search exports as .md, .tex or .docx.")
     query, (write, content_type) = request.GET.get("q", ""), FORMATS[extension]
     try:
         found = respond(query, options_of(request))

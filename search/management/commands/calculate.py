@@ -48,7 +48,7 @@ class Command(TermulaCommand):
 def _by_term(first_word: str, arguments: list[str]) -> dict[str, Any]:
     """A typed formula needs neither a data folder nor these imports."""
     from search.library.access import Audience
-    from search.management.searching import search_here
+    from search.management.queries import search_here
     from search.searches.calculations import calculation
     from search.site.setup import migrate, prepare_samples
 

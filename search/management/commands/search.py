@@ -1,10 +1,8 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandError
 
 from extraction import ExtractionError
@@ -16,19 +14,14 @@ from search.language.framing import QueryError
 from search.language.terms import Term
 from search.library.access import Audience
 from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+from search.management.queries import search_here
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.runtime.processes import worker_pool
 from search.searches.exports.plain import readable
 from search.searches.filters import read_filters
-from search.searches.jobs import run_search
-from search.searches.listings import Listing, progress_of
-from search.searches.models import Search
 from search.searches.options import ONLY_CHOICES, SCOPES, Options
 from search.searches.results import MATCH_WORDS
-from search.searches.reuse import begin_search
-from search.searches.search import respond
 from search.site.setup import prepare_samples
-from search.sources.registry import configured_sources
 
 
 class Command(TermulaCommand):
@@ -69,7 +62,7 @@ class Command(TermulaCommand):
         failures = 0
         for query in queries:
             try:
-                found = respond(query, options, starter=partial(_run_here, refresh=refresh))
+                found = search_here(query, options, refresh=refresh)
             except QueryError as error:
                 failures += 1
                 found = {"query": query, "results": [], "warnings": [str(error)], "error": str(error)}
@@ -91,20 +84,6 @@ def _read_terms(path: Path) -> list[str]:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
     except ExtractionError as error:
         raise CommandError(f"{path}: {error}") from None
-
-
-def _run_here(term: Term, *, refresh: bool, thorough: bool) -> Search:
-    search, is_new = begin_search(term, refresh=refresh, thorough=thorough, join_unfinished=False)
-    if is_new:
-        with progress_bar(0, "documents") as bar:
-
-            def show(listings: list[Listing]) -> None:
-                progress = progress_of(listings)
-                bar.total = progress.listed
-                bar.update(progress.settled - bar.n)
-
-            run_search(search, configured_sources(settings.TERMULA), late_seconds=0, on_progress=show)
-    return search
 
 
 def _read_the_rest() -> None:
