@@ -21,7 +21,7 @@ Frequency = Callable[[Term], int]
 MOST_SENSES = 5
 _MOST_WORDS = 60
 _ESTABLISHED = 2  # documents that use a phrase, for it to be a term of its own
-_RIGHT_TO_SLIPS = 4
+_RIGHT_TO_SLIPS, _USUAL_TO_RARE = 4, 2  # ratios of documents
 # Likeness to a concept, from which a description may mean it, is taken to, is sure to, or beats a literal reading.
 _CONCEIVABLE, _LIKELY, _SURE, _UNMISTAKABLE = 0.3, 0.4, 0.55, 0.8
 _SURE_OF_NOUNS = 0.7
@@ -109,9 +109,10 @@ class _Query:
         if not named:
             return None
         found = self._meaning([*named, *abbreviated], "name")
-        # Documents are matched by the words as they are typed only if those are spaced as in a name.
+        # Documents are matched by the words as they are typed only if those are spaced as in a name, and in use.
         is_spelled_so = any(Term(name).key == typed.key for name in (*named[0].en, *named[0].ja))
-        return replace(found, term=typed) if is_spelled_so else found
+        is_rare = typed.key != found.term.key and _USUAL_TO_RARE * self.frequency(typed) < self.frequency(found.term)
+        return replace(found, term=typed) if is_spelled_so and not is_rare else found
 
     def _framed_name(self, words: Sequence[Word], *, only_trimmed: bool = False) -> Intent | None:
         """A name with only a question around it. If `only_trimmed`, no word that could be a property is dropped."""

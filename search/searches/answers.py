@@ -34,7 +34,7 @@ from search.searches.reuse import is_answered
 from search.searches.suggestions import correction
 from search.sources.handbook import handbook, vocabulary
 
-DOUBTFUL_LIKELIHOOD = 0.4
+DOUBTFUL_LIKELIHOOD = 0.6
 _NEARLY_THE_FORMULA = 0.7
 _COMPARED_WITH_HANDBOOK = 16
 

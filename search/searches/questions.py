@@ -96,8 +96,8 @@ def _as_documents_expand(intent: Intent, short: Term, within: QuerySet[Document]
     for name in (each for each in _aliases(short, within) if abbreviates(short.text, each)):
         spelled_out = understand(name, vocabulary(), lambda _: _MOST_COUNTED)
         others = tuple(each for each in senses if each != spelled_out.concept)
-        if spelled_out.concept in senses:
-            return replace(spelled_out, how="abbreviation", senses=others)
+        if spelled_out.concept and spelled_out.concept in senses:
+            return replace(spelled_out, term=Term(spelled_out.concept.en[0]), how="abbreviation", senses=others)
         if not count_documents(intent.term, within, 1):
             # The term stays as typed: a private document's words must not go to outside sources.
             return Intent(short, senses=others, aliases=(name,))
