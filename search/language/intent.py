@@ -26,7 +26,7 @@ _RIGHT_TO_SLIPS, _USUAL_TO_RARE = 4, 2  # ratios of documents
 _CONCEIVABLE, _LIKELY, _SURE, _UNMISTAKABLE = 0.3, 0.4, 0.55, 0.8
 _SURE_OF_NOUNS = 0.7
 _CLEAR_LEAD = 0.04
-_OWN_WORDS = 0.85
+_MOSTLY_EXPLAINED, _OWN_WORDS = 0.6, 0.85  # shares of a query
 _FEWEST_IN_A_DESCRIPTION = 4
 _OF = frozenset(("of", "for", "の"))
 _SOME = re.compile(r"\b(?:an?|my|our|some|two|this|these) [a-z \-]+$")
@@ -153,6 +153,7 @@ class _Query:
             return None
         best, rivals = likes[0], [each for each in likes[1:] if each.score >= _LIKELY]
         is_sure = best.score >= _SURE and not (rivals and best.score - rivals[0].score < _CLEAR_LEAD)
+        is_sure &= best.coverage >= _MOSTLY_EXPLAINED
         is_sure &= sum(len(each) > 2 or has_cjk(each) for each in stems(self.words)) > 1
         found = self._meaning([best.entry, *(each.entry for each in rivals)], "description")
         if has_one_answer(best.entry.roles[0]):

@@ -61,7 +61,7 @@ def query_for(intent: Intent, listings: Sequence[Listing], within: QuerySet[Docu
         names=names[:MOST_NAMES],
         role=intent.role,
         concept=intent.concept and intent.concept.id,
-        statements=frozenset(match.key for match in matches if match.kind != "similar"),
+        statements=frozenset(each.key for each in matches if each.match.kind != "similar"),
         vocabulary=vocabulary(),
     )
 
