@@ -11,12 +11,13 @@ from playa.pdftypes import ObjRef, dict_value
 
 from extraction.document import Rectangle
 from extraction.pdf.font_parsing import parse_font
-from extraction.pdf.model import TALL_DELIMITER, Alphabet, Role, Style
+from extraction.pdf.model import TALL_DELIMITER, UNKNOWN, Alphabet, Role, Style
 from extraction.pdf.outlines import Outlines
 from extraction.pdf.readings import GlyphReader
-from extraction.pdf.symbols import enlarged, role_of
+from extraction.pdf.symbols import UNKNOWN_GLYPH, enlarged, role_of
 
 _OPEN_FONTS = 128  # fonts kept open between pages
+_MISSING = 0  # the glyph that stands for any that a font lacks
 _USUAL_DEPTH = 0.1  # em
 _USUAL_HEIGHT = 0.8  # em
 _LOWEST_ACCENT = 0.4  # em over the baseline
@@ -58,6 +59,12 @@ class Font:
         ink, advance = self.outlines.ink(code), self._font.hdisp(cid)
         text = self._reader.declared(spelling, cid)
         if ink[2] <= ink[0] or ink[3] <= ink[1]:
+            if cid == _MISSING and not self.is_simple and not text:
+                # The font lacked a symbol of the author's, and the page has a blank in its place.
+                ink = (0, 0, advance, _USUAL_HEIGHT)
+                return self.symbols.setdefault(
+                    code, self._symbol(UNKNOWN_GLYPH, self._face.style, UNKNOWN, advance, ink)
+                )
             # A font that is not embedded may have no stand-in on this machine.
             text, ink = text if text.isalnum() else "", (0, -_USUAL_DEPTH, advance, _USUAL_HEIGHT)
             if not text:

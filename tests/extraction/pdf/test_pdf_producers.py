@@ -105,3 +105,8 @@ def test_japanese_with_no_character_map_is_named_in_a_warning_and_makes_no_formu
     document = read_pdf(sample("unmapped").replace(b"/ToUnicode", b"/NoUnicode"))
     assert [formula.tex for formula in document.formulas] == ["L = 4a"]
     assert document.warnings == ("A font on page 1 does not say which characters it shows: that text is lost.",)
+
+
+def test_a_formula_with_a_blank_for_a_glyph_that_its_font_lacked_is_not_sure(sample):
+    formulas = read_pdf(sample("lacking")).formulas
+    assert [(formula.tex, formula.is_sure) for formula in formulas] == [("u = v?w", False), ("u = vw", True)]
