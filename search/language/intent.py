@@ -63,7 +63,8 @@ def understand(text: str, vocabulary: Vocabulary, frequency: Frequency) -> Inten
     words = words_of(text)
     if len(words) > _MOST_WORDS or not _trimmed(words):
         return Intent(Term(text))
-    return _Query(text, words, vocabulary, cache(frequency)).intent()
+    query = _Query(text, words, vocabulary, cache(frequency))
+    return query.with_own_words(query.intent())
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,14 @@ class _Query:
             return found
         return self._listed_property(nearly=True) or self._by_likeness(core)
 
+    def with_own_words(self, intent: Intent) -> Intent:
+        """Whatever they are taken to mean, the documents that use the very words are still found."""
+        typed = self._term(_trimmed(self.words))
+        is_replaced = (
+            intent.concept and not intent.role and intent.how != "abbreviation" and typed.key != intent.term.key
+        )
+        return replace(intent, aliases=(typed.text,)) if is_replaced and self.frequency(typed) else intent
+
     def _by_likeness(self, core: Sequence[Word]) -> Intent:
         likes, uses = self.vocabulary.like(stems(self.words)), self.frequency(self._term(core))
         is_a_sentence = any(word.sort is Sort.FUNCTION and word.key != "の" for word in core)
@@ -95,7 +104,7 @@ class _Query:
         # A row of nouns with a word that the concept never uses may well be the name of another.
         is_explained = bool(likes) and (likes[0].coverage >= _OWN_WORDS or is_a_sentence) and likes[0].score >= _LIKELY
         is_explained &= len(core) > 1
-        if found and is_explained and uses < _ESTABLISHED + is_a_sentence:
+        if found and is_explained and uses <= _ESTABLISHED * is_a_sentence:
             return found if is_a_sentence or likes[0].score >= _SURE_OF_NOUNS else replace(found, is_sure=False)
         near = tuple(each.entry for each in likes[:MOST_SENSES] if each.score >= _LIKELY)
         guess = replace(found, is_sure=False) if found and not uses else None

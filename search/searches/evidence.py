@@ -48,7 +48,7 @@ def query_of(search: Search, listings: Sequence[Listing]) -> Query:
 
 
 def query_for(intent: Intent, listings: Sequence[Listing], within: QuerySet[Document] | None = None) -> Query:
-    names = (*(vocabulary().other_names(intent.concept) if intent.concept else ()), *intent.aliases)
+    names = (*intent.aliases, *(vocabulary().other_names(intent.concept) if intent.concept else ()))
     spellings = (intent.term.text, *(intent.concept.en if intent.concept else ()))
     patterns = statement_patterns(intent.role, spellings) if intent.role and within is not None else []
     matches = (match for tex in patterns if within is not None for match in rank_formulas(tex, within))

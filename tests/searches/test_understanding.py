@@ -144,3 +144,9 @@ def test_a_formula_is_found_by_its_own_context_behind_many_better_documents(clie
     list(add(expand([str(folder)]), public=True))
     add_page(html("<p>Other matters.</p>" * 200 + r"<p>The wobble index is \[ w = q r^2 + s \]</p>"))
     assert ask(client, "wobble index")["results"][0]["tex"] == "w = q r^2 + s"
+
+
+@pytest.mark.parametrize("term", ["uniform sampling", "等式制約", "stretched spring force", "Stirling rule"])
+def test_a_term_that_one_document_uses_is_found_whatever_the_vocabulary_makes_of_it(client, add_page, term):
+    add_page(html(rf"<p>{term}: \[ w = q r^2 + s \]</p>"))
+    assert "w = q r^2 + s" in [each["tex"] for each in ask(client, term)["results"]]
