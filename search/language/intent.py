@@ -21,7 +21,7 @@ Frequency = Callable[[Term], int]
 MOST_SENSES = 5
 _MOST_WORDS = 60
 _ESTABLISHED = 2  # documents that use a phrase, for it to be a term of its own
-_RIGHT_TO_SLIPS, _USUAL_TO_RARE = 4, 2  # ratios of documents
+_RIGHT_TO_SLIPS, _USUAL_TO_RARE = 4, 4  # ratios of documents
 # Likeness to a concept, from which a description may mean it, is taken to, is sure to, or beats a literal reading.
 _CONCEIVABLE, _LIKELY, _SURE, _UNMISTAKABLE = 0.3, 0.4, 0.55, 0.8
 _SURE_OF_NOUNS = 0.7
@@ -153,7 +153,7 @@ class _Query:
         """Documents have slips too, but far fewer than right spellings."""
         if not (entries := self.vocabulary.named_nearly(self._with_kind(core)) or self.vocabulary.named_nearly(core)):
             return None
-        found, uses = self._meaning(entries, "spelling"), self.frequency(self._term(core))
+        found, uses = self._meaning(entries, "spelling"), self.frequency(self._term(self._with_kind(core)))
         has_its_stems = index_tokens(found.term.text) == index_tokens(self._term(core).text)
         return found if not uses or has_its_stems or self.frequency(found.term) >= _RIGHT_TO_SLIPS * uses else None
 
