@@ -195,7 +195,7 @@ class _Query:
             if not (is_joined_by_of and stems(property_words) and (owner_core := _trimmed(owner_words))):
                 continue
             named = self._framed_name(property_words) or self._loose_name(_trimmed(property_words))
-            general = named and named.concept
+            general = named.concept if named else None
             roles = self.vocabulary.role_names.get(name_key(_trimmed(property_words)), ())
             owners = self._owners(owner_words)
             is_generic = all(word.key in GENERIC_NOUNS for word in owner_core if word.sort is Sort.CONTENT)
@@ -212,8 +212,7 @@ class _Query:
             if not owners and self._is_described(owner_core, likes):
                 return None
             if owners or len(stems(owner_core)) < _FEWEST_IN_A_DESCRIPTION:
-                role = self.vocabulary.role(roles[0]) if roles else None
-                role = role or (general and Role(general.en[0], tuple(general.en), tuple(general.ja)))
+                role = self.vocabulary.role(roles[0]) if roles or not general else _as_role(general)
                 senses = (general,) if general else ()
                 if not owners:
                     return Intent(self._term(owner_core), role=role, senses=senses)
@@ -303,6 +302,10 @@ def _without_variables(words: Sequence[Word]) -> Sequence[Word]:
     while end and len(words[end - 1].key) == 1 and words[end - 1].key.isascii() and words[end - 1].key.isalpha():
         end -= 1
     return words[:end] if 0 < end < len(words) else ()
+
+
+def _as_role(entry: Entry) -> Role:
+    return Role(entry.en[0], tuple(entry.en), tuple(entry.ja))
 
 
 def _is_named_after(word: Word, entry: Entry) -> bool:

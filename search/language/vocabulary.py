@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 from rapidfuzz.distance import OSA
 
 from search.language.concepts import Concept, Role
-from search.language.folding import has_cjk
+from search.language.folding import fold, has_cjk
 from search.language.words import KIND_WORDS, KINDS, Sort, Word, name_key, spoken, stems, words_in_prose, words_of
 
 # How much a word of a query is explained by standing in a concept's name, its descriptions, or its symbols' meanings.
@@ -167,6 +167,12 @@ class Vocabulary:
         found = ((_slips(typed, name.split(), has_unknown), number) for name, number in names)
         near = sorted((slips, number) for slips, number in found if slips <= _MOST_SLIPS)
         return [self.entry(number) for number in dict.fromkeys(number for _, number in near)]
+
+    def starting_with(self, typed: str) -> list[str]:
+        """The first names that begin so, the shortest first."""
+        start = fold(typed).strip()
+        names = (self.entry(number).name(in_japanese=has_cjk(start)) for _, number in self.spellings.get(start[:1], ()))
+        return sorted({name for name in names if fold(name).startswith(start)}, key=lambda name: (len(name), name))
 
     def other_names(self, entry: Entry) -> list[str]:
         """Those that can be trusted to mean this concept in a document: not a part of another, nor another's too."""

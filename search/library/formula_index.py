@@ -30,7 +30,7 @@ _MOST_ROWS = 4000
 _KEYS_A_QUERY = 2000
 
 # Most of the ids that a query reads are those of common terms, and no added formula changes these.
-_common_terms = TTLCache[str, Ids](maxsize=1000, ttl=600)
+_common_terms: TTLCache[str, Ids] = TTLCache(maxsize=1000, ttl=600)
 _common_terms_lock = threading.Lock()
 
 
@@ -76,7 +76,7 @@ def _weighed(terms: Probe, most: int) -> tuple[Ids, NDArray[np.float64]]:
     sums = np.bincount(places, np.repeat(weights, [len(ids) for ids in lists]))
     heaviest = np.flatnonzero(sums >= np.partition(sums, -most)[-most]) if len(ids) > most else np.arange(len(ids))
     order = heaviest[np.argsort(-sums[heaviest], kind="stable")][:most]
-    return ids[order], sums[order]
+    return ids[order], sums[order].astype(float)
 
 
 def with_terms(terms: Sequence[str]) -> list[Ids]:

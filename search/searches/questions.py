@@ -14,6 +14,7 @@ from search.language.terms import Term
 from search.library.access import Audience, visible_documents
 from search.library.hits import load_hits
 from search.library.models import Document
+from search.library.names import names_of_documents
 from search.library.text_index import count_documents, find_documents
 from search.sources.handbook import vocabulary
 
@@ -106,4 +107,8 @@ def _as_documents_expand(intent: Intent, short: Term, within: QuerySet[Document]
 
 def _aliases(term: Term, within: QuerySet[Document]) -> tuple[str, ...]:
     hits = load_hits(find_documents([term], within, _DOCUMENTS_FOR_ALIASES))
-    return tuple(aliases(term, ((hit.reading.document.text, hit.reading.folded) for hit in hits)))
+    redirects = names_of_documents(hit.document_id for hit in hits)
+    titles = [
+        hit.title for hit in hits if any(Term(name).key == term.key for name in redirects.get(hit.document_id, ()))
+    ]
+    return (*titles, *aliases(term, ((hit.reading.document.text, hit.reading.folded) for hit in hits)))

@@ -12,6 +12,7 @@ from search.library.access import Audience, visible_documents
 from search.library.hits import search_library
 from search.library.suggestions.entries import ending_with, starting_with
 from search.library.suggestions.phrases import plain
+from search.sources.handbook import handbook
 
 MOST_SUGGESTIONS = 8
 _FEWEST_LETTERS = 2
@@ -23,7 +24,10 @@ _JAPANESE_PIECE = re.compile("[ぁ-ん]+|[ァ-ヺー]+|[^ぁ-んァ-ヺー]+")
 
 
 def completions(typed: str, audience: Audience) -> list[str]:
-    """Terms that start as typed, then those with a later word that does; in each, the most used first."""
+    """Terms that start as typed, then those with a later word that does; in each, the most used first.
+
+    The handbook's names follow the library's.
+    """
     folded = plain(typed)
     if len(folded) < _FEWEST_LETTERS and not has_cjk(folded):
         return []
@@ -32,6 +36,8 @@ def completions(typed: str, audience: Audience) -> list[str]:
         spellings.setdefault(Term(phrase).key, Counter())[phrase] += documents
     terms = {counts.most_common(1)[0][0]: counts.total() for counts in spellings.values()}
     ranked = sorted(terms, key=lambda term: (not plain(term).startswith(folded), -terms[term], len(term), term))
+    if len(ranked) < MOST_SUGGESTIONS and (book := handbook()):
+        ranked += (name for name in book.vocabulary.starting_with(typed) if Term(name).key not in spellings)
     return ranked[:MOST_SUGGESTIONS]
 
 

@@ -150,3 +150,7 @@ def test_a_formula_is_found_by_its_own_context_behind_many_better_documents(clie
 def test_a_term_that_one_document_uses_is_found_whatever_the_vocabulary_makes_of_it(client, add_page, term):
     add_page(html(rf"<p>{term}: \[ w = q r^2 + s \]</p>"))
     assert "w = q r^2 + s" in [each["tex"] for each in ask(client, term)["results"]]
+
+
+def test_the_box_suggests_the_handbooks_names(client, with_handbook):
+    assert "Poisson distribution" in client.get("/suggestions?q=pois").json()[1]
