@@ -14,7 +14,7 @@ LONGEST_QUEUE = 256
 
 
 class Lane:
-    def __init__(self, width: int, patience_seconds: float = 45) -> None:
+    def __init__(self, width: int, patience_seconds: float = 60) -> None:
         self._free, self._patience_seconds = width, patience_seconds
         self._queue: deque[threading.Event] = deque()
         self._lock = threading.Lock()
