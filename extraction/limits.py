@@ -1,4 +1,4 @@
-"""The most that is read of a document. docs/limits.md lists these, and what happens past each."""
+"""The most that is read of a document. docs/formats.md lists these, and what happens past each."""
 
 from dataclasses import dataclass
 

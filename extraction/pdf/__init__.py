@@ -1,4 +1,4 @@
-"""Reads prose and formulas out of a PDF, from the glyphs' fonts and places. See docs/pdf.md for the stages."""
+"""Reads prose and formulas out of a PDF, from the glyphs' fonts and places. See docs/formats.md."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""The ranker of Yamada and Murakami: four points, each 0 or 1. docs/method.md describes it."""
+"""The ranker of Yamada and Murakami: four points, each 0 or 1. docs/evaluation.md describes it."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
