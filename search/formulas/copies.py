@@ -1,5 +1,6 @@
 """How much text two documents share, estimated from bottom-k sketches of their shingles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,9 +29,10 @@ class Sketch:
         hashes ^= hashes >> np.uint64(32)
         hashes += tails
         hashes *= _MIXERS[1]
-        if count > (enough := 32 * SKETCH_SIZE):  # with room for shingles that repeat
-            hashes = hashes[hashes <= np.partition(hashes, enough)[enough]]
-        return cls(np.unique(hashes)[:SKETCH_SIZE].copy())
+        # Hashes are spread evenly, so the smallest lie below a bound, unless most shingles are repeats.
+        bound = np.uint64((2**64 - 1) // max(count // (4 * SKETCH_SIZE), 1))
+        smallest = _distinct(hashes[hashes <= bound])
+        return cls((smallest if len(smallest) >= SKETCH_SIZE else _distinct(hashes))[:SKETCH_SIZE].copy())
 
     def is_version_of(self, other: Self) -> bool:
         """Whether most of each is in the other."""
@@ -51,3 +53,20 @@ class Sketch:
             int(hashes.searchsorted(min(ends), "right")) if ends else len(hashes) for hashes in both
         )
         return len(np.intersect1d(*both, assume_unique=True)), smaller, larger
+
+
+def may_be_copies(sketches: Sequence[Sketch]) -> list[bool]:
+    """Which have enough in common with all the others together to be worth comparing with each."""
+    every = np.sort(np.concatenate([sketch.hashes for sketch in sketches]))
+    repeated = set(every[1:][every[1:] == every[:-1]].tolist())
+    return [
+        len(repeated.intersection(sketch.hashes.tolist()))
+        >= min(_LEAST_CONTAINMENT * _FEWEST_FOR_CONTAINMENT, _LEAST_RESEMBLANCE * len(sketch.hashes))
+        for sketch in sketches
+    ]
+
+
+def _distinct(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """In order. Sorting is ten times as quick as np.unique."""
+    hashes = np.sort(hashes)
+    return np.concatenate((hashes[:1], hashes[1:][hashes[1:] != hashes[:-1]]))

@@ -9,10 +9,11 @@ from urllib.parse import urlsplit
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction import Document, Formula
+from extraction import Document, Formula, Span
 from search.formulas.copies import Sketch
 from search.formulas.table import FormulaTable
 from search.language.folding import fold, has_cjk
+from search.language.terms import Term
 
 SHORTEST_FORMULA = 6
 SHORTEST_DISPLAY = 4
@@ -48,10 +49,6 @@ class Reading:
         return Sketch.of(self.document.text + self.table.rows["key"].astype("S4").tobytes().decode())
 
     @cached_property
-    def key_set(self) -> frozenset[str]:
-        return frozenset(self.keys)
-
-    @cached_property
     def offsets(self) -> list[int]:
         return list(self.table.rows["offset"].tolist())
 
@@ -77,6 +74,9 @@ class Reading:
     @cached_property
     def display_offsets(self) -> list[int]:
         return list(self.table.rows["offset"][self.table.rows["display"]].tolist())
+
+    def mentions(self, term: Term) -> list[Span]:
+        return term.mentions(self.folded) if not term.is_japanese or self.is_japanese else []
 
     def places(self, key: str) -> list[int]:
         """The candidates that have this key."""

@@ -47,6 +47,8 @@ def locate(keys: set[str], hits: Sequence[Hit]) -> Iterator[Candidate]:
 def unlisted_documents(labels: Iterable[Label], listed: Sequence[Stored | Hit]) -> list[int]:
     """The stored documents in which these labels were made, and which the sources no longer list."""
     urls = {label.url for label in labels} - {each.url for each in listed} - {""}
+    if not urls:
+        return []
     return list(searchable_documents().filter(url__in=urls).order_by("pk").values_list("pk", flat=True))
 
 

@@ -36,6 +36,7 @@ def singular(word: str) -> str:
     return forms(word)[0]
 
 
+@lru_cache(maxsize=20_000)
 def plain_spelling(word: str) -> str:
     """One spelling for Schroedinger and Schrodinger, normalise and normalize, neighbour and neighbor."""
     word = re.sub(r"(?<=\w[aou])e(?=\w\w)", "", word)

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from extraction import FORMULA_MARK, Span
@@ -52,19 +53,29 @@ class Term:
         spaced = "".join(f"{'' if word.is_elided else f' {word.signs} '}{_keyed(word)}" for word in words)
         return _SPACE_BY_JAPANESE.sub("", " ".join(f"{spaced} {last_signs}".split()))
 
-    @property
+    @cached_property
     def is_japanese(self) -> bool:
         return has_cjk(self.text)
 
     def mentions(self, folded: str) -> list[Span]:
         """Where a folded text names the term, as whole words."""
-        if not self.words:
+        if not self._may_be_in(folded):
             return []
-        spans = (match.span() for match in self._pattern.finditer(folded))
-        return [Span(start, end) for start, end in spans if _is_edge(folded, start) and _is_edge(folded, end)]
+        return [Span(*match.span()) for match in self._pattern.finditer(folded) if _is_whole(match)]
 
     def is_in(self, text: str) -> bool:
-        return bool(self.mentions(fold(text)))
+        return self.is_in_folded(fold(text))
+
+    def is_in_folded(self, folded: str) -> bool:
+        return self._may_be_in(folded) and any(map(_is_whole, self._pattern.finditer(folded)))
+
+    def _may_be_in(self, folded: str) -> bool:
+        """Most Japanese names are ruled out by one character, before a pattern is compiled for them."""
+        return bool(self.words) and all(map(folded.__contains__, self._japanese_characters))
+
+    @cached_property
+    def _japanese_characters(self) -> str:
+        return "".join(filter(has_cjk, self.words))
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -79,9 +90,15 @@ class Term:
             before = word
         if last_signs:
             return re.compile(f"{''.join(parts)} ?{_signed(last_signs)}")
-        # Other alphabets are left to _is_edge, as their class would take milliseconds to compile for each term.
+        # Other alphabets are left to _is_whole, as their class would take milliseconds to compile for each term.
         end = "" if has_cjk(self.words[-1]) else "(?![a-z0-9])"
         return re.compile("".join(parts) + end)
+
+
+@lru_cache(maxsize=2000)
+def shared_term(text: str) -> Term:
+    """For names and words that many searches look for, so that each is split and compiled once."""
+    return Term(text)
 
 
 def _split(text: str) -> tuple[list[_Word], str]:
@@ -113,25 +130,29 @@ def _signed(signs: str) -> str:
     return f"(?:{' ?'.join(spelled)}|{FORMULA_MARK})"
 
 
-def _is_edge(folded: str, place: int) -> bool:
-    return place == 0 or not _TWO_LETTERS.match(folded, place - 1)
+def _is_whole(match: re.Match[str]) -> bool:
+    (start, end), splits_a_word = match.span(), _TWO_LETTERS.match
+    return not ((start and splits_a_word(match.string, start - 1)) or splits_a_word(match.string, end - 1))
 
 
+@lru_cache(maxsize=5000)
 def _inflected(word: str) -> str:
+    """What the forms have in common is written once, since a pattern's length is its time to compile."""
     spellings = sorted({plain_spelling(form) for form in forms(word)}, key=lambda form: (-len(form), form))
-    return f"(?:{'|'.join(map(_spelled, spellings))}){_POSSESSIVE}"
+    spelled = [_spelled(spelling) for spelling in spellings]
+    root = [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, zip(*spelled, strict=False))]
+    return f"{''.join(root)}(?:{'|'.join(''.join(parts[len(root) :]) for parts in spelled)}){_POSSESSIVE}"
 
 
-def _spelled(word: str) -> str:
+def _spelled(word: str) -> list[str]:
     """Undoes plain_spelling, and lets a hyphen fall inside the word, as in back-propagation."""
-    pattern = ""
+    parts = []
     for place, letter in enumerate(word):
-        inside = _LITERAL_LETTERS <= place <= len(word) - _LITERAL_LETTERS
-        pattern += "(?:- ?| )?" if inside else ""
+        hyphen = "(?:- ?| )?" if _LITERAL_LETTERS <= place <= len(word) - _LITERAL_LETTERS else ""
         if letter == "s" and place > 2 and word[place - 1] in "iy":
-            pattern += "[sz]"
+            parts.append(f"{hyphen}[sz]")
         elif letter in "aou" and 0 < place < len(word) - 1:
-            pattern += letter + ("[eu]?" if word[place : place + 2] == "or" else "e?")
+            parts.append(hyphen + letter + ("[eu]?" if word[place : place + 2] == "or" else "e?"))
         else:
-            pattern += re.escape(letter)
-    return pattern
+            parts.append(hyphen + re.escape(letter))
+    return parts

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db import connection
 from django.db.models import Count, F, Max, Q, QuerySet, Sum
 
 from search.formulas.readings import Hit
@@ -14,6 +15,14 @@ from search.library.models import Conversion, Document, Picture
 
 # More than these, in the order of BM25, do not improve the results.
 MOST_DOCUMENTS = 24
+# A search asks this several times, and the ORM takes longer to write it than the database to answer.
+_STORED = """
+    SELECT document.id, document.original_id, conversion.id, conversion.pages IS NULL, url, document.title, origin,
+        credit, EXISTS (SELECT 1 FROM library_picture WHERE document_id = document.id)
+    FROM library_document document
+    LEFT JOIN library_conversion conversion ON conversion.original_id = document.original_id
+    WHERE document.id IN ({})
+"""
 
 
 class Stored(NamedTuple):
@@ -44,28 +53,28 @@ def search_library(term: Term, within: QuerySet[Document] | None = None) -> list
 
 def stored(documents: Sequence[int]) -> list[Stored]:
     """In the order given, leaving out documents that are gone and second copies of the same content."""
-    fields = (
-        "pk",
-        "original",
-        "original__conversion",
-        "original__conversion__pages",
-        "url",
-        "title",
-        "origin",
-        "credit",
-    )
-    rows = {row[0]: row for row in Document.objects.filter(pk__in=documents).values_list(*fields)}
-    pictures: dict[int, dict[str, list[float]]] = {}
-    copies = Picture.objects.filter(document__in=documents).order_by("pk")
-    for pk, key, features in copies.values_list("document", "key", "features"):
-        pictures.setdefault(pk, {})[key] = features
+    if not documents:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(_STORED.format(", ".join(["%s"] * len(documents))), list(documents))
+        rows = {row[0]: row for row in cursor.fetchall()}
+    pictures = _pictures([pk for pk, *_, has_pictures in rows.values() if has_pictures])
     first: dict[str, Stored] = {}
-    for pk, sha256, conversion, pages, url, title, origin, credit in (rows[pk] for pk in documents if pk in rows):
+    for pk, sha256, conversion, is_whole, url, title, origin, credit, _ in (rows[pk] for pk in documents if pk in rows):
         if sha256 not in first:
             first[sha256] = Stored(
-                pk, sha256, conversion, pages is None, url, title, origin, credit, pictures.get(pk, {})
+                pk, sha256, conversion, bool(is_whole), url, title, origin, credit, pictures.get(pk, {})
             )
     return list(first.values())
+
+
+def _pictures(documents: list[int]) -> dict[int, dict[str, list[float]]]:
+    pictures: dict[int, dict[str, list[float]]] = {}
+    if documents:
+        copies = Picture.objects.filter(document__in=documents).order_by("pk")
+        for pk, key, features in copies.values_list("document", "key", "features"):
+            pictures.setdefault(pk, {})[key] = features
+    return pictures
 
 
 def hits_of(documents: Sequence[Stored]) -> list[Hit]:

@@ -1,6 +1,7 @@
 """The full-text index, over tokens of our own making, a row a conversion."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from django.db.models import QuerySet
 
@@ -20,21 +21,33 @@ def find_documents(names: Sequence[Term], within: QuerySet[Document], limit: int
 
     If none holds a phrase, a closing "formula" may be no part of the name.
     """
-    if not (names := [name for name in names if name.words]):
-        return []
-    found: dict[int, None] = {}
+    return with_loose_matches(list(islice(documents_naming(names, within, limit), limit)), names, within, limit)
 
-    def add(query: TextQuery) -> None:
-        if len(found) < limit and query.phrases[query.needs_all :]:
-            found.update(dict.fromkeys(_found(query, within, limit)))
 
-    add(_any_of(names[:1]))
-    add(_any_of([name for name in names[1:] if name.is_japanese == names[0].is_japanese]))
-    add(_any_of([name for name in names[1:] if name.is_japanese != names[0].is_japanese]))
-    bare = None if found else without_closing(names[0])
-    for query in (_all_words(names[0]), *((_any_of([bare]), _all_words(bare)) if bare else ())):
-        add(query)
-    return list(found)[:limit]
+def documents_naming(names: Sequence[Term], within: QuerySet[Document], limit: int) -> Iterator[int]:
+    """Those with the first name, then with others in its language, then the rest. Each is asked for when reached."""
+    if names := [name for name in names if name.words]:
+        own_language = [name for name in names[1:] if name.is_japanese == names[0].is_japanese]
+        groups = (names[:1], own_language, [name for name in names[1:] if name not in own_language])
+        yield from _in_turn((_any_of(group) for group in groups if group), within, limit, [])
+
+
+def with_loose_matches(found: list[int], names: Sequence[Term], within: QuerySet[Document], limit: int) -> list[int]:
+    """Fills up the documents that name a term with those that merely have its words."""
+    if not (term := next((name for name in names if name.words), None)):
+        return found
+    bare = None if found else without_closing(term)
+    queries = (_all_words(term), *((_any_of([bare]), _all_words(bare)) if bare else ()))
+    wanted = (query for query in queries if query.phrases[query.needs_all :])
+    return [*found, *islice(_in_turn(wanted, within, limit, found), limit - len(found))]
+
+
+def _in_turn(queries: Iterable[TextQuery], within: QuerySet[Document], limit: int, known: list[int]) -> Iterator[int]:
+    seen = set(known)
+    for query in queries:
+        documents = _found(query, within, limit)
+        yield from (document for document in documents if document not in seen)
+        seen.update(documents)
 
 
 def find_together(names: Sequence[Term], others: Sequence[Term], within: QuerySet[Document], limit: int) -> list[int]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, compress
 
+from search.formulas.copies import may_be_copies
 from search.formulas.readings import Candidate, Hit
 from search.language.concepts import Role
 from search.language.terms import Term
@@ -33,7 +34,9 @@ class Query:
 def sites_of(hits: Iterable[Hit]) -> dict[Hit, int]:
     """A number for each independent source, in order. A local copy, even an edited one, counts with what it copies."""
     sites = {hit: hit.site for hit in hits}
-    for one, other in combinations(list(sites), 2):
+    has_local = len(sites) > 1 and not all(hit.is_on_the_web for hit in sites)
+    suspects = compress(sites, may_be_copies([hit.reading.sketch for hit in sites]) if has_local else ())
+    for one, other in combinations(list(suspects), 2):
         kept, joined = sites[one], sites[other]
         if (
             kept != joined

@@ -1,21 +1,21 @@
 """Turn what a search has gathered so far into the input of a ranker."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from django.db.models import QuerySet
 
 from search.formulas.readings import Hit
 from search.language.framing import meant
 from search.language.intent import Intent, understand
-from search.language.terms import Term
+from search.language.terms import Term, shared_term
 from search.library.access import Audience, visible_documents
 from search.library.formula_search import rank_formulas
 from search.library.hits import MOST_DOCUMENTS, load_hits
 from search.library.models import Document
 from search.library.statements import stating_documents
-from search.library.text_index import find_documents, find_together
+from search.library.text_index import documents_naming, find_together, with_loose_matches
 from search.ranking.evidence import Query
 from search.ranking.learned.properties import statement_patterns
 from search.ranking.learned.shortlist import has_formula_by
@@ -81,24 +81,26 @@ def listed_documents(
 
 
 def _in_library(query: Query, within: QuerySet[Document]) -> list[int]:
-    names = [query.term, *map(Term, query.names)]
+    names = list(map(shared_term, (query.term.text, *query.names)))
     if query.role is None:
-        return _by_context(names, find_documents(names, within, _MOST_LOOKED_AT))
+        return _by_context(names, within)
     stating = [each[0] for each in stating_documents(sorted(query.statements), within).values()]
     naming = find_together(names, [Term(name) for name in (*query.role.en, *query.role.ja)], within, MOST_DOCUMENTS)
     return list(dict.fromkeys(stating + naming))[:MOST_DOCUMENTS]
 
 
-def _by_context(names: list[Term], documents: list[int]) -> list[int]:
+def _by_context(names: list[Term], within: QuerySet[Document]) -> list[int]:
     """The best documents as wholes. If few of them have a formula by the term, also those further down that do."""
-    chosen, beside = documents[:MOST_DOCUMENTS], 0
-    for start in range(0, len(documents) if documents[MOST_DOCUMENTS:] else 0, MOST_DOCUMENTS):
-        for hit in load_hits(documents[start : start + MOST_DOCUMENTS]):
-            if has_formula_by(names, hit.reading):
-                chosen += [hit.document_id] * bool(start)
-                if (beside := beside + 1) == _ENOUGH_IN_CONTEXT:
-                    return chosen
-    return chosen
+
+    def in_context(some: list[int]) -> Iterator[int]:
+        return (hit.document_id for hit in load_hits(some) if has_formula_by(names, hit.reading))
+
+    documents = islice(documents_naming(names, within, _MOST_LOOKED_AT), _MOST_LOOKED_AT)
+    if len(best := list(islice(documents, MOST_DOCUMENTS))) < MOST_DOCUMENTS:
+        return with_loose_matches(best, names, within, MOST_DOCUMENTS)
+    wanted = _ENOUGH_IN_CONTEXT - len(list(islice(in_context(best), _ENOUGH_IN_CONTEXT)))
+    batches = iter(lambda: list(islice(documents, MOST_DOCUMENTS)), [])
+    return [*best, *islice(chain.from_iterable(map(in_context, batches)), wanted)]
 
 
 def among(documents: list[int], within: QuerySet[Document]) -> list[int]:

@@ -9,7 +9,7 @@ from typing import Any
 from extraction import FORMULA_MARK, Formula, Span
 from search.formulas.readings import Candidate, Hit, Reading
 from search.ingest.images import image_address
-from search.language.terms import Term
+from search.language.terms import Term, shared_term
 
 LONGEST_LEAD = 240
 LONGEST_TAIL = 120
@@ -35,7 +35,7 @@ def sentence_parts(reading: Reading, formula: Formula, term: Term, names: Sequen
     document = reading.document
     earliest = max(formula.offset - LONGEST_LEAD, 0)
     end, cut_short = (formula.offset, False) if formula.display else _sentence_end(document.text, formula.offset)
-    found = (name.mentions(reading.folded[earliest:end]) for name in (term, *map(Term, names)))
+    found = (name.mentions(reading.folded[earliest:end]) for name in (term, *map(shared_term, names)))
     mentions = [Span(m.start + earliest, m.end + earliest) for m in next(filter(None, found), [])]
     start, whole = _sentence_start(document.text, earliest, formula.offset, mentions)
 

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from search.evaluation.folds import fold_key
 from search.formulas.readings import Candidate, Hit
 from search.ranking.evidence import Query
+from search.ranking.learned.bags import Bags
 from search.ranking.learned.outline import Outline
-from search.ranking.learned.sheet import Bags, Sheet
+from search.ranking.learned.sheet import Sheet
 from search.ranking.learned.shortlist import shortlist
 from search.ranking.svm import FEATURE_COUNT, measure
 

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from search.ranking.learned.bags import Bags, Runs
 from search.ranking.learned.outline import Outline, likeness
-from search.ranking.learned.sheet import Bags, Sheet
+from search.ranking.learned.sheet import Sheet
 
 Column = NDArray[np.floating]
 
@@ -33,10 +34,12 @@ def agreement_signals(sheet: Sheet, scores: Column) -> dict[str, Column]:
     weights = np.exp(scores[voters] - scores.max())
     elsewhere = sites[:, None] != sites[voters]
     same_site = ~elsewhere & (np.arange(len(scores))[:, None] != voters)
+    in_site_order = np.argsort(sites[voters], kind="stable")
+    _, site_starts = np.unique(sites[voters][in_site_order], return_index=True)
     signals: dict[str, Column] = {}
     for name, alike in _likenesses(sheet, voters).items():
         votes = alike * weights
-        by_site = np.stack([(votes * elsewhere)[:, sites[voters] == site].max(1) for site in set(sites[voters])], 1)
+        by_site = np.maximum.reduceat((votes * elsewhere)[:, in_site_order], site_starts, axis=1)
         total = by_site.sum(1)
         signals[f"agreement.{name}"] = total
         signals[f"agreement.{name}_best"] = by_site.max(1)
@@ -89,10 +92,8 @@ def _head_numbers(outlines: Sequence[Outline]) -> NDArray[np.int64]:
 
 
 def _symbol_runs(outlines: Sequence[Outline]) -> Bags:
-    numbers: dict[str, int] = {}
-    texts = (shape.symbols[:_LONGEST_FOR_RUNS] for shape in outlines)
-    runs = ({text[start : start + size] for size in (1, 2, 3) for start in range(len(text))} for text in texts)
-    return Bags.of([[numbers.setdefault(run, len(numbers)) for run in sorted(bag)] for bag in runs])
+    runs = Runs.of([shape.symbols[:_LONGEST_FOR_RUNS] for shape in outlines])
+    return Bags.of_pairs(runs.owners, runs.numbers, len(outlines))
 
 
 def _cosines(bags: Bags, voters: NDArray[np.intp]) -> Column:
@@ -101,8 +102,10 @@ def _cosines(bags: Bags, voters: NDArray[np.intp]) -> Column:
     _, tokens, holders = np.unique(bags.tokens, return_inverse=True, return_counts=True)
     values = np.log((count + 1) / (holders + 1))[tokens]
     values /= np.sqrt(np.bincount(owners, values**2, count) + 1e-9)[owners]
-    voted = np.unique(tokens[np.isin(owners, voters)])
-    kept = np.isin(tokens, voted)
-    vectors = np.zeros((count, len(voted)), np.float32)
-    vectors[owners[kept], np.searchsorted(voted, tokens[kept])] = values[kept]
+    is_voted = np.zeros(len(holders), bool)
+    is_voted[tokens[np.isin(owners, voters)]] = True
+    is_voted &= holders > 1  # any other token adds only to a formula's likeness to itself, which is no vote
+    kept, columns = is_voted[tokens], np.cumsum(is_voted) - 1
+    vectors = np.zeros((count, is_voted.sum()), np.float32)
+    vectors[owners[kept], columns[tokens[kept]]] = values[kept]
     return vectors @ vectors[voters].T

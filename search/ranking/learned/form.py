@@ -15,10 +15,10 @@ _SPELLED_OUT = re.compile(r"\\(?:text\w*|mathrm|operatorname|mathit|mbox|rm)\*?\
 
 
 def form_signals(listed: Listed) -> Signals:
-    formula, mentions = listed.candidate.formula, listed.mentions
+    formula, mentions = listed.formula, listed.mentions
     shape = listed.outline
     symbols, size = shape.symbols, len(shape.symbols) or 1
-    numbers = _NUMBER.findall(symbols)
+    numbers, distinct, lower = _NUMBER.findall(symbols), set(symbols), symbols.lower()
     spelled = " ".join(_SPELLED_OUT.findall(formula.tex or "")).lower()
     words = [word.text for word in mentions.name.words]
     initials, head = "".join(word[0] for word in words), shape.head.lower()
@@ -35,16 +35,16 @@ def form_signals(listed: Listed) -> Signals:
         "form.defines": "≜" in symbols or "≡" in symbols,
         "form.digits": sum(map(len, numbers)) / size,
         "form.particular_numbers": sum(number not in ("0", "1", "2") for number in numbers),
-        "form.letters": len({symbol for symbol in symbols if symbol.isalpha()}),
-        "form.variety": len(set(symbols)) / size,
-        "form.operators": sum(symbols.count(symbol) for symbol in "∑∫∏∂∇⁄"),
+        "form.letters": sum(map(str.isalpha, distinct)),
+        "form.variety": len(distinct) / size,
+        "form.operators": sum(map(symbols.count, "∑∫∏∂∇⁄")),
         "form.dots": symbols.count("…"),
         "form.matrices": symbols.count("⊞"),
         "form.scripts": (symbols.count("_") + symbols.count("^")) / size,
         "form.ends_open": bool(RELATION.match(symbols[-1:]) or RELATION.match(symbols[:1])),
         "form.opening_share": len(shape.opening) / size,
         "form.words": len(spelled) / size,
-        "name.spelled_out": sum(word[:4] in symbols.lower() for word in words if len(word) > 2) / len(words),
+        "name.spelled_out": sum(word[:4] in lower for word in words if len(word) > 2) / len(words),
         "name.in_head": any(word[:3] in head for word in words if len(word) > 2)
         or (len(initials) > 1 and initials in head),
         "name.initial": bool(head) and head[0] in initials,

@@ -6,14 +6,14 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from operator import attrgetter
 
 from extraction import Heading, Span
 from search.formulas.readings import Hit
 from search.language.folding import CJK
 from search.language.inflection import singular
-from search.language.terms import Term
+from search.language.terms import Term, shared_term
 from search.language.words import name_key, words_of
 from search.ranking.evidence import Query
 
@@ -48,7 +48,7 @@ _JOINED_IN_JAPANESE = re.compile(f"(?![\u3041-\u3096])[{CJK}]")
 _LONGEST_WORD = 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Name:
     """`kind` is the word that says what sort of thing the term is, and `core` the term without it."""
 
@@ -58,12 +58,12 @@ class Name:
     words: tuple[Term, ...]
 
     def share_of_words_in(self, folded: str) -> float:
-        return sum(bool(word.mentions(folded)) for word in self.words) / len(self.words)
+        return sum([word.is_in_folded(folded) for word in self.words]) / len(self.words)
 
 
 @lru_cache(maxsize=1000)
 def _name(text: str) -> Name:
-    term = Term(text)
+    term = shared_term(text)
     words = [word for word in term.words if word not in _SMALL_WORDS] or list(term.words)
     kinds = [word for word in words if singular(word) in _KIND_WORDS]
     kind, core = singular(kinds[-1]) if kinds else "", [word for word in words if word not in kinds[-1:]]
@@ -71,7 +71,10 @@ def _name(text: str) -> Name:
         kind, core = japanese[0], [*words[:-1], words[-1][: japanese.start()]]
         words = [*core, kind]
     return Name(
-        term, kind or singular(words[-1]), Term(" ".join(core)) if kind and core else None, tuple(map(Term, words))
+        term,
+        kind or singular(words[-1]),
+        Term(" ".join(core)) if kind and core else None,
+        tuple(map(shared_term, words)),
     )
 
 
@@ -91,13 +94,18 @@ class Names:
 
     def is_another_concept(self, text: str) -> bool:
         vocabulary = self.query.vocabulary
-        concept = vocabulary and vocabulary.concept_named(name_key(words_of(text)))
+        concept = vocabulary and vocabulary.concept_named(_name_key(text))
         return bool(concept) and concept != self.query.concept
+
+
+@lru_cache(maxsize=5000)
+def _name_key(folded: str) -> str:
+    return name_key(words_of(folded))
 
 
 def _distinct(texts: Iterable[str]) -> tuple[Name, ...]:
     names: dict[str, Name] = {}
-    for name in (_name(text) for text in texts if Term(text).words):
+    for name in (_name(text) for text in texts if shared_term(text).words):
         names.setdefault(name.term.key, name)
     return tuple(names.values())
 
@@ -111,7 +119,8 @@ def _is_other_name(name: Term, term: Term) -> bool:
 class Mentions:
     """One document's mentions of the term. `name` is the one that it uses most.
 
-    `alone` has the starts of those with no word joined on, and `foreign` of those within another concept's name.
+    `alone` has the starts of those with no word joined on, `foreign` of those within another concept's name,
+    and `own` of the rest.
     A property counts as mentioned only where the text is about its `owner`.
     """
 
@@ -119,7 +128,7 @@ class Mentions:
         self.names, self.hit, self.document, self.folded = names, hit, hit.reading.document, hit.reading.folded
         self.owner = names.owner and Mentions(names.owner, hit)
         is_japanese = hit.reading.is_japanese
-        uses = {name: name.term.mentions(self.folded) for name in names.every if is_japanese >= name.term.is_japanese}
+        uses = {name: hit.reading.mentions(name.term) for name in names.every if is_japanese >= name.term.is_japanese}
         self.name = max(uses, key=lambda name: len(uses[name]), default=names.every[0])
         outright = [span for spans in uses.values() for span in spans]
         self.spans = self._in_scope(_longest([*outright, *self._abbreviated(outright)]))
@@ -129,7 +138,8 @@ class Mentions:
         self.words_after = Counter(right for _, right in self.joined if right)
         self.alone = tuple(start for start, words in zip(self.starts, self.joined, strict=True) if not any(words))
         self.foreign = frozenset(self._foreign())
-        self.core_mentions = self._in_scope(self.name.core.mentions(self.folded)) if self.name.core else self.spans
+        self.own = [start for start in self.starts if start not in self.foreign]
+        self.core_mentions = self._in_scope(hit.reading.mentions(self.name.core)) if self.name.core else self.spans
         self.core_starts = [span.start for span in self.core_mentions]
 
     def is_topic_at(self, offset: int) -> bool:
@@ -146,14 +156,16 @@ class Mentions:
 
     @cached_property
     def is_in_title(self) -> bool:
-        return any(name.term.mentions(self.hit.folded_title) for name in self.names.every)
+        return any(name.term.is_in_folded(self.hit.folded_title) for name in self.names.every)
 
     def _in_scope(self, spans: list[Span]) -> list[Span]:
         return [span for span in spans if self.owner.is_topic_at(span.start)] if self.owner else spans
 
     def _foreign(self) -> Iterator[int]:
-        verdict = cache(self.names.is_another_concept)
+        verdict = self.names.is_another_concept
         for span, (left, right) in zip(self.spans, self.joined, strict=True):
+            if not (left or right):
+                continue
             named = self.folded[span.start : span.end]
             if not named.isascii():
                 lefts = [self.folded[max(span.start - size, 0) : span.start] for size in _JAPANESE_AFFIXES if left]

@@ -82,13 +82,14 @@ class LearnedModel:
         log_odds = self.likelihood.predict(signals)
         return (self.forest.predict(signals) + log_odds) / 2, log_odds
 
-    def parts(self, signals: NDArray[np.float32]) -> dict[str, float]:
-        """How far each family of signals moved one formula's score."""
+    def parts(self, signals: NDArray[np.float32]) -> list[dict[str, float]]:
+        """How far each family of signals moved each formula's score."""
         moved = (self.forest.contributions(signals) + self.likelihood.contributions(signals)) / 2
-        parts = {"baseline": (self.forest.baseline + self.likelihood.baseline) / 2}
-        for name, amount in zip(self.forest.signal_names, moved.tolist(), strict=True):
-            parts[family(name)] = parts.get(family(name), 0) + amount
-        return parts
+        baseline = (self.forest.baseline + self.likelihood.baseline) / 2
+        families = np.array([family(name) for name in self.forest.signal_names])
+        names = list(dict.fromkeys(families.tolist()))
+        sums = moved @ (families[:, None] == names)
+        return [{"baseline": baseline, **dict(zip(names, row, strict=True))} for row in sums.tolist()]
 
     def signals(self, sheet: Sheet, without: str = "") -> NDArray[np.float32]:
         """In the forest's order. A family that is left out reads the same for every formula."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from search.formulas.readings import Hit
 from search.ranking.evidence import Query, Ranked
@@ -12,7 +13,7 @@ from search.ranking.learned.properties import head_fit
 from search.ranking.learned.reasons import reasons
 from search.ranking.learned.sheet import Sheet
 from search.ranking.learned.shortlist import Listed, shortlist
-from search.ranking.learned.trees import Floats
+from search.ranking.learned.trees import Floats, Indices
 
 SIGNALS = (*FAMILIES, "wikidata")
 # These are added after the trees rather than learned by them, so that the trees rank as well without them as they can.
@@ -20,6 +21,7 @@ WIKIDATA_WEIGHT, HANDBOOK_WEIGHT = 3.0, 4.0
 _HEAD_WEIGHT, _STATEMENT_WEIGHT, _OFF_TOPIC_WEIGHT = 1.5, 6.0, 2.5
 _PROPERTY_REACH = 400  # characters
 _LIKENESS_BY_CHANCE = 0.5
+_EXPLAINED_AT_ONCE = 16
 
 
 def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = "") -> Iterator[Ranked]:
@@ -39,8 +41,8 @@ def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = 
     }
     scores, log_odds = (values + sum(added.values()) for values in model.scores(signals))
     likelihoods = 1 / (1 + np.exp(-log_odds))
-    for row in np.argsort(-scores, kind="stable"):
-        parts = model.parts(signals[row]) | {name: float(values[row]) for name, values in added.items()}
+    for row, learned_parts in _explained(np.argsort(-scores, kind="stable"), signals, model):
+        parts = learned_parts | {name: float(values[row]) for name, values in added.items()}
         facts = dict(zip(sheet.signal_names, sheet.signals[row].tolist(), strict=True))
         facts |= dict(zip(forest.signal_names, signals[row].tolist(), strict=True))
         facts |= {f"{name}.likeness": values[row] for name, values in likenesses.items()}
@@ -53,13 +55,22 @@ def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = 
         )
 
 
+def _explained(
+    rows: Indices, signals: NDArray[np.float32], model: LearnedModel
+) -> Iterator[tuple[int, dict[str, float]]]:
+    """A page of results at a time, since most searches look no further."""
+    for start in range(0, len(rows), _EXPLAINED_AT_ONCE):
+        page = rows[start : start + _EXPLAINED_AT_ONCE]
+        yield from zip(page.tolist(), model.parts(signals[page]), strict=True)
+
+
 def _property_fit(query: Query, listed: Listed) -> float:
     """A function's property is known by its form. Any other must stand where the text is about its owner."""
     if not (query.role and (owner := listed.mentions.owner)):
         return 0.0
     if query.statements:
-        return _STATEMENT_WEIGHT if listed.whole.key in query.statements else -_OFF_TOPIC_WEIGHT
-    offset = listed.candidate.formula.offset
+        return _STATEMENT_WEIGHT if listed.key in query.statements else -_OFF_TOPIC_WEIGHT
+    offset = listed.formula.offset
     is_off_topic = not owner.is_topic_at(offset)
     head = head_fit(query.role, listed.candidate.normal)
     is_unnamed = head < 1 and not listed.mentions.count(offset - _PROPERTY_REACH, offset + _PROPERTY_REACH // 4)

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from operator import itemgetter
+from typing import Self
 
+from extraction import Formula, Heading
 from search.formulas.readings import Candidate, Hit, Reading
 from search.language.terms import Term
 from search.ranking.evidence import Query
@@ -22,16 +24,24 @@ _CLOSE, _REACH = 300, 3000  # characters
 
 @dataclass(frozen=True, slots=True)
 class Listed:
-    """`candidate` and `mentions` are within an excerpt; `whole` is the same formula in the whole document."""
+    """A formula within an excerpt, with what many signals need of it. `whole` is the same in the whole document."""
 
     candidate: Candidate
     mentions: Mentions
     prior: float
     whole: Candidate
+    formula: Formula
+    key: str
+    outline: Outline
+    heading: Heading | None
 
-    @property
-    def outline(self) -> Outline:
-        return outline_of_normal(self.candidate.normal)
+    @classmethod
+    def of(cls, prior: float, mentions: Mentions, index: int, whole: Candidate) -> Self:
+        candidate = Candidate(mentions.hit, index)
+        formula, shape = candidate.formula, outline_of_normal(candidate.normal)
+        return cls(
+            candidate, mentions, prior, whole, formula, whole.key, shape, mentions.document.heading_over(formula)
+        )
 
 
 def shortlist(query: Query, hits: Sequence[Hit], size: int = SIZE) -> list[Listed]:
@@ -42,7 +52,7 @@ def shortlist(query: Query, hits: Sequence[Hit], size: int = SIZE) -> list[Liste
         mentions = Mentions(names, cut)
         found += [(prior, mentions, index, hit, indices[index]) for index, prior in _priors(mentions).items()]
     return [
-        Listed(Candidate(mentions.hit, index), mentions, prior, Candidate(hit, whole_index))
+        Listed.of(prior, mentions, index, Candidate(hit, whole_index))
         for prior, mentions, index, hit, whole_index in nlargest(size, found, key=itemgetter(0))
     ]
 
@@ -50,33 +60,31 @@ def shortlist(query: Query, hits: Sequence[Hit], size: int = SIZE) -> list[Liste
 def has_formula_by(names: Sequence[Term], reading: Reading) -> bool:
     """Whether a display follows closely on one of the names."""
     displays = reading.display_offsets
-    ends = (span.end for name in names if displays for span in name.mentions(reading.folded))
+    ends = (span.end for name in names if displays for span in reading.mentions(name))
     return any(bisect_left(displays, end) < bisect_left(displays, end + _CLOSE) for end in ends)
 
 
 def _priors(mentions: Mentions) -> dict[int, float]:
     hit, reading = mentions.hit, mentions.hit.reading
-    offsets = reading.candidate_offsets
+    offsets, candidates = reading.candidate_offsets, reading.candidates
     priors: dict[int, float] = {}
     for start, weight, following, preceding in _anchors(mentions):
         place = bisect_left(offsets, start)
         for other in range(max(place - preceding, 0), min(place + following, len(offsets))):
-            distance = offsets[other] - start
-            steps = other - place if distance >= 0 else 2 * (place - other)
-            if abs(distance) < _REACH:
-                prior = weight / (1 + 0.35 * steps + (distance if distance >= 0 else -3 * distance) / 400)
-                index = reading.candidates[other]
-                earlier = priors.get(index, 0)
-                priors[index] = max(earlier, prior) + 0.2 * min(earlier, prior)
+            if -_REACH < (distance := offsets[other] - start) < _REACH:
+                steps, distance = (other - place, distance) if distance >= 0 else (2 * (place - other), -3 * distance)
+                prior, earlier = weight / (1 + 0.35 * steps + distance / 400), priors.get(candidates[other], 0)
+                priors[candidates[other]] = earlier + 0.2 * prior if earlier > prior else prior + 0.2 * earlier
     if role := mentions.names.query.role:
         priors = {index: prior * 3 ** head_fit(role, reading.table.normal(index)) for index, prior in priors.items()}
         priors |= dict.fromkeys(reading.table.find(mentions.names.query.statements), _OF_A_STATEMENT)
     by_rank = 1 / (1 + hit.rank / 60)
-    forms = reading.table.rows[list(priors)][["display", "start", "end"]].tolist()
+    indices = [index for index in priors if hit.can_show(index)] if reading.images else list(priors)
+    rows, texts = reading.table.rows.take(indices), reading.table.texts
+    forms = zip(indices, *(rows[column].tolist() for column in ("display", "start", "end")), strict=True)
     return {
-        index: by_rank * prior * (1.0 if display else 0.55 if "=" in reading.table.texts[start:end] else 0.3)
-        for (index, prior), (display, start, end) in zip(priors.items(), forms, strict=True)
-        if hit.can_show(index)
+        index: by_rank * priors[index] * (1.0 if display else 0.55 if "=" in texts[start:end] else 0.3)
+        for index, display, start, end in forms
     }
 
 

@@ -5,11 +5,14 @@ The term itself is masked, so that what the models learn holds for any term.
 
 import re
 import zlib
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, repeat
+
+import numpy as np
 
 from extraction import FORMULA_MARK
 from search.language.folding import CJK
+from search.ranking.learned.bags import LONGEST_RUN, Bags, Numbers, Runs
 from search.ranking.learned.mentions import Mentions
 from search.ranking.learned.shortlist import Listed
 
@@ -20,50 +23,72 @@ _TOKEN = re.compile(f"[a-z]+|[{CJK}{_TERM}{FORMULA_MARK}.,:;()?\n。、]")
 _DIGITS = re.compile(r"[3-9]\d*|\d\d+")
 
 
-def wording_tokens(listed: Listed) -> list[int]:
-    mentions, formula = listed.mentions, listed.candidate.formula
-    offset = formula.offset
+def wording_tokens(shortlist: Sequence[Listed]) -> Bags:
+    codes = Bags.of([_wording(listed) for listed in shortlist])
+    return Bags.of_pairs(codes.owners, codes.tokens % DIMENSIONS, len(shortlist))
+
+
+def symbol_tokens(shortlist: Sequence[Listed]) -> Bags:
+    """Crossed with the kind of term, since an inequality does not look like a distribution."""
+    shapes, kinds = [each.outline for each in shortlist], [_encoded(each.mentions.name.kind) for each in shortlist]
+    runs = Runs.of([f"<{_DIGITS.sub('9', shape.skeleton[:80])}>" for shape in shapes])
+    symbols = Runs.of([shape.symbols for shape in shapes], longest=1)
+    heads = [_encoded(f"head {shape.skeleton[: min(shape.head_length, 10)]}") for shape in shapes]
+    crossed_heads = map(b" ".join, zip(kinds, heads, strict=True))
+    parts = [(np.arange(len(shapes)), np.array(_hashed(b"", each))) for each in (heads, crossed_heads)]
+    parts += (*_run_tokens(runs, b"", kinds), *_run_tokens(symbols, b"s ", kinds))
+    owners, codes = map(np.concatenate, zip(*parts, strict=True))
+    return Bags.of_pairs(owners, codes % DIMENSIONS, len(shapes))
+
+
+def _run_tokens(runs: Runs, prefix: bytes, kinds: Sequence[bytes]) -> Iterator[tuple[Numbers, Numbers]]:
+    """Formulas and their tokens: each run, and each short one with the formula's kind. A run is hashed only once."""
+    spelled = runs.spelled()
+    encoded = list(map(_encoded, spelled))
+    is_short = np.array([len(run) < LONGEST_RUN for run in spelled], bool)[runs.numbers]
+    yield runs.owners, np.array(_hashed(prefix, encoded), np.int64)[runs.numbers]
+    for kind in set(kinds):
+        kept = is_short & np.array([each == kind for each in kinds])[runs.owners]
+        yield runs.owners[kept], np.array(_hashed(kind + b" ", encoded), np.int64)[runs.numbers[kept]]
+
+
+def _wording(listed: Listed) -> list[int]:
+    mentions, offset, join = listed.mentions, listed.formula.offset, b" ".join
     before, after = _words(mentions, offset - 160, offset)[-24:], _words(mentions, offset + 1, offset + 90)[:12]
-    features = [
-        *(f"b {word}" for word in before),
-        *(f"b {one} {two}" for one, two in pairwise(before[-14:])),
-        *(f"last {' '.join(before[-count:])}" for count in (1, 2, 3)),
-        *(f"a {word}" for word in after),
-        *(f"a {one} {two}" for one, two in pairwise(after[:8])),
-        *(f"next {' '.join(after[:count])}" for count in (1, 2)),
-    ]
+    codes = _hashed(b"b ", [*before, *map(join, pairwise(before[-14:]))])
+    codes += _hashed(b"a ", [*after, *map(join, pairwise(after[:8]))])
+    codes += _last_words(b"last ", before, 3) + _first_words(b"next ", after, 2)
     mention, following = mentions.around(offset)
     if mention and offset - mention.end < 400:
-        left = _words(mentions, mention.start - 30, mention.start)[-3:]
-        right = _words(mentions, mention.end, mention.end + 30)[:3]
-        features += (f"left {' '.join(left[-count:])}" for count in (1, 2, 3))
-        features += (f"right {' '.join(right[:count])}" for count in (1, 2, 3))
+        codes += _last_words(b"left ", _words(mentions, mention.start - 30, mention.start), 3)
+        codes += _first_words(b"right ", _words(mentions, mention.end, mention.end + 30), 3)
     if following and following.start - offset < 200:
-        left = _words(mentions, max(following.start - 40, offset), following.start)[-4:]
-        features += (f"then {' '.join(left[-count:])}" for count in (1, 2, 3, 4))
-    if heading := mentions.document.heading_over(formula):
-        features += (f"h {word}" for word in _words(mentions, heading.start, min(heading.end, heading.start + 60)))
-    return _hashed(features)
+        codes += _last_words(b"then ", _words(mentions, max(following.start - 40, offset), following.start), 4)
+    if heading := listed.heading:
+        codes += _hashed(b"h ", _words(mentions, heading.start, min(heading.end, heading.start + 60)))
+    return codes
 
 
-def symbol_tokens(listed: Listed) -> list[int]:
-    """Crossed with the kind of term, since an inequality does not look like a distribution."""
-    shape, kind = listed.outline, listed.mentions.name.kind
-    skeleton = f"<{_DIGITS.sub('9', shape.skeleton[:80])}>"
-    runs = {skeleton[start : start + length] for length in (1, 2, 3) for start in range(len(skeleton) - length + 1)}
-    head = f"head {shape.skeleton[: min(len(shape.head), 10)]}"
-    crossed = (f"{kind} {run}" for run in (head, *runs, *shape.symbols) if len(run) != 3)
-    return _hashed([head, *runs, *(f"s {symbol}" for symbol in shape.symbols), *crossed])
+def _first_words(prefix: bytes, words: list[bytes], most: int) -> list[int]:
+    return _hashed(prefix, [b" ".join(words[:count]) for count in range(1, most + 1)])
 
 
-def _words(mentions: Mentions, start: int, end: int) -> list[str]:
+def _last_words(prefix: bytes, words: list[bytes], most: int) -> list[int]:
+    return _hashed(prefix, [b" ".join(words[-count:]) for count in range(1, most + 1)])
+
+
+def _words(mentions: Mentions, start: int, end: int) -> list[bytes]:
     start = max(start, 0)
     text = mentions.folded[start:end]
     for mention in reversed(mentions.within(start, end)):
         text = f"{text[: mention.start - start]} {_TERM} {text[mention.end - start :]}"
-    return _TOKEN.findall(text)
+    return " ".join(words).encode().split(b" ") if (words := _TOKEN.findall(text)) else []
 
 
-def _hashed(features: Iterable[str]) -> list[int]:
-    encoded = "\0".join(features).encode(errors="replace").split(b"\0")
-    return sorted({code % DIMENSIONS for code in map(zlib.crc32, encoded)})
+def _hashed(prefix: bytes, features: Iterable[bytes]) -> list[int]:
+    """The checksum of each feature with the prefix before it."""
+    return list(map(zlib.crc32, features, repeat(zlib.crc32(prefix))))
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")

@@ -1,5 +1,6 @@
 """Apply a LightGBM model file with NumPy, so that searching needs neither LightGBM nor OpenMP."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -42,27 +43,34 @@ class Forest:
         return cls(tuple(head["feature_names"]), *map(np.array, (roots, signal, threshold, children, value)))
 
     def predict(self, signals: NDArray[np.float32]) -> Floats:
-        signals, nodes = np.ascontiguousarray(signals), np.tile(self.roots, (len(signals), 1))
-        while not np.array_equal(below := self._step(signals, nodes), nodes):
-            nodes = below
-        return np.asarray(self.value[nodes].sum(axis=1))
+        *_, leaves = self._walk(signals)
+        return np.asarray(self.value.take(leaves).sum(axis=1))
 
     def contributions(self, signals: NDArray[np.float32]) -> Floats:
-        """How far each signal moves one formula's score from `baseline`, summed over the splits on its paths."""
-        moved, nodes = np.zeros(len(self.signal_names)), self.roots[None, :]
-        while not np.array_equal(below := self._step(signals[None, :], nodes), nodes):
-            np.add.at(moved, self.signal[nodes], self.value[below] - self.value[nodes])
-            nodes = below
-        return moved
+        """How far each signal moves each formula's score from `baseline`, summed over the splits on its paths."""
+        paths = np.stack(list(self._walk(signals := np.atleast_2d(signals))))
+        cells = _row_starts(signals) + self.signal.take(paths[:-1])
+        moves = np.diff(self.value.take(paths), axis=0)
+        return np.bincount(cells.ravel(), moves.ravel(), signals.size).astype(float).reshape(signals.shape)
 
     @property
     def baseline(self) -> float:
         return float(self.value[self.roots].sum())
 
+    def _walk(self, signals: NDArray[np.float32]) -> Iterator[Indices]:
+        """Each formula's node in each tree, from the roots down."""
+        signals, nodes = np.ascontiguousarray(signals), np.tile(self.roots, (len(signals), 1))
+        yield nodes
+        while not np.array_equal(below := self._step(signals, nodes), nodes):
+            yield (nodes := below)
+
     def _step(self, signals: NDArray[np.float32], nodes: Indices) -> Indices:
-        row_starts = np.arange(0, signals.size, signals.shape[1])[:, None]
-        goes_right = signals.take(row_starts + self.signal.take(nodes)) > self.threshold.take(nodes)
+        goes_right = signals.take(_row_starts(signals) + self.signal.take(nodes)) > self.threshold.take(nodes)
         return self.children.take(2 * nodes + goes_right)
+
+
+def _row_starts(signals: NDArray[np.float32]) -> Indices:
+    return np.arange(0, signals.size, signals.shape[1])[:, None]
 
 
 def _fields(block: str) -> dict[str, list[str]]:
