@@ -109,7 +109,7 @@ def _search_of(request: HttpRequest, question: Question, search_id: int) -> Sear
 
 
 def _page_query(request: HttpRequest) -> str:
-    return urlencode({name: value for name, value in request.GET.items() if name != "term"})
+    return urlencode({name: request.GET.getlist(name)[-1] for name in request.GET if name != "term"})
 
 
 def _refusal(error: QueryError) -> HttpResponse:

@@ -144,6 +144,9 @@ class Mentions:
 
     def is_topic_at(self, offset: int) -> bool:
         """Whether the term is named close to a place, or in the title, or in a heading whose section holds it."""
+        last, _ = self.around(offset)
+        if last and last.start in self.foreign and offset - last.start < 2 * _TOPIC_BEFORE:
+            return False  # the text has gone on to the negative binomial
         if self.count(offset - _TOPIC_BEFORE, offset + _TOPIC_AFTER) or self.is_in_title:
             return True
         headings = self.document.headings

@@ -19,7 +19,8 @@ SIGNALS = (*FAMILIES, "wikidata")
 # These are added after the trees rather than learned by them, so that the trees rank as well without them as they can.
 WIKIDATA_WEIGHT, HANDBOOK_WEIGHT = 3.0, 4.0
 _HEAD_WEIGHT, _STATEMENT_WEIGHT, _OFF_TOPIC_WEIGHT = 1.5, 6.0, 2.5
-_PROPERTY_REACH = 400  # characters
+_DOUBT_OF_OWNER = 2.0  # log-odds: the forests can tell a variance, but not whose it is
+_PROPERTY_REACH, _SENTENCE_REACH = 400, 150  # characters
 _LIKENESS_BY_CHANCE = 0.5
 _EXPLAINED_AT_ONCE = 16
 
@@ -40,6 +41,9 @@ def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = 
         "property": np.array([_property_fit(query, each) for each in listed]),
     }
     scores, log_odds = (values + sum(added.values()) for values in model.scores(signals))
+    if query.role and not query.statements:
+        is_owned = np.maximum([_is_said_outright(each) for each in listed], _beyond_chance(likenesses["handbook"]))
+        log_odds -= _DOUBT_OF_OWNER * (1 - is_owned)
     likelihoods = 1 / (1 + np.exp(-log_odds))
     for row, learned_parts in _explained(np.argsort(-scores, kind="stable"), signals, model):
         parts = learned_parts | {name: float(values[row]) for name, values in added.items()}
@@ -74,7 +78,15 @@ def _property_fit(query: Query, listed: Listed) -> float:
     is_off_topic = not owner.is_topic_at(offset)
     head = head_fit(query.role, listed.candidate.normal)
     is_unnamed = head < 1 and not listed.mentions.count(offset - _PROPERTY_REACH, offset + _PROPERTY_REACH // 4)
-    return _HEAD_WEIGHT * head - _OFF_TOPIC_WEIGHT * (is_off_topic + is_unnamed)
+    is_far = not (owner.is_in_title or owner.count(offset - _PROPERTY_REACH, offset))
+    return _HEAD_WEIGHT * head - _OFF_TOPIC_WEIGHT * (is_off_topic + is_unnamed + is_far / 2)
+
+
+def _is_said_outright(listed: Listed) -> bool:
+    """The property is named just before the formula, and its owner there too or in the title."""
+    mentions, end = listed.mentions, listed.formula.offset
+    owner, start = mentions.owner, end - _SENTENCE_REACH
+    return bool(owner and mentions.count(start, end) and (owner.is_in_title or owner.count(start, end)))
 
 
 def _beyond_chance(likenesses: Floats) -> Floats:
