@@ -3,7 +3,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from search.views import accounts, controls, documents, evaluation, formulas, hints, labels, results, sheets
+from search.views import accounts, controls, documents, evaluation, formulas, hints, labels, languages, results, sheets
 from search.views.accounts import enter
 
 _IN_DOCUMENT = "documents/<int:document_id>/formulas/<int:index>"
@@ -47,6 +47,7 @@ urlpatterns = [
     path("training/", include("search.views.training")),
     path("crawls/", include("search.views.crawls")),
     path("", include("search.views.health")),
+    path("language/<slug:code>", languages.switch, name="language"),
     path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
     path("welcome/<slug:token>", enter, name="welcome"),

@@ -16,7 +16,7 @@ function show(nodes) {
   input.ariaExpanded = String(count > 0);
   input.removeAttribute("aria-activedescendant");
   const spoken = panel.querySelector(".preview svg")?.ariaLabel ?? panel.querySelector("p")?.textContent ?? "";
-  voice.textContent = count ? `${count} suggested` : spoken;
+  voice.textContent = count ? document.body.dataset.suggested.replace("{count}", count) : spoken;
 }
 
 function cancel() {
@@ -59,7 +59,6 @@ input.addEventListener("input", () => {
 });
 
 input.addEventListener("keydown", (event) => {
-  if (event.isComposing) return; // these keys belong to the Japanese input method meanwhile
   if (event.key === "ArrowDown" && !options().length) ask();
   else if (event.key === "ArrowDown") step(1);
   else if (event.key === "ArrowUp" && options().length) step(-1);

@@ -22,7 +22,7 @@ async function copy(button) {
   const text = button.dataset.copy;
   const isCopied = (await navigator.clipboard?.writeText(text).then(() => true, () => false)) || copyByCommand(text);
   const announcer = document.getElementById("announcer");
-  button.dataset.outcome = announcer.textContent = isCopied ? "Copied" : "Not copied";
+  button.dataset.outcome = announcer.textContent = isCopied ? document.body.dataset.copied : document.body.dataset.notCopied;
   setTimeout(() => {
     delete button.dataset.outcome;
     announcer.textContent = "";

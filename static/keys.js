@@ -1,5 +1,14 @@
 // Single-key commands, and the result that they act on.
 
+// While an input method composes, the keys are its own: no listener of any page hears them, and Enter sends no form.
+// Safari ends the composition before it reports the Enter that ended it, and marks that key only by the code 229.
+const shield = (event) => {
+  if (!event.isComposing && event.keyCode !== 229) return;
+  event.stopPropagation();
+  if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
+};
+addEventListener("keydown", shield, { capture: true });
+
 export const shownResults = () =>
   [...document.querySelectorAll(".result")].filter((result) => !result.closest("details:not([open])"));
 export const currentResult = () => shownResults().find((result) => result.matches(".current"));

@@ -4,6 +4,7 @@ import { revealCopyButtons } from "./copying.js";
 import { currentResult, isChosen, move, moveTo, onKeys, outline, select, shownResults } from "./keys.js";
 
 const announcer = document.getElementById("announcer");
+const words = document.getElementById("label-keys").dataset;
 const changes = []; // made on this page, each as the form that undoes it: all that `u` goes back through
 let pending = Promise.resolve(); // one request at a time, so that quick keys arrive in order
 let lastGraded = null; // the end of the list, once a key has graded it
@@ -23,7 +24,7 @@ function show(result, html) {
   }
   revealCopyButtons();
   if (hadFocus) result.querySelector(".formula").focus({ preventScroll: true });
-  announcer.textContent = `Saved: ${result.querySelector("[aria-pressed=true]")?.textContent ?? "no grade"}`;
+  announcer.textContent = `${words.saved} ${result.querySelector("[aria-pressed=true]")?.textContent ?? words.noGrade}`;
 }
 
 function remember(body, change) {
@@ -47,9 +48,9 @@ async function send(body) {
     return;
   }
   if (reply?.status === 400) remember(body, null); // an undo that is refused would be refused for ever
-  const cause = reply ? "Reload the page, and sign in again if asked." : "The server did not answer.";
+  const cause = reply ? words.refused : words.unanswered;
   const failure = result?.querySelector(".failure") ?? announcer;
-  failure.textContent = `Not saved. ${reply?.status === 400 ? text : cause}`;
+  failure.textContent = `${words.notSaved} ${reply?.status === 400 ? text : cause}`;
   result?.closest("details")?.setAttribute("open", "");
   result?.scrollIntoView({ block: "nearest" });
 }
@@ -75,7 +76,7 @@ function grade(name) {
 const undo = () =>
   inTurn(() => {
     const body = changes.at(-1);
-    if (!body) return (announcer.textContent = "Nothing more to undo.");
+    if (!body) return (announcer.textContent = words.nothingToUndo);
     setEnd(null);
     resultOf(body)?.closest("details")?.setAttribute("open", "");
     moveTo(resultOf(body));

@@ -46,7 +46,7 @@ function holdResults(current, fresh) {
   list.className = current.querySelector(RANKED).parentElement.className;
   const shown = [...current.querySelectorAll(RANKED)].filter((result) => !twin(result, fresh)?.closest(".set-aside"));
   if (shown.some((result, place) => twin(result, fresh) !== list.children[place])) {
-    const note = "The order has changed. New results are at the end until you leave the list.";
+    const note = document.getElementById("announcer").dataset.reordered;
     list.before(Object.assign(document.createElement("p"), { className: "aside", textContent: note }));
   }
   for (const result of shown) twin(result, fresh)?.remove();
@@ -78,11 +78,12 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 // Subjects and kinds are worked out after the answer, so that it need not wait for them.
 async function addFilters(address) {
   const html = address && (await load(address, WAIT));
-  const filters = html && parsed(html).querySelector(".facets");
+  const filters = html && parsed(html).querySelector(".narrowing");
   if (!filters) return;
   keepingPlace(() => {
-    document.querySelector("#answer .facets")?.remove();
-    document.getElementById("answer").prepend(filters);
+    // Only the rows are added, so that the fold stays open, and keeps the focus, if the reader is in it.
+    document.querySelector("#answer .narrowing")?.remove();
+    document.querySelector("#answer .facets").append(filters);
   });
 }
 
@@ -111,7 +112,7 @@ async function followProgress() {
     failures = (await update(address, current.querySelector(".result") ? WAIT : {})) ? 0 : failures + 1;
   }
   const count = document.getElementById("count");
-  if (failures) count.textContent = "The server stopped answering. Reload the page to go on.";
+  if (failures) count.textContent = document.getElementById("announcer").dataset.unanswered;
   document.getElementById("announcer").textContent = count.textContent;
   await addFilters(current.dataset.filters);
   while (isHeld && failures < PATIENCE) {

@@ -8,8 +8,6 @@ from urllib.parse import urlencode
 from django.core.cache import cache
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils.translation import get_language
-from django.utils.translation import gettext as _
 
 from extraction.rendering import RenderError, can_render, to_mathml
 from search.formulas.keys import formula_key
@@ -23,8 +21,10 @@ from search.library.access import Audience, visible_documents
 from search.library.formula_search import count_documents, related, statements_of
 from search.library.hits import library_stamp, load_hits
 from search.library.models import Document
+from search.runtime.translation import translated
 from search.searches.answers import cache_key
 from search.searches.formula_answers import match_data
+from search.searches.handbook_results import entry_data, is_japanese_page, name_of
 from search.searches.meanings import agreement, with_meanings
 from search.searches.results import meanings_data, names_data, original_data, source_data, with_corrections
 from search.searches.sentences import passage_parts, without_stop
@@ -72,7 +72,11 @@ def formula_details(
             cache.get_or_set(cache_key("related", *stamp), lambda: _relatives(key, within)) if with_relatives else {}
         )
         details |= {part: with_corrections((found or {}).get(part, [])) for part in ("notations", "close")}
-        others = {each.id: _name(each) for each, _formula in stated if not chosen or each.id != chosen[0].id}
+        others = {
+            each.id: name_of(each, is_japanese_page())
+            for each, _formula in stated
+            if not chosen or each.id != chosen[0].id
+        }
         came_from: dict[str, Any] = next(
             (each for each in details["sources"] if each["document"] == reference.document), {}
         )
@@ -103,32 +107,18 @@ def _chosen(
 def _with_entry(key: str, details: dict[str, Any] | None, concept: Concept, formula: Formula) -> dict[str, Any]:
     unstated: dict[str, Any] = {"original_image": None, "bbox": None, "names": [], "document_count": 0, "sources": []}
     others = [
-        {name: value for name, value in handbook_data(concept, each).items() if name in ("role", "when")}
+        {name: value for name, value in _entry(concept, each).items() if name in ("role", "when")}
         | {"tex": each.tex, "formula_page": _address("formula", formula_key(each.tex), concept.id)}
         for each in concept.formulas
         if each != formula
     ]
-    entry = {"corrected": False, "meanings": [], "handbook": handbook_data(concept, formula), "other_formulas": others}
+    entry = {"corrected": False, "meanings": [], "handbook": _entry(concept, formula), "other_formulas": others}
     return (details or unstated) | _as_written(key, formula.tex, sure=True, concept=concept.id) | entry
 
 
-def handbook_data(concept: Concept, formula: Formula) -> dict[str, Any]:
-    book, in_japanese = handbook(), get_language() == "ja"
-    return {
-        "concept": concept.id,
-        "name": _name(concept),
-        "role": formula.role,
-        "about": concept.about_ja if in_japanese and concept.about_ja else concept.about,
-        "when": formula.when_ja if in_japanese and formula.when_ja else formula.when,
-        "checks": list(concept.checks),
-        "note": _("Termula’s handbook, model-written")
-        if book and book.is_model_written(concept)
-        else _("This site’s handbook"),
-    }
-
-
-def _name(concept: Concept) -> str:
-    return concept.ja[0] if get_language() == "ja" and concept.ja else concept.en[0]
+def _entry(concept: Concept, formula: Formula) -> dict[str, Any]:
+    entry = entry_data(concept, formula, is_japanese_page())
+    return entry | {"note": translated(entry["note"])}
 
 
 def _address(route: str, key: str, concept: str, *more: str) -> str:

@@ -6,6 +6,8 @@ from urllib.parse import unquote
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from extraction.rendering import RenderError, to_markup
 from search.formulas.wildcards import preview_tex
@@ -48,8 +50,8 @@ def original(formula: dict[str, Any], display: bool = True) -> SafeString:
         scale = _PIXELS_A_POINT if display else _PIXELS_A_POINT_IN_TEXT
         width, height = (round((side + _CROP_MARGINS) * scale) for side in (right - left, bottom - top))
         size = format_html(' width="{}" height="{}"', width, height)
-    image = '<img class="original" src="{}"{} alt="A formula as the document shows it" lang="en" loading="lazy">'
-    return format_html(image, formula["original_image"], size)
+    image = '<img class="original" src="{}"{} alt="{}" lang="{}" loading="lazy">'
+    return format_html(image, formula["original_image"], size, _("A formula as the document shows it"), get_language())
 
 
 @register.filter
@@ -76,9 +78,3 @@ def with_author_links(credit: str) -> SafeString:
         for text, link in credit_parts(credit)
     )
     return format_html_join("", "{}", ((part,) for part in parts))
-
-
-@register.filter
-def prose_parts(text: str) -> list[dict[str, str]]:
-    """Of words with mathematics between dollar signs."""
-    return [{"tex" if place % 2 else "text": part} for place, part in enumerate(text.split("$")) if part]

@@ -11,6 +11,7 @@ from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
@@ -18,6 +19,7 @@ from django.views.decorators.http import require_http_methods
 from search.accounts import first_admin, throttling
 from search.accounts.visitors import visitor_of
 from search.runtime.config import CONTACT_FORMS, contact_in
+from search.runtime.translation import translated
 from search.sources.contact import store_contact
 from search.views.access import IS_OWNER
 from search.views.refusals import refusal
@@ -46,12 +48,12 @@ class SignIn(views.LoginView):
 
 
 class ContactForm(forms.Form):
-    contact = forms.CharField(required=False, max_length=200, help_text="Sent to the sites that Termula asks.")
+    contact = forms.CharField(required=False, max_length=200, help_text=_("Sent to the sites that Termula asks."))
 
     def clean_contact(self) -> str:
         contact = contact_in(typed := self.cleaned_data["contact"])
         if typed and not contact:
-            raise forms.ValidationError(f"Give {CONTACT_FORMS}.")
+            raise forms.ValidationError(translated(f"Give {CONTACT_FORMS}."))
         return contact
 
 

@@ -18,6 +18,7 @@ from search.labels.overrides import Shown, locate
 from search.language.framing import QueryError, parse_term
 from search.language.terms import Term
 from search.library.access import Audience
+from search.runtime.translation import translated
 from search.searches.handbook_results import handbook_statement
 from search.searches.results import label_only_data, result_data, with_corrections
 from search.views.access import staff_only
@@ -52,7 +53,7 @@ def mark(request: HttpRequest) -> HttpResponse:
         change = _act(request.POST, terms, key, seen, request.user.get_username())
     except (LabelError, QueryError) as error:
         if by_script:
-            return HttpResponse(str(error), status=400, content_type="text/plain; charset=utf-8")
+            return HttpResponse(translated(error), status=400, content_type="text/plain; charset=utf-8")
         messages.error(request, str(error))
         return redirect(way_back(request, "queue"))
     label = label_in_force(terms, key)
@@ -73,8 +74,7 @@ def mark(request: HttpRequest) -> HttpResponse:
 
 def _receipt(result: dict[str, Any]) -> dict[str, Any]:
     grade = result["label"] and result["label"]["grade"]
-    said = "with no grade" if grade is None else f"as {Grade(grade).name.lower()}"
-    return {name: result.get(name) for name in ("term", "key", "undo", "tex")} | {"said": said}
+    return {name: result.get(name) for name in ("term", "key", "undo", "tex")} | {"grade": grade}
 
 
 def _act(given: QueryDict, terms: Terms, key: str, seen: Candidate | None, author: str) -> Change | None:

@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from search.collections.store import example_documents
@@ -22,14 +23,14 @@ _CRAWLS_A_PAGE = 10
 
 
 class _PlanForm(forms.Form):
-    start = forms.CharField(label="Address", widget=forms.URLInput({"placeholder": "https://"}))
-    depth = forms.IntegerField(label="Links in a row", min_value=0, max_value=LARGEST_NUMBER, initial=DEFAULT_DEPTH)
-    limit = forms.IntegerField(label="Most documents", min_value=1, max_value=LARGEST_NUMBER, initial=DEFAULT_LIMIT)
-    stays_in_folder = forms.BooleanField(label="Stay under this folder", required=False)
+    start = forms.CharField(label=_("Address"), widget=forms.URLInput({"placeholder": "https://"}))
+    depth = forms.IntegerField(label=_("Links in a row"), min_value=0, max_value=LARGEST_NUMBER, initial=DEFAULT_DEPTH)
+    limit = forms.IntegerField(label=_("Most documents"), min_value=1, max_value=LARGEST_NUMBER, initial=DEFAULT_LIMIT)
+    stays_in_folder = forms.BooleanField(label=_("Stay under this folder"), required=False)
 
     def clean_start(self) -> str:
         if not (start := tidy_url(self.cleaned_data["start"])):
-            raise forms.ValidationError("Give an address such as https://example.org/notes/, with no password.")
+            raise forms.ValidationError(_("Give an address such as https://example.org/notes/, with no password."))
         return start
 
 

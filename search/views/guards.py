@@ -17,7 +17,7 @@ POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 's
 LEAST_COSTLY_PAGES, LEAST_REQUESTS = 1200, 6000
 _SEARCHES = {"api-search", "export", "refresh"}
 _COSTLY_PAGES = {"formula", "api-formula", "document"}
-_OPEN_ON_A_PRIVATE_SITE = {"sign-in", "sign-out", "welcome", "health", "robots"}
+_OPEN_ON_A_PRIVATE_SITE = {"language", "sign-in", "sign-out", "welcome", "health", "robots"}
 # A process computes on one core, so wider lanes gain only where requests wait for the disk or for a reader.
 LANES = {
     "searches": Lane(2),

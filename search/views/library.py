@@ -121,8 +121,8 @@ def change_many(request: HttpRequest) -> HttpResponse:
         remove(list(chosen.values_list("pk", flat=True)))
     else:
         switch(chosen, public=action == "public")
-    done = f"Removed {counted}." if action == "remove" else f"Made {counted} {action}."
-    messages.success(request, f"{done} The samples stay as they are." if has_samples else done)
+    done = {"remove": f"Removed {counted}.", "public": f"Made {counted} public.", "private": f"Made {counted} private."}
+    messages.success(request, done[action] + " The samples stay as they are." * has_samples)
     return back
 
 

@@ -61,8 +61,8 @@ def reference_of(key: str, given: QueryDict) -> Reference:
 
 
 def way_back(request: HttpRequest, otherwise: str) -> str:
-    """The page that a form was sent from, if it is one of ours, or else the route of that name."""
-    address = request.POST.get("next", "")
+    """The page that a form or a link was on, if it is one of ours, or else the route of that name."""
+    address = (request.POST or request.GET).get("next", "")
     is_ours = address.startswith("/") and address.isprintable() and url_has_allowed_host_and_scheme(address, None)
     return address if is_ours else reverse(otherwise)
 

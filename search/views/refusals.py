@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from search.runtime.faults import explain
+from search.runtime.translation import translated
 
 _RETRY_SECONDS = 5
 logger = logging.getLogger(__name__)
@@ -21,7 +22,7 @@ def is_for_api(request: HttpRequest) -> bool:
 
 def refusal(request: HttpRequest, status: int, heading: str, message: str) -> HttpResponse:
     if is_for_api(request):
-        return JsonResponse({"error": message}, status=status)
+        return JsonResponse({"error": translated(message)}, status=status)
     page = render_to_string("operations/refusal.html", {"heading": heading, "message": message})
     return HttpResponse(page, status=status)
 

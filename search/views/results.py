@@ -9,12 +9,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header, urlencode
 from django.utils.text import slugify
+from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 
 from search.classification.verdicts import any_missing, classify_missing
 from search.library.access import Audience, visible_documents
 from search.ranking.rankers import RANKERS
 from search.runtime.config import GENERAL_WEB_SOURCES
+from search.runtime.translation import translated
 from search.searches.exports import FORMATS, Export
 from search.searches.listings import outside_sources
 from search.searches.models import Search
@@ -24,9 +26,14 @@ from search.searches.reuse import wait_for_answer
 from search.searches.search import QueryError, answer_to, question_of, respond, search_for, start
 from search.views.access import audience
 from search.views.controls import labelling_context, with_controls
+from search.views.languages import translated_answer
 from search.views.parameters import options_of, visible_to
 
-EXAMPLES = ("kinetic energy", "Bayes’ theorem", "Schrödinger equation", "正定値行列", "$PV = nRT$")
+# A question, a property, a name in the other language and a formula.
+EXAMPLES = {
+    "en": ("What is Bayes’ theorem?", "volume of a sphere", "正定値行列", "$PV = nRT$"),
+    "ja": ("ベイズの定理とは？", "球の体積", "kinetic energy", "$PV = nRT$"),
+}
 # A search that ends this soon is shown whole, rather than as a flash of progress.
 _FIRST_WAIT_SECONDS = 0.6
 _POLL_WAIT_SECONDS, _CLASSIFYING_SECONDS = 1, 5
@@ -38,9 +45,10 @@ def page(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q")
     context: dict[str, Any] = {
         "query": query or "",
-        "examples": EXAMPLES,
+        "examples": EXAMPLES[get_language()],
         "has_general_web": any(source in GENERAL_WEB_SOURCES for source in settings.TERMULA.sources),
         "library_only": set(settings.TERMULA.sources) <= {"library"},
+        "has_handbook": settings.TERMULA.handbook,
         "has_private": not audience(request) and visible_documents(Audience.MEMBER).filter(is_public=False).exists(),
     }
     if query is None:
@@ -72,7 +80,7 @@ def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
             classify_missing(answer_to(question, search, options).document_ids, _CLASSIFYING_SECONDS)
         wait_for_answer(search, _POLL_WAIT_SECONDS)
     context = _answer_context(request, question, search, options)
-    return render(request, "search/_answer.html", {"query": query, "examples": EXAMPLES, **context})
+    return render(request, "search/_answer.html", {"query": query, "examples": EXAMPLES[get_language()], **context})
 
 
 @require_POST
@@ -94,7 +102,7 @@ def export(request: HttpRequest, extension: str) -> HttpResponse:
         found = respond(query, options_of(request))
     except QueryError as error:
         return _refusal(error)
-    text = write(Export(query, found, request.build_absolute_uri, timezone.localdate()))
+    text = write(Export(query, translated_answer(found), request.build_absolute_uri, timezone.localdate()))
     name = f"{slugify(query, allow_unicode=True)[:_LONGEST_FILE_NAME] or 'formulas'}.{extension}"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(text, content_type=f"{content_type}; charset=utf-8", headers=headers)
@@ -113,7 +121,7 @@ def _page_query(request: HttpRequest) -> str:
 
 
 def _refusal(error: QueryError) -> HttpResponse:
-    return HttpResponse(str(error), status=400, content_type="text/plain; charset=utf-8")
+    return HttpResponse(translated(error), status=400, content_type="text/plain; charset=utf-8")
 
 
 def _answer_context(request: HttpRequest, question: Question, search: Search, options: Options) -> dict[str, Any]:

@@ -38,8 +38,8 @@ def test_entropy_splits_into_physics_and_statistics_though_nothing_was_classifie
     assert found(client, subject="physics") == ["S"]
     assert found(client, subject="Probability and Statistics") == ["H"]
     links = subject_links(client.get("/", {"q": "entropy", "ranker": "paper"}))
-    assert list(links) == ["Physics 1 document", "Probability and statistics 1 document"]
-    narrowed = client.get(links["Physics 1 document"])
+    assert list(links) == ["Physics", "Probability and statistics"]
+    narrowed = client.get(links["Physics"])
     assert [result["tex"][0] for result in narrowed.context["results"]] == ["S"]
     assert subject_links(narrowed)["Any subject"] == "/?q=entropy&ranker=paper"
 
@@ -76,5 +76,6 @@ def test_filters_follow_an_answer_that_did_not_wait_for_them(transactional_db, p
     Verdict.objects.all().delete()
     assert subject_links(client.get("/", {"q": "entropy"})) == {}
     page.goto(f"{live_server.url}/?q=entropy")
-    page.get_by_role("link", name="Physics 1 document").click()
+    page.get_by_text("Filters", exact=True).click()
+    page.get_by_role("link", name="Physics", exact=True).click()
     expect(page.locator("#count")).to_have_text("1 formula from 1 document")

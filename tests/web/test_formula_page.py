@@ -49,7 +49,7 @@ def test_a_pdf_shows_its_crop_beside_our_version_and_its_page(client, add_page):
     assert (
         page.css_first(".citation pre")
         .text()
-        .startswith("“Energy and motion”, equation (1), PDF page 1. http://testserver/")
+        .startswith("“Energy and motion”, equation (1), p. 1. http://testserver/")
     )
 
 

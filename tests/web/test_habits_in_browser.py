@@ -55,6 +55,7 @@ def test_the_box_previews_tex_and_says_where_it_goes_wrong(live_server, page):
 
 def test_mathml_and_a_citation_are_copied_also_on_a_site_without_https(live_server, page):
     page.goto(live_server.url + KINETIC_PAGE)
+    page.get_by_text("Take it away").click()
     page.get_by_role("button", name="Copy MathML").click()
     expect(page.get_by_role("status")).to_have_text("Copied")
     assert ElementTree.fromstring(clipboard(page)).tag == "{http://www.w3.org/1998/Math/MathML}math"
@@ -62,7 +63,7 @@ def test_mathml_and_a_citation_are_copied_also_on_a_site_without_https(live_serv
     page.evaluate("Object.defineProperty(navigator, 'clipboard', {value: undefined, configurable: true})")
     page.get_by_role("button", name="Copy citation").click()
     page.evaluate("delete navigator.clipboard")
-    assert clipboard(page).startswith("“Energy and motion”, equation (1), PDF page 1.")
+    assert clipboard(page).startswith("“Energy and motion”, equation (1), p. 1.")
 
 
 def test_the_formula_page_needs_no_javascript(live_server, browser):
@@ -72,6 +73,7 @@ def test_the_formula_page_needs_no_javascript(live_server, browser):
         page.get_by_role("searchbox").fill("$E = M u^2 / 2$")
         page.keyboard.press("Enter")
         page.get_by_role("link", name="Details").first.click()
+        page.get_by_text("Take it away").click()
         page.get_by_text("MathML", exact=True).click()
         expect(page.get_by_text("<math")).to_be_visible()
         expect(page.get_by_role("button", name="Copy TeX")).to_have_count(0)

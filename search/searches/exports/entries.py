@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from django.utils.translation import gettext as _
 
+from search.runtime.translation import translated
 from search.searches.citations import place_in_source
 from search.searches.exports.plain import readable_unit
 from search.searches.sentences import Part
@@ -39,12 +40,14 @@ class Export:
 
     @property
     def byline(self) -> str:
-        nothing = "" if self.answer["results"] else " There was no result."
-        return f"Found with Termula on {self.today.isoformat()}.{nothing}"
+        found = _("Found with Termula on %s.") % self.today.isoformat()
+        return found if self.answer["results"] else f"{found} {_('There was no result.')}"
 
     @property
     def cautions(self) -> list[str]:
-        return [DOUBTFUL] * (self.answer["doubtful"] and bool(self.answer["results"])) + list(self.answer["warnings"])
+        return [translated(DOUBTFUL)] * (self.answer["doubtful"] and bool(self.answer["results"])) + list(
+            self.answer["warnings"]
+        )
 
     def entries(self) -> Iterator[Entry]:
         for result in self.answer["results"]:
@@ -55,7 +58,7 @@ class Export:
                 notes=list(self._notes(result)),
                 meanings=[(each["symbol"], _explanation(each, result)) for each in result["meanings"]],
                 address=quote(self.absolute(result["link"]), safe="/:?=&#%+,;@"),
-                remarks=", ".join(filter(None, (*place_in_source(result), result["credit"]))),
+                remarks=", ".join(filter(None, (*map(translated, place_in_source(result)), result["credit"]))),
             )
 
     def _notes(self, result: dict[str, Any]) -> Iterator[list[Part]]:

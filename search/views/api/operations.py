@@ -24,12 +24,14 @@ from search.ingest.removal import SAMPLES_STAY, remove
 from search.library.access import audience_of, listed_documents, visible_documents
 from search.library.models import Document
 from search.library.successors import successor
+from search.runtime.translation import translated
 from search.searches.calculations import calculation
 from search.searches.catalogue import described, find_documents, formulas_in
 from search.searches.formula_details import Reference, formula_details
 from search.searches.search import QueryError, respond
 from search.views.access import audience
 from search.views.api import queries, shapes
+from search.views.languages import translated_answer
 from search.views.parameters import filters_of, options_of, visible_to
 from search.views.refusals import bad_request, refusal, server_error
 
@@ -68,9 +70,9 @@ def search(request: HttpRequest, given: Query[queries.Search]) -> HttpResponse:
     try:
         if unknown := [name for name in names if name not in shapes.Result.model_fields]:
             raise QueryError(_("A result has no field “%s”. /api/openapi.json lists those it has.") % unknown[0][:40])
-        found = respond(given.q, options_of(request))
+        found = translated_answer(respond(given.q, options_of(request)))
     except QueryError as error:
-        return JsonResponse({"query": given.q, "results": [], "warnings": [], "error": str(error)}, status=400)
+        return JsonResponse({"query": given.q, "results": [], "warnings": [], "error": translated(error)}, status=400)
     results = visible_to(request, found["results"])
     return JsonResponse({**found, "results": [_compact(result, names) for result in results] if names else results})
 
