@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from search.labels.models import Label
 from search.language.terms import Term
 from search.library.access import Audience
 from search.runtime.heartbeats import is_under_way
@@ -36,6 +37,12 @@ def test_a_link_is_promising_by_its_place_and_by_naming_the_term(place, title, s
     assert is_promising(Link("https://example.org", title, snippet=snippet), place, TERM) == expected
 
 
+def publish_answer(web):
+    """With a label, so that it is no doubtful answer to any ranker."""
+    web.publish("/mechanics", KINETIC)
+    Label.objects.create(term=TERM.text, tex=r"K = \frac{1}{2} m v^2", grade=2)
+
+
 def publish_others(web, count):
     for number in range(count):
         web.publish(f"/{number}", html(f"<p>Ring {number} has ideals.</p>"))
@@ -43,7 +50,7 @@ def publish_others(web, count):
 
 def test_a_likely_answer_is_finished_without_the_rest_which_joins_it_later(web, workers):
     opened = threading.Event()
-    web.publish("/mechanics", KINETIC)
+    publish_answer(web)
     publish_others(web, 9)
     web.publish("/held", lambda _: opened.wait(60) and Response(html("<p>At last.</p>")))
     wait_for_answer(search := start(TERM))
@@ -65,7 +72,7 @@ def test_all_is_read_first_for_a_thorough_search_and_when_the_promising_links_ha
 
 
 def test_the_rest_gives_way_to_a_search_that_someone_waits_for(web, workers):
-    web.publish("/mechanics", KINETIC)
+    publish_answer(web)
     publish_others(web, 10)
     begin_search(Term("momentum"))
     wait_for_answer(search := start(TERM))
