@@ -40,6 +40,8 @@ SUFFIXES: dict[str, Format] = {
 }
 # An archive may hold a LaTeX project, or anything else.
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz")
+# Not among the SUFFIXES, since the pictures in a folder are mostly the figures of its documents.
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".tif", ".tiff", ".bmp")
 _CONTENT_TYPES: dict[str, Format] = {
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
     "application/vnd.openxmlformats-officedocument.presentationml.presentation": "pptx",
@@ -87,6 +89,11 @@ _MAILBOX = re.compile(rb"\s*+(?:[^\n$\\<`]{1,300}+\n\s*+){0,3}?(?=From )(?=(?i:%
 _BINARY = re.compile(rb"[\x01-\x07\x0e-\x1a]|(?:\0[^\0]){4}|\A\0")
 
 
+def is_picture(data: bytes) -> bool:
+    """Whether the bytes are a PNG or a JPEG."""
+    return data.startswith((b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"))
+
+
 def is_mailbox(data: bytes) -> bool:
     """Whether the bytes are an mbox archive."""
     return _MAILBOX.match(_mail_head(data)) is not None and not is_message(data)
@@ -118,6 +125,8 @@ def detect_format(data: bytes, name: str = "", content_type: str = "") -> Format
     """The content decides; the declared type and the name only settle what it leaves open."""
     if not data.strip():
         raise ExtractionError("The file is empty.")
+    if is_picture(data):
+        return "picture"
     if is_archive(data):  # only a zip has a directory, which can be read without unpacking it all
         return archive_format(Archive(data)) if data.startswith(b"PK") else "latex"
     if data.startswith(_COMPOUND_FILE):
@@ -140,6 +149,8 @@ def detect_format(data: bytes, name: str = "", content_type: str = "") -> Format
         raise ExtractionError("The file is not a PDF: it lacks the PDF header.")
     if hint in _PACKAGES:
         raise ExtractionError(f"The file is not a whole {_PACKAGES[hint]} file: it is no zip archive.")
+    if hint is None and PurePosixPath(name).suffix.lower() in _PICTURE_SUFFIXES:
+        raise ExtractionError("Of pictures, only PNG and JPEG are read, and the file is neither.")
     if b"\0" in head and (hint is None or _BINARY.search(head)):
         raise ExtractionError("The file is not PDF, HTML, an office document, a book, an archive or text.")
     return hint or "text"

@@ -55,7 +55,11 @@ def extract(source: bytes | str | PathLike[str], *, name: str = "", content_type
         case "pdf":
             from extraction.pdf import read_pdf
 
-            return read_pdf(source)
+            return read_pdf(source, with_ocr=True)
+        case "picture":
+            from extraction.ocr.scans import read_picture
+
+            return read_picture(source)
         case "html":
             from extraction.html import read_html
 

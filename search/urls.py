@@ -3,7 +3,19 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
-from search.views import accounts, controls, documents, evaluation, formulas, hints, labels, languages, results, sheets
+from search.views import (
+    accounts,
+    controls,
+    documents,
+    evaluation,
+    formulas,
+    hints,
+    labels,
+    languages,
+    results,
+    screenshots,
+    sheets,
+)
 from search.views.accounts import enter
 
 _IN_DOCUMENT = "documents/<int:document_id>/formulas/<int:index>"
@@ -13,6 +25,7 @@ urlpatterns = [
     path("searches/<int:search_id>/", results.so_far, name="so-far"),
     path("searches/<int:search_id>/refresh", results.refresh, name="refresh"),
     path("export.<slug:extension>", results.export, name="export"),
+    path("screenshot", screenshots.page, name="calculate-screenshot"),  # the name picks the lane for slow work
     path("hints", hints.hints, name="hints"),
     path("suggestions", hints.suggestions, name="suggestions"),
     path("opensearch.xml", hints.opensearch, name="opensearch"),

@@ -3,13 +3,13 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
 
 from extraction.builder import DocumentBuilder
-from extraction.document import Document
+from extraction.document import Document, with_crop_addresses
 from extraction.errors import LimitError
 from extraction.pdf.blocks import Block
 from extraction.pdf.content import read_marks
@@ -37,14 +37,20 @@ _NOT_A_TITLE = re.compile(
 )
 
 
-def read_pdf(data: bytes, *, pages: Iterable[int] | None = None) -> Document:
-    """Convert a PDF, or only the given pages of it, counted from 1. Raises ExtractionError if it cannot be opened."""
+def read_pdf(data: bytes, *, pages: Iterable[int] | None = None, with_ocr: bool = False) -> Document:
+    """Convert a PDF, or only the given pages of it, counted from 1. Raises ExtractionError if it cannot be opened.
+
+    `with_ocr`, pages that have no text go to Tesseract, if it is installed.
+    """
+    from extraction.ocr.scans import scan_reader  # which is built on this package
+
+    scans = scan_reader(data) if with_ocr else None
     parsed, count, size, title, labels = open_for_parsing(data)
     numbers = range(1, count + 1) if pages is None else sorted({n for n in pages if 1 <= n <= count})
     builder = DocumentBuilder()
-    with closing(_Pages(parsed)) as reader:
+    with closing(_Pages(parsed, scans.pdf_page if scans else lambda _: [])) as reader:
         write_blocks(without_overlays(reader.read(numbers), are_slides=size[0] > size[1]), builder)
-        for warning in reader.warnings():
+        for warning in (*reader.warnings(), *(scans.warnings if scans else ())):
             builder.warn(warning)
         damaged = set(reader.damaged)
         folios = dict(reader.folios)
@@ -55,12 +61,13 @@ def read_pdf(data: bytes, *, pages: Iterable[int] | None = None) -> Document:
         replace(each, confidence=min(each.confidence, _WHEN_DAMAGED)) if each.page in damaged else each
         for each in document.formulas
     )
-    return replace(document, formulas=tuple(formulas), page_labels=page_labels(folios, labels))
+    document = replace(document, formulas=tuple(formulas), page_labels=page_labels(folios, labels))
+    return with_crop_addresses(document, data)
 
 
 class _Pages:
-    def __init__(self, document: ParsedPdf) -> None:
-        self._document = document
+    def __init__(self, document: ParsedPdf, read_scan: Callable[[int], list[Block]]) -> None:
+        self._document, self._read_scan = document, read_scan
         self._fonts = Fonts(document)
         self._first: list[Block] | None = None
         self._without_text: list[int] = []
@@ -85,7 +92,7 @@ class _Pages:
                 blocks, self.folios[number] = read_page(marks, number)
                 if any(UNREAD_CJK * _UNMAPPED_RUN in block.key for block in blocks):
                     self._unmapped.append(number)
-            elif marks.has_pictures or marks.drawings:
+            elif (marks.has_pictures or marks.drawings) and not (blocks := self._read_scan(number)):
                 self._without_text.append(number)
             if self._damage.touches(page):
                 self.damaged.append(number)

@@ -134,12 +134,12 @@ class Shape:
         indices = self._known.by_text.get(text)
         return None if indices is None else self._match(int(indices[self._distances[indices].argmin()]))
 
-    def runner_up(self) -> float:
-        """The distance of the nearest other character."""
+    def runner_up(self, twins: str = "") -> float:
+        """The distance of the nearest other character that is not among the `twins`."""
         others = self._distances.copy()
         text = self.best().text
-        for character in next((family[1:] for family in _BRACKETS if text in family[1:]), text):
-            others[self._known.by_text[character]] = np.inf
+        for character in next((family[1:] for family in _BRACKETS if text in family[1:]), text) + twins:
+            others[self._known.by_text.get(character, [])] = np.inf
         return float(others.min())
 
     def _match(self, index: int) -> Match:

@@ -135,7 +135,8 @@ class Hit:
         return (Candidate(self, index) for index in self.reading.long_enough if self.can_show(index))
 
     def can_show(self, index: int) -> bool:
-        return index not in self.reading.images or self.reading.table.key(index) in self.pictures
+        table = self.reading.table
+        return index not in self.reading.images or table.key(index) in self.pictures or table[index].is_crop
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,8 @@ from PIL import Image, ImageDraw
 
 from extraction import ExtractionError
 from extraction.document import Rectangle
+from extraction.formats import is_picture
+from extraction.ocr.pictures import as_png, crop_of, open_picture
 from extraction.pdf.images import crop_png
 from extraction.pdf.source import open_for_viewing
 from extraction.rendering import image_features
@@ -49,18 +51,22 @@ def _check_size(image: Image.Image, zoom: float = 1) -> None:
         raise ExtractionError("The image is too large to be a formula.")
 
 
-def crop(pdf: bytes, page: int, bbox: Rectangle) -> bytes:
-    return crop_png(pdf, page, bbox, dpi=CROP_DPI)
+def crop(data: bytes, page: int, bbox: Rectangle) -> bytes:
+    return as_png(crop_of(data, page, bbox)) if is_picture(data) else crop_png(data, page, bbox, dpi=CROP_DPI)
 
 
-def marked_page(pdf: bytes, page: int, bbox: Rectangle) -> bytes:
-    with closing(open_for_viewing(pdf)) as opened:
-        shown = opened[page - 1]
-        scale = PAGE_PIXELS / max(shown.get_size())
-        picture = shown.render(scale=scale).to_pil().convert("RGB")
+def marked_page(data: bytes, page: int, bbox: Rectangle) -> bytes:
+    if is_picture(data):
+        whole = open_picture(data)
+        scale = min(PAGE_PIXELS / max(whole.size), 1)
+        whole.thumbnail((PAGE_PIXELS, PAGE_PIXELS))
+        picture = whole.convert("RGB")
+    else:
+        with closing(open_for_viewing(data)) as opened:
+            shown = opened[page - 1]
+            scale = PAGE_PIXELS / max(shown.get_size())
+            picture = shown.render(scale=scale).to_pil().convert("RGB")
     left, top, right, bottom = (side * scale for side in bbox)
     frame = (left - _FRAME_MARGIN, top - _FRAME_MARGIN, right + _FRAME_MARGIN, bottom + _FRAME_MARGIN)
     ImageDraw.Draw(picture, "RGBA").rectangle(frame, fill=_HIGHLIGHT, outline=_FRAME, width=3)
-    png = io.BytesIO()
-    picture.save(png, "PNG")
-    return png.getvalue()
+    return as_png(picture)

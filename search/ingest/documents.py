@@ -75,8 +75,9 @@ def catalogue(entry: Entry, content: Fetched, conversion: Conversion, draft: Dra
     if document.origin == OWN and entry.origin == WEB:  # a person added it during the download
         drop_unused([sha256])
         return document, Outcome(entry.url, "unchanged", document=document.pk, url=entry.url)
-    if entry.origin == OWN and conversion.format == "pdf" and not conversion.text_length:
-        raise ExtractionError(" ".join(["No text could be read in this PDF.", *conversion.warnings]))
+    if entry.origin == OWN and conversion.format in ("pdf", "picture") and not conversion.text_length:
+        kind = "PDF" if conversion.format == "pdf" else "picture"
+        raise ExtractionError(" ".join([f"No text could be read in this {kind}.", *conversion.warnings]))
     status, replaced = _status(document, entry, sha256), document.original_id
     if status != "unchanged" or draft:
         document.title = conversion.title or entry.title or name_at(content.url) or entry.url

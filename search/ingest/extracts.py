@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from extraction import ExtractionError
+from search.ingest.transcriptions import with_transcriptions
 from search.runtime.processes import worker_pool
 
 _READ_AHEAD = 8  # for each worker: enough that a book at the head of the line leaves no core idle
@@ -32,6 +33,6 @@ def _distinct_names(paths: Sequence[str]) -> Iterator[str]:
 
 def _report(path: str, future: Future[dict[str, Any]]) -> dict[str, Any]:
     try:
-        return {"source": path, **future.result()}
+        return with_transcriptions({"source": path, **future.result()})
     except ExtractionError as error:
         return {"source": path, "error": str(error)}

@@ -5,10 +5,11 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 from urllib.request import url2pathname
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from w3lib.url import parse_data_uri
 
 from extraction import ExtractionError
+from extraction.document import CROP_SCHEME
 from extraction.limits import Limit
 from search.formulas.readings import Hit
 from search.ingest.fetcher import fetch
@@ -32,20 +33,24 @@ def wanted_for(term: Term, hit: Hit) -> dict[str, str]:
     near = {
         hit.reading.table.key(index): formula.image_url
         for index, formula in images.items()
-        if formula.image_url and (in_title or term.is_in(document.before(formula)))
+        if formula.image_url and not formula.is_crop and (in_title or term.is_in(document.before(formula)))
     }
     return {key: near[key] for key in list(near)[:_MOST_FOR_A_SEARCH] if key not in hit.pictures}
 
 
 def missing_pictures(document: Document) -> dict[str, str]:
-    formulas = Formula.objects.filter(conversion__original=document.original_id).exclude(image_url="").order_by("pk")
+    formulas = _linked_images().filter(conversion__original=document.original_id).order_by("pk")
     missing = formulas.exclude(key__in=document.pictures.values("key"))
     return dict(missing.values_list("key", "image_url")[:_MOST_FOR_A_DOCUMENT])
 
 
 def with_images(documents: Iterable[int]) -> list[Document]:
-    images = Formula.objects.filter(conversion__original=OuterRef("original")).exclude(image_url="")
+    images = _linked_images().filter(conversion__original=OuterRef("original"))
     return list(Document.objects.filter(Exists(images), pk__in=documents))
+
+
+def _linked_images() -> QuerySet[Formula]:
+    return Formula.objects.exclude(image_url="").exclude(image_url__startswith=CROP_SCHEME)
 
 
 def copy_pictures(document: Document, images: dict[str, str], until: float, folder: Path | None = None) -> Steps[None]:

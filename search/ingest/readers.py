@@ -30,7 +30,9 @@ _WORTH_WHOLE = 0.8
 
 def skim(data: bytes, name: str, content_type: str, query: Query, earlier_pages: Collection[int]) -> Segment:
     """Of a PDF, the pages about the term, and the `earlier_pages` that other searches wanted."""
-    if detect_format(data, name, content_type) != "pdf":
+    if (format := detect_format(data, name, content_type)) == "picture":
+        raise ExtractionError("It is a picture, which a search does not wait to have read.")
+    if format != "pdf":
         return unfiled(extract(data, name=name, content_type=content_type), name)
     with closing(open_for_viewing(data)) as pdf:
         count = len(pdf)

@@ -134,6 +134,23 @@ class Picture(models.Model):
         return self.key
 
 
+class Transcription(models.Model):
+    """A crop of an original, and what the formula model made of it. It outlasts the original's conversions.
+
+    `key` is the crop's. `tex` is null until it has been read, and empty if no formula was found in it.
+    """
+
+    key = models.CharField(max_length=20, primary_key=True)
+    original = models.ForeignKey(Original, on_delete=models.CASCADE, related_name="transcriptions")
+    tex = models.TextField(null=True)  # noqa: DJ001
+    confidence = models.FloatField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    shown_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.tex or self.key
+
+
 class MessageKey(models.Model):
     """A digest of a stored message's Message-ID or of its words, by which a repeat is known in any later archive."""
 

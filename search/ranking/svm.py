@@ -49,7 +49,7 @@ class ImageSvm:
 
     def looks_right(self, candidate: Candidate) -> bool:
         formula = candidate.formula
-        features = measure(formula.tex) if formula.tex else candidate.hit.pictures[candidate.key]
+        features = measure(formula.tex) if formula.tex else candidate.hit.pictures.get(candidate.key)
         return features is not None and self.decision(features) > 0
 
 

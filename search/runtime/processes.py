@@ -46,10 +46,12 @@ class _Job:
 class WorkerPool:
     """Cheap jobs go first, so that a book does not hold up the pages behind it. Processes start when first needed."""
 
-    def __init__(self, size: int, time_limit: float = TIME_LIMIT_SECONDS, niceness: int = 0) -> None:
+    def __init__(
+        self, size: int, time_limit: float = TIME_LIMIT_SECONDS, niceness: int = 0, memory_bytes: int = 0
+    ) -> None:
         self._jobs: PriorityQueue[_Job] = PriorityQueue()
         self._arrivals = itertools.count()
-        self._time_limit, self._niceness = time_limit, niceness
+        self._time_limit, self._niceness, self._memory_bytes = time_limit, niceness, memory_bytes
         self._preparation: Callable[[], None] | str | None = None
         self.size = size
         for _ in range(size):
@@ -75,7 +77,7 @@ class WorkerPool:
             self.submit(preparation)
 
     def _feed_one_worker(self) -> None:
-        worker, has_worked = _Worker(MEMORY_LIMIT_BYTES, self._niceness), False
+        worker, has_worked = _Worker(self._memory_bytes or MEMORY_LIMIT_BYTES, self._niceness), False
         while True:
             try:
                 job, has_worked = self._jobs.get(timeout=IDLE_SECONDS if has_worked else None), True

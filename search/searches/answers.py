@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.cache import cache
 
 from search.formulas.readings import Hit
+from search.ingest.transcriptions import note_shown
 from search.labels.history import fields_of
 from search.labels.models import Grade, Label
 from search.labels.overrides import amend, unlisted_documents
@@ -129,6 +130,7 @@ def answer(search: Search, options: Options, question: Question | None = None) -
             key, ranked := _ranked(query, answers, hits_of(documents), hits_of(unlisted), labels, models, options)
         )
     results, hidden = ranked
+    note_shown(results)
     warnings, progress = notices_for(options.audience, search, listings, answered)
     ids = [each.document for each in documents]
     found = Answer(options, with_corrections(results), hidden, ids, warnings, progress, answered, intent=intent)

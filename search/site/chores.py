@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 
 from search.classification.verdicts import classify_missing
-from search.ingest import backlog
+from search.ingest import backlog, transcriptions
 from search.runtime.heartbeats import forget_the_dead
 from search.runtime.locks import exclusively
 from search.runtime.processes import background_pool
@@ -19,6 +19,16 @@ def finish_reading() -> None:
     if backlog.unfinished():
         with exclusively("finishing"):
             _finish(backlog.unfinished())
+
+
+def transcribe_crops() -> bool:
+    """A few. False if there were none."""
+    if not transcriptions.has_work():
+        return False
+    with exclusively("transcribing"):
+        transcriptions.transcribe_some()
+    classify_missing()
+    return True
 
 
 def tidy() -> None:

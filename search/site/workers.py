@@ -16,7 +16,7 @@ from search.ingest.archives import join_import
 from search.runtime.heartbeats import WORKER, beating
 from search.runtime.processes import worker_pool
 from search.runtime.tasks import in_thread
-from search.site.chores import finish_reading, tidy
+from search.site.chores import finish_reading, tidy, transcribe_crops
 from search.site.tuning import tune_process, warm_up
 
 JOB_THREADS = 8
@@ -36,6 +36,7 @@ def working() -> Iterator[None]:
     worker_pool().stand_by("search.ingest.readers:import_readers")
     in_thread(warm_up)
     _repeat(tidy, _TIDY_SECONDS, threading.Event())
+    _repeat(transcribe_crops, _RECOVERY_SECONDS, threading.Event())
     _repeat(finish_reading, _FINISHING_SECONDS, threading.Event())
     with job_workers():
         yield
@@ -63,7 +64,7 @@ def job_workers() -> Iterator[None]:
                 chore.join(2)
 
 
-def _repeat(chore: Callable[[], None], seconds: float, stopping: threading.Event) -> threading.Thread:
+def _repeat(chore: Callable[[], object], seconds: float, stopping: threading.Event) -> threading.Thread:
     def run() -> None:
         while not stopping.is_set():
             try:

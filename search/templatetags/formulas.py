@@ -20,6 +20,7 @@ register = template.Library()
 # In ems. A wider formula scrolls, since shrinking it to fit would make it too small to read.
 _FITS_A_PHONE, _FITS_A_COLUMN = 25, 48
 _CROP_MARGINS = 4  # points
+_WIDEST_PICTURE = 420  # pixels
 # Print of ten or eleven points then comes out about as large as our own type.
 _PIXELS_A_POINT, _PIXELS_A_POINT_IN_TEXT = 2.0, 1.45
 
@@ -48,6 +49,8 @@ def original(formula: dict[str, Any], display: bool = True) -> SafeString:
     if formula["bbox"]:
         left, top, right, bottom = formula["bbox"]
         scale = _PIXELS_A_POINT if display else _PIXELS_A_POINT_IN_TEXT
+        if formula.get("format") == "picture":  # whose boxes are in pixels, of a screen or of a scan
+            scale = min(_WIDEST_PICTURE / max(right - left, 1), 1)
         width, height = (round((side + _CROP_MARGINS) * scale) for side in (right - left, bottom - top))
         size = format_html(' width="{}" height="{}"', width, height)
     image = '<img class="original" src="{}"{} alt="{}" lang="{}" loading="lazy">'

@@ -22,6 +22,9 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
         return redirect(hit.url)
     if hit.reading.document.format == "pdf":
         return HttpResponse(document_bytes(hit), content_type="application/pdf")
+    if hit.reading.document.format == "picture":
+        data = document_bytes(hit)
+        return HttpResponse(data, content_type="image/png" if data.startswith(b"\x89PNG") else "image/jpeg")
     indices = range(len(hit.reading.keys))
     page = Paginator(indices, FORMULAS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "search/document.html", {"hit": hit, "page": page, "paragraphs": paragraphs(hit, page)})

@@ -44,7 +44,8 @@ def _for_people(report: dict[str, Any]) -> str:
         kind = "display" if formula["display"] else "inline"
         number = f"   ({formula['number']})" if formula["number"] else ""
         doubt = "   [uncertain]" if formula["confidence"] < SURE_CONFIDENCE else ""
-        lines.append(f"  {page}{kind:8}{formula['tex'] or 'image: ' + formula['image_url'][:80]}{number}{doubt}")
+        shown = formula["tex"] or f"image: {(formula['image_url'] or 'on the page')[:80]}"
+        lines.append(f"  {page}{kind:8}{shown}{number}{doubt}")
     if "overlays" in report:
         lines.append(f"  Marked pages are in {report['overlays']}")
     return "\n".join(map(printable, lines))
