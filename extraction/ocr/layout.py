@@ -67,15 +67,12 @@ def page_blocks(picture: Image.Image, lines: list[Line], page: int, scale: float
 
 def _prose(lines: list[Line]) -> list[Line]:
     """A line with much inline mathematics is still prose if it starts at the margin. A formula may pass for a word."""
-    margins = [_area(line)[0] for line in lines if _wordiness(line, _PLAINLY_LEGIBLE) > _WORDY]
+    margins = [(_area(line)[0], _size(line)) for line in lines if _wordiness(line, _PLAINLY_LEGIBLE) > _WORDY]
     return [
         line
         for line in lines
         if _wordiness(line, _LEGIBLE if len(line.words) > _FEW_WORDS else _PLAINLY_LEGIBLE) > _WORDY
-        or (
-            _wordiness(line) > _WORDY_AT_MARGIN
-            and any(abs(_area(line)[0] - at) < _INDENT * _size(line) for at in margins)
-        )
+        or (_wordiness(line) > _WORDY_AT_MARGIN and any(abs(_area(line)[0] - at) < _INDENT * em for at, em in margins))
     ]
 
 
