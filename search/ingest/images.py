@@ -2,7 +2,6 @@
 
 import resvg_py
 from django.http import Http404
-from django.urls import reverse
 
 from extraction import ExtractionError
 from extraction.rendering import RenderError, to_png, to_svg
@@ -21,11 +20,6 @@ def stored_hit(document_id: int, audience: Audience) -> Hit:
     for hit in load_hits(list(visible_documents(audience).filter(pk=document_id).values_list("pk", flat=True))):
         return hit
     raise Http404("No such document.")
-
-
-def image_address(route: str, candidate: Candidate) -> str:
-    """With the key, since a formula's index changes when more of its document is converted."""
-    return reverse(route, args=(candidate.hit.document_id, candidate.index), query={"key": candidate.key})
 
 
 def stored_formula(document_id: int, index: int, key: str | None, audience: Audience) -> Candidate:

@@ -12,12 +12,12 @@ from django.urls import reverse
 from extraction.rendering import RenderError, can_render, to_mathml
 from search.formulas.keys import formula_key
 from search.formulas.readings import Candidate
-from search.ingest.images import image_address
 from search.labels.terms import corrections
 from search.language.concepts import Concept, Formula
 from search.language.folding import has_cjk
 from search.language.terms import Term
 from search.library.access import Audience, visible_documents
+from search.library.addresses import image_address
 from search.library.formula_search import count_documents, related, statements_of
 from search.library.hits import library_stamp, load_hits
 from search.library.models import Document
@@ -193,7 +193,7 @@ def _statement_data(place: Candidate, *, may_show_page: bool) -> dict[str, Any]:
         "leading": before,
         "following": after,
         "meanings": meanings_data(place),
-        "page_image": image_address("page-image", place) if may_show_page and formula.bbox else None,
+        "page_image": image_address("page", place) if may_show_page and formula.bbox else None,
     }
 
 

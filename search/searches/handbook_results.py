@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from typing import Any
+from urllib.parse import urlencode
 
-from django.urls import reverse
 from django.utils.translation import get_language
 
 from extraction import FORMULA_MARK, Document, Formula
@@ -12,6 +12,7 @@ from search.formulas.patterns import Pattern
 from search.formulas.readings import Candidate, Hit, Reading
 from search.language import concepts
 from search.language.intent import Intent, has_one_answer
+from search.library.addresses import formula_address
 from search.ranking.evidence import Ranked
 from search.runtime.translation import translated
 from search.searches.exports.entries import text_parts
@@ -106,7 +107,7 @@ def _result_fields(concept_id: str, key: str, in_japanese: bool) -> dict[str, An
     assert book
     concept = book.concept(concept_id)
     formula = next(each for each in concept.formulas if formula_key(each.tex) == key)
-    page, title = reverse("formula", args=[key], query={"concept": concept.id}), _title(concept, formula, in_japanese)
+    page, title = f"{formula_address(key)}?{urlencode({'concept': concept.id})}", _title(concept, formula, in_japanese)
     return {
         "title": title,
         "url": page,

@@ -4,18 +4,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.urls import reverse
-
 from search.formulas.keys import formula_key
 from search.formulas.meanings import symbol_meanings
 from search.formulas.names import names_of
 from search.formulas.readings import Candidate, Hit
-from search.ingest.images import image_address
 from search.labels.models import Grade, Label
 from search.labels.overrides import Shown
 from search.labels.terms import corrections
 from search.language.folding import has_cjk
 from search.language.terms import Term
+from search.library.addresses import document_address, formula_address, image_address
 from search.ranking.evidence import Ranked
 from search.searches.handbook_results import ORIGIN, agreeing, handbook_data
 from search.searches.sentences import sentence_parts, with_crops
@@ -58,11 +56,11 @@ def result_data(
         "before": reading.document.before(formula),
         "sentence": with_crops(sentence_parts(reading, formula, term, names), candidate.hit),
         "meanings": meanings_data(candidate),
-        "formula_page": reverse("formula", args=[candidate.key]),
+        "formula_page": formula_address(candidate.key),
         "parts": dict(ranked.parts) if ranked else {},
         "reasons": list(ranked.reasons) if ranked else [],
         "likelihood": ranked.likelihood if ranked else None,
-        "png": image_address("measured-image", candidate),
+        "png": image_address("measured", candidate),
         **original_data(candidate),
         "sure": formula.tex is not None and formula.is_sure,
         "corrected": False,
@@ -126,7 +124,7 @@ def _note(label: Label) -> str:
 def source_data(candidate: Candidate) -> dict[str, Any]:
     hit, page = candidate.hit, candidate.formula.page
     # A browser will not follow a file:// link from a web page, so a local document is shown by us.
-    link = hit.url if hit.is_on_the_web else reverse("document", args=[hit.document_id])
+    link = hit.url if hit.is_on_the_web else document_address(hit.document_id)
     if page and hit.reading.document.format == "pdf":
         link = f"{link.partition('#')[0]}#page={page}"
     elif not hit.is_on_the_web:
@@ -151,7 +149,7 @@ def original_data(candidate: Candidate) -> dict[str, Any]:
     formula = candidate.formula
     has_image = formula.bbox or not formula.tex or candidate.key in candidate.hit.pictures
     return {
-        "original_image": image_address("original-image", candidate) if has_image else None,
+        "original_image": image_address("original", candidate) if has_image else None,
         "bbox": formula.bbox and list(formula.bbox),
     }
 

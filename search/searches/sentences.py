@@ -8,8 +8,8 @@ from typing import Any
 
 from extraction import FORMULA_MARK, Formula, Span
 from search.formulas.readings import Candidate, Hit, Reading
-from search.ingest.images import image_address
 from search.language.terms import Term, shared_term
+from search.library.addresses import image_address
 
 LONGEST_LEAD = 240
 LONGEST_TAIL = 120
@@ -85,7 +85,7 @@ def with_crops(parts: list[Part], hit: Hit) -> list[Part]:
         bbox = hit.reading.document.formulas[index].bbox
         if not (bbox or hit.reading.keys[index] in hit.pictures):
             return {}
-        return {"original_image": image_address("original-image", Candidate(hit, index)), "bbox": bbox and list(bbox)}
+        return {"original_image": image_address("original", Candidate(hit, index)), "bbox": bbox and list(bbox)}
 
     return [part | cropped(part["unsure"]) if "unsure" in part else part for part in parts]
 
