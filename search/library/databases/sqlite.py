@@ -53,12 +53,13 @@ DROP_POSTINGS: tuple[str, ...] = (
     "DROP TABLE library_postings",
 )
 
-# The plus sign keeps SQLite from running the match once for each document.
+# Only the documents that match are looked up: IN would first list every one that may be seen.
+# CROSS JOIN keeps SQLite from running the match once for each document.
 _SEARCH = """
     SELECT document.id FROM library_index
-    JOIN library_conversion conversion ON conversion.id = library_index.rowid
-    JOIN library_document document ON document.original_id = conversion.original_id
-    WHERE library_index MATCH %s AND +document.id IN ({within})
+    CROSS JOIN library_conversion conversion ON conversion.id = library_index.rowid
+    CROSS JOIN library_document document ON document.original_id = conversion.original_id
+    WHERE library_index MATCH %s AND EXISTS (SELECT 1 FROM ({within}) admitted WHERE admitted.pk = document.id)
     ORDER BY bm25(library_index, {weights}), document.url LIMIT %s
 """
 # One string, since a row for each id would cost ten times as much in Python.
