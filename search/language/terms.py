@@ -131,8 +131,9 @@ def _signed(signs: str) -> str:
 
 
 def _is_whole(match: re.Match[str]) -> bool:
-    (start, end), splits_a_word = match.span(), _TWO_LETTERS.match
-    return not ((start and splits_a_word(match.string, start - 1)) or splits_a_word(match.string, end - 1))
+    text, (start, end) = match.string, match.span()
+    is_joined_before = text[start - 1 : start].isalnum() and _TWO_LETTERS.match(text, start - 1)
+    return not (is_joined_before or (text[end : end + 1].isalnum() and _TWO_LETTERS.match(text, end - 1)))
 
 
 @lru_cache(maxsize=5000)
@@ -148,7 +149,7 @@ def _spelled(word: str) -> list[str]:
     """Undoes plain_spelling, and lets a hyphen fall inside the word, as in back-propagation."""
     parts = []
     for place, letter in enumerate(word):
-        hyphen = "(?:- ?| )?" if _LITERAL_LETTERS <= place <= len(word) - _LITERAL_LETTERS else ""
+        hyphen = "-? ?" if _LITERAL_LETTERS <= place <= len(word) - _LITERAL_LETTERS else ""
         if letter == "s" and place > 2 and word[place - 1] in "iy":
             parts.append(f"{hyphen}[sz]")
         elif letter in "aou" and 0 < place < len(word) - 1:

@@ -6,10 +6,9 @@ from bisect import bisect_left
 
 from search.ranking.learned.context import Signals
 from search.ranking.learned.mentions import Mentions
-from search.ranking.learned.outline import RELATION, ROW, outline_of_normal
+from search.ranking.learned.outline import RELATION, ROW
 from search.ranking.learned.shortlist import Listed
 
-_SYMBOL_BESIDE_TERM = 6  # characters, as in "the energy E" and "エネルギーを E"
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _SPELLED_OUT = re.compile(r"\\(?:text\w*|mathrm|operatorname|mathit|mbox|rm)\*?\s*\{?([^{}]+)")
 
@@ -54,16 +53,9 @@ def form_signals(listed: Listed) -> Signals:
 
 def _named_symbol(mentions: Mentions, offset: int, head: str, symbols: str) -> Signals:
     """Whether the formula defines the symbol that the text gives the term, as E in "the energy E"."""
-    table, offsets = mentions.hit.reading.table, mentions.hit.reading.offsets
-    named: list[str] = []
     place = bisect_left(mentions.starts, offset)
-    for mention in mentions.spans[max(place - 4, 0) : place + 2]:
-        index = bisect_left(offsets, mention.end)
-        beside = [index] if index < len(offsets) and offsets[index] - mention.end < _SYMBOL_BESIDE_TERM else []
-        beside += [index - 1] if index and mention.start - offsets[index - 1] < 2 * _SYMBOL_BESIDE_TERM else []
-        inline = (each for each in beside if offsets[each] != offset and not table[each].display)
-        named += (outline_of_normal(table.normal(each)).head for each in inline)
-    named = [symbol for symbol in named if symbol]
+    near = range(max(place - 4, 0), min(place + 2, len(mentions.spans)))
+    named = [symbol for order in near for at, symbol in mentions.symbols_beside(order) if at != offset]
     return {
         "name.symbol_is_head": max((head == symbol) + (head[:1] == symbol[0]) for symbol in named) if named else -1,
         "name.symbol_inside": any(symbol in symbols for symbol in named) if named else -1,

@@ -16,10 +16,12 @@ from search.language.inflection import singular
 from search.language.terms import Term, shared_term
 from search.language.words import name_key, words_of
 from search.ranking.evidence import Query
+from search.ranking.learned.outline import outline_of_normal
 
 MOST_SYNONYMS = 8
 _TOPIC_BEFORE, _TOPIC_AFTER = 900, 120  # characters
 _MOST_HEADINGS = 30
+_SYMBOL_BESIDE = 6  # characters, as in "the energy E" and "エネルギーを E"
 _JAPANESE_AFFIXES = range(1, 6)  # characters
 # Authors swap these: Stirling's formula is Stirling's approximation, and オイラー法 is オイラーの方法.
 _KIND_WORDS = frozenset(
@@ -141,6 +143,7 @@ class Mentions:
         self.own = [start for start in self.starts if start not in self.foreign]
         self.core_mentions = self._in_scope(hit.reading.mentions(self.name.core)) if self.name.core else self.spans
         self.core_starts = [span.start for span in self.core_mentions]
+        self._symbols: dict[int, list[tuple[int, str]]] = {}
 
     def is_topic_at(self, offset: int) -> bool:
         """Whether the term is named close to a place, or in the title, or in a heading whose section holds it."""
@@ -177,6 +180,18 @@ class Mentions:
                 lefts, rights = [f"{left} "] * bool(left), [f" {right}"] * bool(right)
             if any(verdict(each + named) for each in lefts) or any(verdict(named + each) for each in rights):
                 yield span.start
+
+    def symbols_beside(self, order: int) -> list[tuple[int, str]]:
+        """The offset and the head of each inline formula that touches a mention."""
+        if order not in self._symbols:
+            table, offsets, mention = self.hit.reading.table, self.hit.reading.offsets, self.spans[order]
+            index = bisect_left(offsets, mention.end)
+            beside = [index] if index < len(offsets) and offsets[index] - mention.end < _SYMBOL_BESIDE else []
+            beside += [index - 1] if index and mention.start - offsets[index - 1] < 2 * _SYMBOL_BESIDE else []
+            inline = (each for each in beside if not table.rows["display"][each])
+            heads = ((offsets[each], outline_of_normal(table.normal(each)).head) for each in inline)
+            self._symbols[order] = [(offset, head) for offset, head in heads if head]
+        return self._symbols[order]
 
     def count(self, start: int, end: int) -> int:
         return bisect_left(self.starts, end) - bisect_left(self.starts, start)

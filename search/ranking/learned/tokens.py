@@ -6,11 +6,12 @@ The term itself is masked, so that what the models learn holds for any term.
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise, repeat
 
 import numpy as np
 
-from extraction import FORMULA_MARK
+from extraction import FORMULA_MARK, Heading, Span
 from search.language.folding import CJK
 from search.ranking.learned.bags import LONGEST_RUN, Bags, Numbers, Runs
 from search.ranking.learned.mentions import Mentions
@@ -24,7 +25,16 @@ _DIGITS = re.compile(r"[3-9]\d*|\d\d+")
 
 
 def wording_tokens(shortlist: Sequence[Listed]) -> Bags:
-    codes = Bags.of([_wording(listed) for listed in shortlist])
+    by_mention, of_heading = cache(_by_mention), cache(_of_heading)  # several formulas share each
+    wordings = []
+    for listed in shortlist:
+        mentions, offset = listed.mentions, listed.formula.offset
+        mention, following = mentions.around(offset)
+        wording = _by_formula(mentions, offset, following)
+        wording += by_mention(mentions, mention) if mention and offset - mention.end < 400 else ()
+        wording += of_heading(mentions, listed.heading) if listed.heading else ()
+        wordings.append(wording)
+    codes = Bags.of(wordings)
     return Bags.of_pairs(codes.owners, codes.tokens % DIMENSIONS, len(shortlist))
 
 
@@ -52,21 +62,24 @@ def _run_tokens(runs: Runs, prefix: bytes, kinds: Sequence[bytes]) -> Iterator[t
         yield runs.owners[kept], np.array(_hashed(kind + b" ", encoded), np.int64)[runs.numbers[kept]]
 
 
-def _wording(listed: Listed) -> list[int]:
-    mentions, offset, join = listed.mentions, listed.formula.offset, b" ".join
+def _by_formula(mentions: Mentions, offset: int, following: Span | None) -> list[int]:
+    join = b" ".join
     before, after = _words(mentions, offset - 160, offset)[-24:], _words(mentions, offset + 1, offset + 90)[:12]
     codes = _hashed(b"b ", [*before, *map(join, pairwise(before[-14:]))])
     codes += _hashed(b"a ", [*after, *map(join, pairwise(after[:8]))])
     codes += _last_words(b"last ", before, 3) + _first_words(b"next ", after, 2)
-    mention, following = mentions.around(offset)
-    if mention and offset - mention.end < 400:
-        codes += _last_words(b"left ", _words(mentions, mention.start - 30, mention.start), 3)
-        codes += _first_words(b"right ", _words(mentions, mention.end, mention.end + 30), 3)
     if following and following.start - offset < 200:
         codes += _last_words(b"then ", _words(mentions, max(following.start - 40, offset), following.start), 4)
-    if heading := listed.heading:
-        codes += _hashed(b"h ", _words(mentions, heading.start, min(heading.end, heading.start + 60)))
     return codes
+
+
+def _by_mention(mentions: Mentions, mention: Span) -> list[int]:
+    left, right = _words(mentions, mention.start - 30, mention.start), _words(mentions, mention.end, mention.end + 30)
+    return _last_words(b"left ", left, 3) + _first_words(b"right ", right, 3)
+
+
+def _of_heading(mentions: Mentions, heading: Heading) -> list[int]:
+    return _hashed(b"h ", _words(mentions, heading.start, min(heading.end, heading.start + 60)))
 
 
 def _first_words(prefix: bytes, words: list[bytes], most: int) -> list[int]:
