@@ -13,13 +13,13 @@ from django.conf import settings
 from django.utils.translation import get_language
 
 _PLACEHOLDER = re.compile(r"\{(\d)(:translated)?\}")
-_BETWEEN_SENTENCES = re.compile(r"(?<=[.?]) +(?![a-z])")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.?]) +")
 _LONGEST, _DEEPEST = 2000, 4
 
 
 def translated(text: object) -> str:
     """In the active language. What the catalogue does not know stays as it is."""
-    language = get_language()
+    language = get_language() or settings.LANGUAGE_CODE
     return str(text) if language == settings.LANGUAGE_CODE else _catalogue(language).translate(str(text))
 
 

@@ -93,7 +93,7 @@ def in_page_language(result: dict[str, Any]) -> dict[str, Any]:
     """A result is cached for readers of either language, so this is done each time that it is shown."""
     if not is_japanese_page():
         return result
-    shown = result | {"reasons": [translated(reason) for reason in result.get("reasons", ())]}
+    shown: dict[str, Any] = result | {"reasons": [translated(reason) for reason in result.get("reasons", ())]}
     if result.get("origin") != ORIGIN:
         return shown
     shown |= _result_fields(result[ORIGIN]["concept"], result["key"], in_japanese=True)

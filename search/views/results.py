@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header, urlencode
 from django.utils.text import slugify
-from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 
 from search.classification.verdicts import any_missing, classify_missing
@@ -45,7 +44,7 @@ def page(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q")
     context: dict[str, Any] = {
         "query": query or "",
-        "examples": EXAMPLES[get_language()],
+        "examples": EXAMPLES[request.LANGUAGE_CODE],
         "has_general_web": any(source in GENERAL_WEB_SOURCES for source in settings.TERMULA.sources),
         "library_only": set(settings.TERMULA.sources) <= {"library"},
         "has_handbook": settings.TERMULA.handbook,
@@ -80,7 +79,9 @@ def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
             classify_missing(answer_to(question, search, options).document_ids, _CLASSIFYING_SECONDS)
         wait_for_answer(search, _POLL_WAIT_SECONDS)
     context = _answer_context(request, question, search, options)
-    return render(request, "search/_answer.html", {"query": query, "examples": EXAMPLES[get_language()], **context})
+    return render(
+        request, "search/_answer.html", {"query": query, "examples": EXAMPLES[request.LANGUAGE_CODE], **context}
+    )
 
 
 @require_POST

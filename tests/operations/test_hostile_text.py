@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from search.labels.models import Label
 from search.library.models import Document
+from search.searches.exports import FORMATS
 from tests.loopback import Response
 from tests.small_web import html
 
@@ -65,7 +66,7 @@ def test_no_page_or_file_that_a_search_leads_to_carries_the_markup(results, web,
                 if link.startswith(("/documents/", "/formulas/")) and link not in seen:
                     seen.add(link)
                     waiting.append(link)
-    assert types == {"text/html", "image/svg+xml", "image/png"}
+    assert types == {"text/html", "image/svg+xml", "image/png", FORMATS["docx"][1]}
 
 
 def test_a_query_adds_nothing_to_a_header_and_a_label_no_formula_to_a_spreadsheet(staff_client):

@@ -14,6 +14,7 @@ from search.calculation.worksheets import handbook_worksheets
 from search.formulas.keys import formula_key
 from search.language.concepts import Formula, Symbol
 from tests.handout import KINETIC_PAGE
+from tests.labelling import label
 from tests.small_web import KINETIC, html
 from tests.web.test_accessibility import LOOKS, findings
 
@@ -131,6 +132,7 @@ def test_the_code_on_the_page_runs_and_says_who_wrote_the_formula(client, with_h
 
 def test_the_api_and_the_command_take_a_term_and_name_its_source(client, add_page):
     add_page(KINETIC)
+    label(("kinetic energy", r"K = \frac{1}{2} m v^2", 2))  # one short page alone leaves the ranker in doubt
     answer = client.get("/api/calculate", {"formula": "kinetic energy", "m": 2, "v": 3}).json()
     assert (answer["symbol"], answer["values"], answer["formula"]["title"]) == ("K", [9], "Mechanics")
     call_command("calculate", "kinetic", "energy", "m=2", "v=3", "--json", stdout=(out := io.StringIO()))

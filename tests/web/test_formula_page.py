@@ -47,9 +47,7 @@ def test_a_pdf_shows_its_crop_beside_our_version_and_its_page(client, add_page):
     frame = (0xC2, 0x41, 0x0C)
     assert frame in {colour for _, colour in picture(client, page.css_first(".page img")).getcolors(1 << 20)}
     assert (
-        page.css_first(".citation pre")
-        .text()
-        .startswith("“Energy and motion”, equation (1), p. 1. http://testserver/")
+        page.css_first(".citation pre").text().startswith("“Energy and motion”, equation (1), p. 1. http://testserver/")
     )
 
 

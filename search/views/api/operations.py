@@ -48,7 +48,7 @@ class Token(HttpBearer):
 api = NinjaAPI(
     title="Termula",
     version="1",
-    description="Type a term, get its formula. Public documents need no token. Later releases may add fields.",
+    description="Ask for it any way, get its formula. Public documents need no token. Later releases may add fields.",
     openapi_url=None,
     openapi_extra={"security": [{}, {"Token": []}]},
 )
@@ -90,7 +90,8 @@ def calculate(request: HttpRequest, formula: str) -> HttpResponse:
     if twice := [name for name, texts in request.GET.lists() if len(texts) > 1]:
         raise CalculationError(_("%s is given twice.") % twice[0])
     given = {name: str(text) for name, text in request.GET.items() if name != "formula"}
-    return JsonResponse(calculation(formula, given, audience(request)))
+    answer = calculation(formula, given, audience(request))
+    return JsonResponse(answer | {"notes": [translated(note) for note in answer["notes"]]})
 
 
 @api.get("formulas/{key}", response=_replies(shapes.Formula, 404), operation_id="getFormula")
