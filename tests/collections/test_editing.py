@@ -1,8 +1,11 @@
 """A word list of one's own gives members, and no edit is beyond repair."""
 
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
+from django.apps import apps
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from search.collections import store
 from search.collections.models import Collection, Feature, Profile
@@ -62,19 +65,13 @@ def test_a_page_that_is_out_of_date_drops_only_the_examples_that_it_names(algebr
     assert set(algebra.examples.values_list("pk", flat=True)) == {*rest, later}
 
 
-def test_an_upgrade_keeps_single_struck_words_and_frees_those_of_a_replaced_list(transactional_db):
-    def migrate(*targets):
-        executor = MigrationExecutor(connection)
-        return executor.migrate(targets or executor.loader.graph.leaf_nodes()).apps
-
-    old = migrate(("collecting", "0002_scoring_function"))
-    try:
-        for bias, weights in ((-1, [2, 1, 0]), (-2, [2, 0, 0])):
-            profile = old.get_model("collecting", "Profile").objects.create(bias=bias)
-            for text, weight in zip("abc", weights, strict=True):
-                profile.features.create(text=text, tokens=text, weight=weight, is_edited=not weight)
-    finally:
-        migrate()
+def test_an_upgrade_keeps_single_struck_words_and_frees_those_of_a_replaced_list(db):
+    for bias, weights in ((-1, [2, 1, 0]), (-2, [2, 0, 0])):
+        profile = Profile.objects.create(bias=bias)
+        for text, weight in zip("abc", weights, strict=True):
+            profile.features.create(text=text, tokens=text, weight=weight, is_edited=not weight)
+    migration = import_module("search.collections.migrations.0003_learned_weights")
+    migration.note_what_was_learned(apps, SimpleNamespace(connection=connection))
     lists = {each.learned_bias: written(each.features.all()) for each in Profile.objects.all()}
     assert lists == {-1: "a 2\nb 1\nc 0\n", -2: "a 2\n"}
     assert set(Feature.objects.values_list("weight", "learned_weight")) == {(2, 2), (1, 1), (0, 0)}

@@ -8,7 +8,7 @@ from search.collections.models import Collection
 def test_an_admin_picks_examples_tunes_the_collection_and_searches_it(
     transactional_db, shelf, staff, page, live_server, monkeypatch
 ):
-    monkeypatch.setattr("search.library.hits.MOST_DOCUMENTS", 32)  # the whole shelf matches the term equally well
+    monkeypatch.setattr("search.searches.evidence.MOST_DOCUMENTS", 32)  # the whole shelf matches equally well
     page.goto(f"{live_server.url}/library/?find=/algebra-")
     page.get_by_label("Username").fill("ada")
     page.get_by_label("Password").fill("an apt password")

@@ -100,7 +100,7 @@ def test_the_command_line_follows_labels_and_does_not_pass_a_model_off_as_a_pers
     label((TERM, "T=p^{2}/2m", 2), made_by="model")
     call_command("search", TERM, "--top", "1")
     printed = capsys.readouterr().out
-    assert f"1. {BURIED}" in printed
+    assert f"TeX: {BURIED}" in printed.partition(" 2. ")[0]
     assert "Marked right by a model, not by a person." in printed
 
 

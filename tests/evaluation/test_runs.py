@@ -115,7 +115,8 @@ def test_samples_are_scored_only_until_the_site_has_labels(evaluate, configure):
     assert evaluate("--no-ablation")["with_samples"]
     label(("school", FIRST, 1))
     assert scored(evaluate("--no-ablation")) == {"school": ""}
-    assert scored(evaluate("--no-ablation", "--with-samples", "--trained-terms", "folds")).keys() == {"school", TERM}
+    with_samples = scored(evaluate("--no-ablation", "--with-samples", "--trained-terms", "folds"))
+    assert with_samples.keys() == {"school", TERM, "運動エネルギー"}
 
 
 def test_the_trec_files_give_the_same_figures_in_ir_measures(evaluate, add_page, tmp_path):

@@ -31,7 +31,7 @@ def test_a_pipe_is_written_to(tmp_path):
 
 def test_standard_output_is_written_to_though_it_leads_to_a_file(tmp_path):
     script = (
-        "from search.operations.files import Path, replacing\n"
+        "from search.runtime.files import Path, replacing\n"
         "with replacing(Path('/dev/stdout')) as draft: draft.write_text('new')"
     )
     with (tmp_path / "out").open("w+") as out:

@@ -99,8 +99,8 @@ def test_fold_models_are_made_once_for_the_same_examples_and_models(few_examples
 
 @pytest.mark.django_db
 def test_training_uses_the_sites_labels_reports_before_and_after_and_can_be_undone(add_page, tmp_path):
-    add_page(KINETIC.replace("kinetic energy", "vis viva"))
-    rows = [{"term": term, "tex": r"K=\frac12 mv^2", "grade": 2} for term in ("vis viva", "unheard of")]
+    add_page(KINETIC.replace("kinetic energy", "vital force"))
+    rows = [{"term": term, "tex": r"K=\frac12 mv^2", "grade": 2} for term in ("vital force", "unheard of")]
     (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
     call_command("labels", "import", str(tmp_path / "labels.jsonl"), stdout=io.StringIO())
 
@@ -114,7 +114,7 @@ def test_training_uses_the_sites_labels_reports_before_and_after_and_can_be_undo
     assert report["in_use"] == (not report["setback"]) == (active_models() is not shipped_models())
 
     train("--use", str(report["training"]))
-    assert was_trained_on(active_models(), Term("vis viva").key)
+    assert was_trained_on(active_models(), Term("vital force").key)
     assert "in use" in train("--list").splitlines()[0]
     with pytest.raises(CommandError, match="no finished training 99"):
         train("--use", "99")
@@ -125,11 +125,11 @@ def test_training_uses_the_sites_labels_reports_before_and_after_and_can_be_undo
 
 @pytest.mark.django_db
 def test_the_figures_of_a_training_are_those_of_an_evaluation(add_page):
-    add_page(KINETIC.replace("kinetic energy", "vis viva"))
+    add_page(KINETIC.replace("kinetic energy", "vital force"))
     add_page(KINETIC.replace("kinetic energy", "living force"), "force.html")
     add_page(KINETIC, "kinetic.html")
     right = r"K=\frac12 mv^2"
-    label(("vis viva", right, 2), ("living force", right, 0), ("kinetic energy", right, 2))
+    label(("vital force", right, 2), ("living force", right, 0), ("kinetic energy", right, 2))
     own = json.loads(train("--json"))["groups"][0]
     for models, side in (("shipped", "before"), (str(Training.objects.get().pk), "after")):
         train("--use", models)
