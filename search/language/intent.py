@@ -212,7 +212,7 @@ class _Query:
             if not owners and self._is_described(owner_core, likes):
                 return None
             if owners or len(stems(owner_core)) < _FEWEST_IN_A_DESCRIPTION:
-                role = self.vocabulary.role(roles[0]) if roles or not general else _as_role(general)
+                role = _as_role(general) if general and not roles else self.vocabulary.role(next(iter(roles)))
                 senses = (general,) if general else ()
                 if not owners:
                     return Intent(self._term(owner_core), role=role, senses=senses)
