@@ -19,6 +19,7 @@ from extraction.builder import clean_text
 from extraction.limits import FILE_BYTES
 from search.ingest.files import File, segment_of
 from search.library.segments import Segment
+from search.sources import proofwiki_pages
 
 # A batch is stored in one transaction, and other writers wait for it.
 _MOST_ARTICLES, _MOST_SECONDS = 16, 2
@@ -121,6 +122,8 @@ def _page(zim: Any, facts: dict[str, str], item: Any, redirects_to_it: Sequence[
     elif not url and "warc2zim" in facts["Scraper"]:
         url = f"https://{path}"
     url = url or f"zim:{quote(facts['Name'], safe='')}/{quote(path)}"
+    if facts["Name"].startswith("proofwiki"):
+        data = proofwiki_pages.standing_alone(data)
     try:
         document = extract(data, content_type=_HTML)
         if not any(formula.tex for formula in document.formulas):

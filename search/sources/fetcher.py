@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
 from search.runtime.config import Config
-from search.sources import proofwiki
+from search.sources import proofwiki_pages
 from search.sources.addresses import WIKIMEDIA_DOMAINS, host_of, is_allowed, is_within, origin_of
 from search.sources.arxiv import PAPERS_ADDRESS, PAPERS_PACE, downloads_for, on_main_site, stop_if_blocked
 from search.sources.base import Fetched, FetchError, Link, Passing, SourceError
@@ -150,8 +150,8 @@ class Fetcher:
             is_from_open_web=reply.is_from_open_web,
             robots_tag=reply.robots_tag,
         )
-        if is_within(host_of(url), proofwiki.DOMAIN) and fetched.content_type.startswith("text/html"):
-            return replace(fetched, body=proofwiki.standing_alone(fetched.body), credit=proofwiki.CREDIT)
+        if is_within(host_of(url), proofwiki_pages.DOMAIN) and fetched.content_type.startswith("text/html"):
+            return replace(fetched, body=proofwiki_pages.standing_alone(fetched.body), credit=proofwiki_pages.CREDIT)
         return fetched
 
     def _pace_for(self, url: str, deadline: float) -> Pace:

@@ -14,7 +14,7 @@ from search.ingest.archives import drop_withdrawn, entries_left, open_archive, r
 from search.ingest.backlog import finish, outdated
 from search.language.terms import Term
 from search.library.documents import switch
-from search.library.hits import search_library
+from search.library.hits import load_hits, search_library
 from search.library.models import Archive, Conversion, DistinctFormula, Document, Name, Original
 from search.library.names import names_of_documents
 from search.runtime.processes import worker_pool
@@ -192,3 +192,11 @@ def test_the_workers_do_an_import_that_is_left_to_them(cluster, tmp_path, add):
     cluster.worker(), cluster.worker()
     until(lambda: not Archive.objects.get().is_with_workers)
     assert (Document.objects.count(), entries_left(Archive.objects.get())) == (100, 0)
+
+
+def test_proofwikis_macros_are_expanded_in_its_archive_too(tmp_path, add):
+    page = html(r"<p>The image is \[\map f x = \paren {x + 1}^2\]</p>", "Image")
+    add(write_archive(tmp_path / "proofs.zim", [("Image", page)], Name="proofwiki_en_all"))
+    [hit] = load_hits(search_library(Term("image")))
+    [formula] = hit.reading.document.formulas
+    assert formula.tex.replace(" ", "") == r"f\left(x\right)=\left(x+1\right)^2"
