@@ -77,7 +77,7 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 
 // Subjects and kinds are worked out after the answer, so that it need not wait for them.
 async function addFilters(address) {
-  const html = address && (await load(address, WAIT));
+  const html = address && (await load(address, { Prefer: "filters" }));
   const filters = html && parsed(html).querySelector(".narrowing");
   if (!filters) return;
   keepingPlace(() => {

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.cache import cache
+from django.utils import translation
 
 from search.formulas.readings import Hit
 from search.ingest.transcriptions import note_shown
@@ -174,7 +175,8 @@ def _ranked(
         for part in amend(in_order, hits + unlisted, known, options.top)
     )
     concept = book.concept(query.concept) if query.concept and answers and (book := handbook()) else None
-    explained = [first if first["handbook"] else with_meanings(first, concept, results[1:]) for first in results[:1]]
+    with translation.override("ja" if query.term.is_japanese else "en"):  # this is cached for every reader
+        explained = [each if each["handbook"] else with_meanings(each, concept, results[1:]) for each in results[:1]]
     return [explained + results[1:], hidden]
 
 

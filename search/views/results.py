@@ -15,6 +15,7 @@ from search.classification.verdicts import any_missing, classify_missing
 from search.library.access import Audience, visible_documents
 from search.ranking.rankers import RANKERS
 from search.runtime.config import GENERAL_WEB_SOURCES
+from search.runtime.lanes import stepping_aside
 from search.runtime.translation import translated
 from search.searches.exports import FORMATS, Export
 from search.searches.listings import outside_sources
@@ -66,7 +67,7 @@ def page(request: HttpRequest) -> HttpResponse:
 def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
     """The part of the page that its script replaces while documents arrive.
 
-    With `Prefer: wait`, it first waits a little for the search to end or, if it has, for subjects and kinds.
+    With `Prefer: wait`, it first waits a little for the search to end; with `Prefer: filters`, for subjects and kinds.
     """
     query = request.GET.get("q", "")
     try:
@@ -75,9 +76,11 @@ def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
         return _refusal(error)
     search = _search_of(request, question, search_id)
     if request.headers.get("Prefer") == "wait":
-        if search.state == Search.State.FINISHED:
-            classify_missing(answer_to(question, search, options).document_ids, _CLASSIFYING_SECONDS)
         wait_for_answer(search, _POLL_WAIT_SECONDS)
+    elif request.headers.get("Prefer") == "filters":
+        documents = answer_to(question, search, options).document_ids
+        with stepping_aside():
+            classify_missing(documents, _CLASSIFYING_SECONDS)
     context = _answer_context(request, question, search, options)
     return render(
         request, "search/_answer.html", {"query": query, "examples": EXAMPLES[request.LANGUAGE_CODE], **context}
