@@ -29,7 +29,7 @@ _NOT_WORDING = re.compile(f"[^a-z{CJK}]+")
 
 
 def context_signals(shortlist: Sequence[Listed]) -> list[Signals]:
-    """What formulas of one document, section or mention have in common is worked out once."""
+    """In the order of the shipped examples. What formulas of one document, section or mention share is made once."""
     of_document, of_section, of_mention = cache(_document), cache(_section), cache(_mention)
     rows = []
     for listed in shortlist:
@@ -42,9 +42,9 @@ def context_signals(shortlist: Sequence[Listed]) -> list[Signals]:
                 **_nearness(mentions, offset, before, after),
                 **of_mention(mentions, nearer),
                 **_rivals(mentions, offset, before),
-                **_topic(mentions, offset, before),
+                **_topic(mentions, offset, before, listed.heading or _NO_HEADING),
                 **of_section(mentions, section),
-                **_in_section(listed),
+                **_in_section(listed, section),
                 **of_document(mentions),
                 **_in_document(listed),
             }
@@ -119,17 +119,20 @@ def _rivals(mentions: Mentions, offset: int, before: Span | None) -> Signals:
     }
 
 
-def _topic(mentions: Mentions, offset: int, before: Span | None) -> Signals:
+def _topic(mentions: Mentions, offset: int, before: Span | None, heading: Heading) -> Signals:
     """Whether the vocabulary's other concepts have a better claim to the formula."""
     start = max(before.end if before else 0, offset - 120)
     in_lead = _other_concepts(mentions, mentions.folded[start:offset])
+    title = mentions.folded[heading.start : min(heading.end, heading.start + 100)]
     own, own_name = bisect_left(mentions.own, offset), mentions.names.every[0].term
     return {
         "mention.of_another_concept": before.start in mentions.foreign if before else -1,
         "mention.concepts_since": len(in_lead),
         "mention.concept_before": _log(offset - start - in_lead[-1]) if in_lead else _log(FAR),
         "nearness.own_before": _log(offset - mentions.own[own - 1] if own else FAR),
+        "document.other_concepts": len(_other_concepts(mentions, mentions.hit.folded_title[:100])),
         "mention.by_own_name": own_name.is_in_folded(mentions.folded[before.start : before.end]) if before else -1,
+        "heading.other_concepts": len(_other_concepts(mentions, title)),
     }
 
 
@@ -147,7 +150,6 @@ def _section(mentions: Mentions, place: int) -> Signals:
     """Of the section that follows so many headings."""
     document = mentions.document
     heading = document.headings[place - 1] if place else _NO_HEADING
-    end = document.headings[place].start if place < len(document.headings) else len(document.text)
     title, nearest = (
         mentions.folded[heading.start : heading.end],
         _nearest_naming(mentions, heading.start) if place else None,
@@ -161,22 +163,22 @@ def _section(mentions: Mentions, place: int) -> Signals:
         "heading.nearest_share": _heading_fit(mentions.name, mentions.folded[nearest.start : nearest.end])[1]
         if nearest
         else 0,
-        "heading.levels_below": heading.level - nearest.level if nearest else -5,
-        "heading.other_concepts": len(_other_concepts(mentions, title[:100])),
-        "place.section_density": 1000 * mentions.count(heading.start, end) / (end - heading.start + 300),
     }
 
 
-def _in_section(listed: Listed) -> Signals:
+def _in_section(listed: Listed, place: int) -> Signals:
     mentions, offset, heading = listed.mentions, listed.formula.offset, listed.heading or _NO_HEADING
     reading, nearest = mentions.hit.reading, _nearest_naming(mentions, offset)
-    box = mentions.document.box_around(listed.formula)
+    document, box = mentions.document, mentions.document.box_around(listed.formula)
+    end = document.headings[place].start if place < len(document.headings) else len(document.text)
     return {
         "heading.nearest_distance": _log(offset - nearest.end if nearest else FAR),
         "heading.nearest_displays": _count(reading.display_offsets, nearest.end, offset) if nearest else 50,
+        "heading.levels_below": heading.level - nearest.level if nearest else -5,
         "place.in_section": _log(offset - heading.end),
         "place.displays_in_section": _count(reading.display_offsets, heading.end, offset),
         "place.formulas_in_section": _count(reading.candidate_offsets, heading.end, offset),
+        "place.section_density": 1000 * mentions.count(heading.start, end) / (end - heading.start + 300),
         "box.kind": _BOX_ORDER[box.kind] if box else 0,
         "box.names_term": bool(box and mentions.count(box.start, min(box.start + 80, box.end))),
         "box.displays_before": _count(reading.display_offsets, box.start, offset) if box else -1,
@@ -195,7 +197,6 @@ def _document(mentions: Mentions) -> Signals:
         "document.rank": _log(hit.rank),
         "document.title_words": words,
         "document.title_share": share,
-        "document.other_concepts": len(_other_concepts(mentions, hit.folded_title[:100])),
         "document.own_language": hit.reading.is_japanese == mentions.names.every[0].term.is_japanese,
         "document.own_name": mentions.name == mentions.names.every[0],
         "document.foreign_share": len(mentions.foreign) / (count + 1),
