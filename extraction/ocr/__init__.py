@@ -1,1 +1,1 @@
-"""Pictures and scans: their words by Tesseract, and their formulas by a model and a check. See docs/ocr.md."""
+"""Pictures and scans: their words by Tesseract, and their formulas by a model and a check. See docs/formats.md."""
