@@ -1,17 +1,30 @@
 """The names and descriptions of concepts, as an index. It holds no formula."""
 
 import math
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, repeat
+from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import NamedTuple, Self
 
 from rapidfuzz.distance import OSA
 
 from search.language.concepts import Concept, Role
 from search.language.folding import fold, has_cjk
-from search.language.words import KIND_WORDS, KINDS, Sort, Word, name_key, spoken, stems, words_in_prose, words_of
+from search.language.words import (
+    KIND_WORDS,
+    KINDS,
+    ProseWord,
+    Sort,
+    Word,
+    name_key,
+    spoken,
+    stems,
+    words_in_prose,
+    words_of,
+)
 
 # How much a word of a query is explained by standing in a concept's name, its descriptions, or its symbols' meanings.
 _IN_NAME, _IN_DESCRIPTION, _IN_SYMBOLS = 10, 9, 6
@@ -119,15 +132,29 @@ class Vocabulary:
 
     def concepts_in(self, folded: str) -> list[tuple[int, str]]:
         """The end and the concept of each name in a text, but for single words that are common."""
-        words, found, place = spoken(words_in_prose(folded)), [], 0
+        words, found, place = words_in_prose(folded), [], 0
         while place < len(words):
-            keys = accumulate(word.key for word in words[place : place + _LONGEST_NAME])
-            sizes = [(size, key) for size, key in enumerate(keys, 1) if key in self.names]
-            size, key = sizes[-1] if sizes and words[place].sort is not Sort.FUNCTION else (0, "")
-            if size > 1 or (size and len(key) > _SHORTEST_MENDED and not self.is_common(words[place])):
-                found.append((words[place + size - 1].end, str(self.rows[self.names[key][0]][0])))
-            place += max(size, 1)
+            _, first, sort = words[place]
+            size, key = (0, "") if sort is Sort.FUNCTION else self._name_at(words, place)
+            if size > 1 or (size and len(key) > _SHORTEST_MENDED and not self.is_common(Word(0, 0, first, sort))):
+                found.append((words[place + size - 1][0], str(self.rows[self.names[key][0]][0])))
+            place += size or 1
         return found
+
+    def _name_at(self, words: Sequence[ProseWord], place: int) -> tuple[int, str]:
+        """The number of words and the key of the longest name that begins there."""
+        longest, key = (0, ""), ""
+        for size, (_, part, _) in enumerate(words[place : place + _LONGEST_NAME], 1):
+            if not self._begins_a_name(key := key + part):
+                break
+            if key in self.names:
+                longest = size, key
+        return longest
+
+    @cached_property
+    def _begins_a_name(self) -> Callable[[str], bool]:
+        names = sorted(self.names) or [""]
+        return lru_cache(20_000)(lambda key: names[bisect_left(names, key, hi=len(names) - 1)].startswith(key))
 
     def lacks(self, words: Sequence[Word]) -> bool:
         return any(each not in self.postings for each in stems(words))

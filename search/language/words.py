@@ -29,6 +29,9 @@ class Word(NamedTuple):
     sort: Sort
 
 
+ProseWord = tuple[int, str, Sort]  # a Word's end, key and sort: ranking reads thousands a search
+
+
 def _keys(words: str) -> frozenset[str]:
     return frozenset(plain_spelling(singular(word)) for word in words.split())
 
@@ -132,9 +135,14 @@ def words_of(text: str) -> list[Word]:
     return sorted(words, key=attrgetter("start"))
 
 
-def words_in_prose(folded: str) -> list[Word]:
-    """Quicker, as prose has no signs or questions to tell apart."""
-    return [Word(*match.span(), *_sorted(match[0])) for match in _WORD.finditer(folded)]
+def words_in_prose(folded: str) -> list[ProseWord]:
+    """The spoken ones. Quicker, as prose has no signs or questions to tell apart."""
+    return [
+        (match.end(), key, sort)
+        for match in _WORD.finditer(folded)
+        for key, sort in [_sorted(match[0])]
+        if key not in _UNSPOKEN
+    ]
 
 
 @lru_cache(maxsize=50_000)
