@@ -15,7 +15,9 @@ import signal
 import socket
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -49,7 +51,8 @@ def serve(sockets: list[socket.socket], count: int) -> None:
     try:
         while True:
             while len(processes) < count:
-                processes.append(_spawn(sockets))
+                with _ctrl_c_put_off():
+                    processes.append(_spawn(sockets))
             time.sleep(1)
             for ended in [process for process in processes if not process.is_alive()]:
                 logger.error("A web process ended with code %s. Another takes its place.", ended.exitcode)
@@ -63,16 +66,27 @@ def serve(sockets: list[socket.socket], count: int) -> None:
             process.kill()
 
 
+@contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    """Ctrl-C reaches the whole group. A process started meanwhile keeps it blocked, and is stopped from here."""
+    resource_tracker.ensure_running()  # its own start would lift the block
+    pressed: list[int] = []
+    handler = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))  # other threads still receive it
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
+        signal.signal(signal.SIGINT, handler)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
+
+
 def _spawn(sockets: list[socket.socket]) -> BaseProcess:
     context = multiprocessing.get_context("spawn")
     pipe, far_end = context.Pipe()
     process = context.Process(target=_answer_requests, args=(sockets, far_end, settings.ALLOWED_HOSTS))
-    # Ctrl-C reaches the whole group. The process inherits that it is ignored, and is stopped from here.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        process.start()
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    process.start()
     far_end.close()
     threading.Thread(target=lend_caches, args=(pipe,), daemon=True).start()
     return process
