@@ -10,10 +10,19 @@ from search.accounts.tokens import create_token
 
 pytestmark = pytest.mark.django_db
 
-OPEN_ON_A_PRIVATE_SITE = {"/sign-in", "/sign-out", "/welcome/1", "/health", "/robots.txt"}
-VISITORS_MAY_POST = {"/screenshot", "/sign-in", "/sign-out", "/welcome/1", "/searches/1/refresh"}
+OPEN_ON_A_PRIVATE_SITE = {"/sign-in", "/sign-out", "/welcome/1", "/health", "/robots.txt", "/language/1"}
+VISITORS_MAY_POST = {
+    "/screenshot",
+    "/sign-in",
+    "/sign-out",
+    "/welcome/1",
+    "/searches/1/refresh",
+    "/sheet/add",
+    "/sheet/change",
+}
 VISITORS_MAY_READ = re.compile(
-    r"/(|searches/1/|export\.1|hints|screenshot|suggestions|opensearch\.xml|api/.*|collections/(1/)?|documents/.*|formulas/.*)"
+    r"/(|searches/1/|export\.1|hints|screenshot|suggestions|opensearch\.xml|api/.*|collections/(1/)?|documents/.*|formulas/.*"
+    r"|sheet/.*)"
 )
 ONLY_REDIRECTS = {"/api/", "/admin/login/"}
 
