@@ -19,6 +19,8 @@ _TENSOR = re.compile(
     r"|_ { i j } [^=+-]* _ { i } [^=+-]* _ { j }|_ { k k } \\delta"
 )
 _DOT_PRODUCT = re.compile(r"(\S+) \\cdot (\S+) = .*\1 _ .*\2 _ ")
+# Weights with features, or two feature vectors.
+_INNER_PRODUCT = re.compile(r"(?<!\S)(?:\\theta|w) \\cdot x(?! _)|(\\[Pp]hi) \( \S+ \) \\cdot \1 \(")
 _CONVOLUTION = re.compile(r"(?<!\S)f (?:_ { \S+ } )?\* [fg](?!\S)")
 
 
@@ -33,7 +35,8 @@ def refuse_disguised(term: Term, scope: Scope) -> None:
     is_given = any(symbol.declared and symbol.declared.meaning == GIVEN for symbol in symbols)
     has_unknown_capital = any(not symbol.declared and re.match("[A-Z]", symbol.text) for symbol in symbols)
     has_matrices = has_unknown_capital and not is_given and _LINEAR_ALGEBRA.search(whole)
-    if has_matrices or _DOT_PRODUCT.match(whole) or (r"\sum" not in whole and _TENSOR.search(whole)):
+    has_vectors = not any(symbol.declared for symbol in symbols) and _INNER_PRODUCT.search(whole)
+    if has_matrices or has_vectors or _DOT_PRODUCT.match(whole) or (r"\sum" not in whole and _TENSOR.search(whole)):
         raise CalculationError("The formula looks like one about vectors, matrices or tensors.", Cause.NOT_SCALAR)
     if _CONVOLUTION.search(whole) and not scope.glossary.of_letter("f"):
         raise CalculationError(r"The * is ambiguous: is it a convolution? For a product, write \cdot.", Cause.AMBIGUOUS)

@@ -14,6 +14,7 @@ from search.language.concepts import Symbol
 _NAME_MARKS = {r"\prime", "*", r"\star", r"\circ", r"\ominus", r"\ddagger"}
 _ARGUMENT_MARKS = RELATIONS | {",", ";", notation.GIVEN, notation.NORM, r"\cap", r"\cup", r"\setminus", ":"}
 GIVEN = "given number"
+_ABBREVIATIONS = {"KE", "PE", "SE", "SD", "SS", "MS", "FV", "TP", "TN", "FP", "FN", "IQ", "pH"}
 _POINT = r"^(?:\w+ )?(?:point|vertex|centre|center|midpoint|foot)\b"
 _STEP = r"\b(?:index|superscript)\b|^(?:the )?(?:time )?(?:step|iteration|layer|level)(?: number)?$"
 
@@ -173,12 +174,15 @@ def refuse_word(line: Line, start: int, scope: Scope) -> None:
     run = line[start:end]
     if not scope.glossary.is_complete and (found := re.search("sin|cos|tan|exp|log|ln", "".join(map(head, run)))):
         raise ambiguous(run, rf"is {found[0]} a function or a product? Write \{found[0]}.")
-    if len(run) < 3 or scope.glossary.is_complete or all(scope.glossary.inherited(atom) for atom in run[1:]):
-        return
     letters = "".join(map(head, run))
+    is_short = len(run) < 3 and letters not in _ABBREVIATIONS
+    if is_short or scope.glossary.is_complete or all(scope.glossary.inherited(atom) for atom in run[1:]):
+        return
     is_called = end < len(line) and head(line[end]) in ("(", "[") and re.search("[aeiou]", letters[1:].lower())
-    if is_called or re.search(
-        r"[A-Z]{3}|[A-Za-z][aeou][a-z]{2}|[a-z]{2}[aeou][a-z]|[a-z]{5}|[A-Z][aeiou][a-z]", letters
+    if (
+        is_called
+        or len(run) < 3
+        or re.search(r"[A-Z]{3}|[A-Za-z][aeou][a-z]{2}|[a-z]{2}[aeou][a-z]|[a-z]{5}|[A-Z][aeiou][a-z]", letters)
     ):
         raise ambiguous(run, rf"is it one name or a product? Write \mathrm{{{letters}}}, or put \cdot between.")
 
@@ -200,7 +204,8 @@ def refuse_operator(name: Line, following: Atom, scope: Scope) -> None:
         return
     is_word = len(text) > 1 and (not declared or text.islower())
     is_mean = key(name) == "E" and not declared and head(following) in ("X", "Y", "e")
-    if is_word or is_mean or letter == r"\mathcal" or (letter in (r"\Sigma", r"\Pi") and not declared):
+    is_derivative = letter == "D" and not declared and head(following) in ("f", "g")
+    if is_word or is_mean or is_derivative or letter == r"\mathcal" or (letter in (r"\Sigma", r"\Pi") and not declared):
         raise ambiguous([*name, following], rf"is {shown(name)} an operator or a factor? For a product, write \cdot.")
 
 

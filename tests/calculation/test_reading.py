@@ -62,14 +62,14 @@ def test_a_named_quantity_is_one_symbol(tex, symbols):
             r"z = a + ib # y = cx^2 + dx # y = u_j^n # y = \sum_i a_i + b_i # y = mass \cdot g # "
             r"y = \sin(n+1)\theta # y = \prod_i a_i c # y = \ln a b # "
             r"n = [\frac{a}{b}] # h = (f * g)(z) # y = kP(N - P), P(0) = 1 # "
-            r"PA = LU # h = f * g # "
+            r"PA = LU # h = f * g # y = Df(x) + 1 # s = \frac{TN}{TN + FP} # "
             r"F = -kTlnZ # y = 2x \hspace{1cm} x = 0, 1 # a^p \equiv a # M = Ee^{tX} # F = \mathcal{Z} f[n] # "
             r"s = \Sigma (x - m)^2 # m = \operatorname{median}_i |x_i| # F = \int_0^x dt \, f(t)",
         ),
         (
             Cause.NOT_SCALAR,
             r"\mathbf{F} = m\mathbf{a} # y = w^T x # x = A^{-1} b # y = \nabla f # C = A \cup B # "
-            r"v \cdot w = \sum_i v_i w_i # T = m_{ij} q_i q_j # \pi P = \pi # "
+            r"v \cdot w = \sum_i v_i w_i # T = m_{ij} q_i q_j # \pi P = \pi # y = w \cdot x + b # "
             r"Ax = b # A = LU # Tv = \lambda v # s_{ij} = C_{ijkl} e_{kl} # "
             r"A = \begin{pmatrix} a & b \\ c & d \end{pmatrix}",
         ),
