@@ -55,12 +55,12 @@ def test_both_databases_give_the_same_top_ten(cluster, on_sqlite, top_tens):
 
 def test_a_transfer_carries_everything_once(cluster, on_sqlite, top_tens, tmp_path):
     (note := tmp_path / "note.html").write_text(KINETIC)
-    (labels := tmp_path / "labels.csv").write_text("term,tex,grade\nkinetic energy,F = -k x_0,2\n")
+    (labels := tmp_path / "labels.csv").write_text("term,tex,grade\nspring,F = -k x_0,2\n")
     on_sqlite("add", note)
     on_sqlite("labels", "import", labels)
     on_sqlite("createsuperuser", "--noinput", "--username", "ada", "--email", "", DJANGO_SUPERUSER_PASSWORD="a word")
     token = on_sqlite("token", "create").stdout.strip()
-    on_sqlite("evaluate", "--with-samples", "--no-ablation")  # so that no fold models are trained
+    on_sqlite("evaluate", "--no-ablation")  # of a term that trained no model, so no folds are made
     on_sqlite("shell", "-c", "Training.objects.create(state='finished', files={'z.txt': '1', 'a.txt': '2'})")
     before = top_tens(on_sqlite)
 
