@@ -11,7 +11,7 @@ from extraction import limits
 from extraction.document import Rectangle
 from extraction.errors import ExtractionError, LimitError
 from extraction.formats import is_picture
-from extraction.pdf.images import crop_png
+from extraction.pdf.images import as_png, crop_png
 from extraction.pdf.source import open_for_viewing
 
 WHITE = 255
@@ -82,9 +82,3 @@ def screenshot_png(data: bytes) -> bytes:
     picture = open_picture(data, limits.SCREENSHOT_PIXELS)
     picture.thumbnail((_SCREENSHOT_SIDE, _SCREENSHOT_SIDE), Image.Resampling.LANCZOS)
     return as_png(picture)
-
-
-def as_png(picture: Image.Image) -> bytes:
-    file = io.BytesIO()
-    picture.save(file, "PNG")
-    return file.getvalue()

@@ -32,7 +32,7 @@ def crop_png(data: bytes, page: int, bbox: Rectangle, *, dpi: float = _CROP_DPI)
         if not (right - left >= _MARGIN and bottom - top >= _MARGIN):
             raise ExtractionError(f"The area lies outside page {page}.")
         scale = _scale(dpi, right - left, bottom - top)
-        return _png(shown.render(scale=scale, crop=(left, height - bottom, width - right, top)).to_pil())
+        return as_png(shown.render(scale=scale, crop=(left, height - bottom, width - right, top)).to_pil())
 
 
 def overlay_pngs(data: bytes, document: Document) -> Iterator[tuple[int, bytes]]:
@@ -57,7 +57,7 @@ def overlay_pngs(data: bytes, document: Document) -> Iterator[tuple[int, bytes]]
                     )
                     if formula.display:
                         pen.text((left, bottom + _FRAME_GAP), (formula.tex or "")[:_LONGEST_CAPTION], fill=colour)
-            yield number, _png(picture)
+            yield number, as_png(picture)
 
 
 def _page(pdf: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
@@ -73,7 +73,7 @@ def _scale(dpi: float, width: float, height: float) -> float:
     return min(dpi / _POINTS_PER_INCH, (LONGEST_SIDE - 1) / max(width, height))
 
 
-def _png(picture: Image.Image) -> bytes:
+def as_png(picture: Image.Image) -> bytes:
     file = io.BytesIO()
     picture.save(file, "PNG")
     return file.getvalue()

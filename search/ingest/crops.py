@@ -11,8 +11,8 @@ from PIL import Image, ImageDraw
 from extraction import ExtractionError
 from extraction.document import Rectangle
 from extraction.formats import is_picture
-from extraction.ocr.pictures import as_png, crop_of, open_picture
-from extraction.pdf.images import crop_png
+from extraction.ocr.pictures import crop_of, open_picture
+from extraction.pdf.images import as_png, crop_png
 from extraction.pdf.source import open_for_viewing
 from extraction.rendering import image_features
 

@@ -56,3 +56,8 @@ def _fold_character(character: str) -> str:
         return _PLAIN[character]
     letters = [part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part)]
     return letters[0] if len(letters) == 1 else character
+
+
+def printable(text: str) -> str:
+    """On one line, and with nothing that could steer a terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -9,6 +9,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from tqdm import tqdm
 
+from search.language.folding import printable
+
 
 class TermulaCommand(BaseCommand):
     requires_system_checks: list[str] = []
@@ -44,11 +46,6 @@ def stop_on_signals() -> None:
 def progress_bar(total: int, unit: str) -> tqdm:
     """On standard error, and only if a person is watching."""
     return tqdm(total=total, unit=f" {unit}", disable=None, leave=False)
-
-
-def printable(text: str) -> str:
-    """A document's text cannot steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def positive_number(text: str) -> int:

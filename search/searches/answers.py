@@ -70,13 +70,11 @@ class Answer:
         """The first result is not likely to be right, or there is none."""
         if not self.results:
             return True
-        label, likelihood = self.results[0]["label"], self.results[0]["likelihood"]
         if self.formula:
             return bool(self.results[0]["match"] == "similar" and self.results[0]["score"] < _NEARLY_THE_FORMULA)
         if self.intent and not self.intent.is_sure:
             return True
-        is_confirmed = label and label["grade"] == Grade.RIGHT
-        return not is_confirmed and likelihood is not None and likelihood < DOUBTFUL_LIKELIHOOD
+        return is_unlikely(self.results[0])
 
     @property
     def understood(self) -> dict[str, Any] | None:
@@ -110,6 +108,13 @@ class Answer:
             "documents": self.documents,
             "unread": [{"url": url, "error": error} for url, error in self.progress.failures.items()],
         }
+
+
+def is_unlikely(result: Result) -> bool:
+    """The ranker doubts it, and no label says that it is right."""
+    label, likelihood = result["label"], result["likelihood"]
+    is_confirmed = label and label["grade"] == Grade.RIGHT
+    return not is_confirmed and likelihood is not None and likelihood < DOUBTFUL_LIKELIHOOD
 
 
 def answer(search: Search, options: Options, question: Question | None = None) -> Answer:

@@ -13,10 +13,9 @@ from search.calculation.fields import is_typed, named
 from search.calculation.limits import limited
 from search.calculation.terms import CalculationError
 from search.calculation.worksheets import Worksheet, document_worksheet, handbook_worksheets
-from search.labels.models import Grade
 from search.language.concepts import Symbol
 from search.library.access import Audience
-from search.searches.answers import DOUBTFUL_LIKELIHOOD
+from search.searches.answers import is_unlikely
 from search.searches.formula_details import Reference, formula_details, handbook_statements
 from search.searches.options import Options
 from search.searches.search import QueryError, respond
@@ -67,9 +66,7 @@ def _best_of(found: dict[str, Any]) -> Reference:
     result = next((result for result in found["results"] if result["sure"]), None)
     if result is None:
         raise CalculationError(_("No formula was found for this term. Give its TeX."))
-    is_confirmed = result["label"] and result["label"]["grade"] == Grade.RIGHT
-    is_unlikely = result["likelihood"] is not None and result["likelihood"] < DOUBTFUL_LIKELIHOOD
-    if found["doubtful"] or (is_unlikely and not is_confirmed):
+    if found["doubtful"] or is_unlikely(result):
         raise CalculationError(_("No formula that was found is likely to be this term’s. Give its TeX."))
     return Reference.to(result)
 

@@ -8,6 +8,7 @@ from extraction.builder import clean_text
 from search.formulas.problems import LONGEST_QUERY, TexProblem, check_query
 from search.formulas.query import parse_query
 from search.language.aliases import abbreviates, aliases
+from search.language.folding import printable
 from search.language.framing import LONGEST_TERM, QueryError, checked_term, unframed
 from search.language.intent import Intent, understand
 from search.language.terms import Term
@@ -72,7 +73,7 @@ def split_query(query: str) -> tuple[Term, str | None]:
     """Its words and its formula. Raises QueryError."""
     if len(query) > _LONGEST_TEXT:
         raise QueryError(f"A query may have at most {_LONGEST_TEXT:,} characters; this one has {len(query):,}.")
-    text = "".join(character if character.isprintable() else " " for character in query)
+    text = printable(query)
     parsed = parse_query(text)
     if parsed.tex is None:
         return checked_term(query), None

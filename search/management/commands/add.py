@@ -22,8 +22,9 @@ from search.ingest.imports import add
 from search.ingest.items import Item, expand, is_archive, is_web_address
 from search.ingest.outcomes import Outcome, as_json, in_words, summary
 from search.ingest.removal import remove_at
+from search.language.folding import printable
 from search.library.models import Archive
-from search.management.base import TermulaCommand, printable, progress_bar, stop_on_signals
+from search.management.base import TermulaCommand, progress_bar, stop_on_signals
 from search.runtime.processes import worker_pool
 
 

@@ -10,7 +10,8 @@ from search.calculation.answers import calculate_typed
 from search.calculation.fields import is_typed
 from search.calculation.limits import limited
 from search.calculation.terms import CalculationError
-from search.management.base import TermulaCommand, printable
+from search.language.folding import printable
+from search.management.base import TermulaCommand
 
 
 class Command(TermulaCommand):

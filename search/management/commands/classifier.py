@@ -12,7 +12,8 @@ from search.classification.errors import ClassifierError
 from search.classification.examples import BadRow, Example, list_rows, read_examples, with_one_spelling
 from search.classification.methods import DEFAULT_METHOD, METHODS, Method
 from search.classification.model import load, save
-from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+from search.language.folding import printable
+from search.management.base import TermulaCommand, positive_number, progress_bar
 
 _EXPERIMENTS = ("method", "dividers", "comparison")
 _TRAIN_EXTRA = ("sklearn", "imblearn", "lightgbm", "matplotlib")

@@ -14,8 +14,9 @@ from search.collections.scores import catch_up
 from search.collections.wordlist import written
 from search.ingest.imports import add
 from search.ingest.items import expand
+from search.language.folding import printable
 from search.library.access import Audience
-from search.management.base import TermulaCommand, printable, progress_bar
+from search.management.base import TermulaCommand, progress_bar
 
 _SHOWN_TO_PEOPLE = 20
 _CHANGES = ("examples", "relearn", "words_file", "threshold")

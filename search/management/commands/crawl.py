@@ -24,7 +24,8 @@ from search.crawls.queue import ending_of, hand_over, interruption, note_ending,
 from search.crawls.removal import StillRunning, remove_crawl
 from search.crawls.scope import tidy_url
 from search.ingest.outcomes import as_json, in_words, summary
-from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+from search.language.folding import printable
+from search.management.base import TermulaCommand, positive_number, progress_bar
 from search.runtime.files import replacing
 from search.runtime.heartbeats import WORKER, is_under_way
 

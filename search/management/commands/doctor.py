@@ -4,7 +4,8 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from search.management.base import TermulaCommand, printable
+from search.language.folding import printable
+from search.management.base import TermulaCommand
 from search.site.health import doctors_checks
 from search.site.setup import migrate
 

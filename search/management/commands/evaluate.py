@@ -11,7 +11,8 @@ from search.evaluation.models import Run
 from search.evaluation.reports import comparison
 from search.evaluation.runs import TRAINED_TERMS, Plan, carry_out, plan_run
 from search.evaluation.tables import Table, all_tables, comparison_note, comparison_tables
-from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+from search.language.folding import printable
+from search.management.base import TermulaCommand, positive_number, progress_bar
 from search.runtime.files import replacing
 from search.site.setup import prepare_samples
 

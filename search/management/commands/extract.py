@@ -4,7 +4,8 @@ from typing import Any
 
 from extraction.document import SURE_CONFIDENCE
 from search.ingest.extracts import extract_files
-from search.management.base import TermulaCommand, printable, progress_bar
+from search.language.folding import printable
+from search.management.base import TermulaCommand, progress_bar
 
 
 class Command(TermulaCommand):

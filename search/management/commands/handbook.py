@@ -8,7 +8,8 @@ from django.core.management.base import CommandError
 from search.calculation.checks import CHECKS, Outcome, check, recorded
 from search.calculation.records import with_checks
 from search.language.concepts import HandbookError, read_concepts
-from search.management.base import TermulaCommand, printable
+from search.language.folding import printable
+from search.management.base import TermulaCommand
 from search.sources.handbook import SHIPPED_FOLDER
 
 

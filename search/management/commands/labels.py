@@ -9,7 +9,8 @@ from search.labels.files import FORMATS, LARGEST_FILE, Format, export_labels
 from search.labels.history import LabelError
 from search.labels.imports import import_labels
 from search.labels.models import Label
-from search.management.base import TermulaCommand, printable
+from search.language.folding import printable
+from search.management.base import TermulaCommand
 from search.runtime.files import replacing
 
 

@@ -10,10 +10,11 @@ from extraction.text.source import decoded
 from search.classification.shipped import KINDS, SUBJECTS
 from search.classification.verdicts import classify_missing
 from search.ingest.backlog import finish, unfinished
+from search.language.folding import printable
 from search.language.framing import QueryError
 from search.language.terms import Term
 from search.library.access import Audience
-from search.management.base import TermulaCommand, positive_number, printable, progress_bar
+from search.management.base import TermulaCommand, positive_number, progress_bar
 from search.management.queries import search_here
 from search.ranking.rankers import DEFAULT_RANKER, RANKERS
 from search.runtime.processes import worker_pool

@@ -6,7 +6,8 @@ from django.core.management.base import CommandError
 
 from search.accounts.models import Token
 from search.accounts.tokens import create_token, staff_members
-from search.management.base import TermulaCommand, positive_number, printable
+from search.language.folding import printable
+from search.management.base import TermulaCommand, positive_number
 
 
 class Command(TermulaCommand):

@@ -7,7 +7,8 @@ from django.core.management.base import CommandError
 from search.evaluation.training.builds import build_models
 from search.evaluation.training.trainer import TrainingError
 from search.evaluation.training.trainings import begin_training, carry_out, trainings
-from search.management.base import TermulaCommand, printable
+from search.language.folding import printable
+from search.management.base import TermulaCommand
 from search.runtime.model_store.models import Training
 from search.searches.rankers import activate
 

@@ -85,7 +85,3 @@ def _explanation(meaning: dict[str, Any], result: dict[str, Any]) -> str:
 def text_parts(text: str) -> list[Part]:
     """The handbook's words, with TeX between dollar signs."""
     return [{"tex" if place % 2 else "text": piece} for place, piece in enumerate(text.split("$")) if piece]
-
-
-def on_one_line(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

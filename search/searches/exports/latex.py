@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from search.language.folding import has_cjk
-from search.searches.exports.entries import Entry, Export, on_one_line
+from search.language.folding import has_cjk, printable
+from search.searches.exports.entries import Entry, Export
 from search.searches.exports.harmless import harmless_tex
 from search.searches.sentences import Part
 
@@ -76,7 +76,7 @@ def _formula(tex: str, *, display: bool = False) -> str:
 
 
 def _text(text: str) -> str:
-    escaped = on_one_line(text).translate(_ESCAPES)
+    escaped = printable(text).translate(_ESCAPES)
     raised = _SCRIPTS.sub(_as_script, escaped)
     return _ONLY_IN_MATH.sub(lambda sign: rf"\({_unaccented(sign[0])}\)", raised)
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from search.searches.exports.entries import Entry, Export, on_one_line
+from search.language.folding import printable
+from search.searches.exports.entries import Entry, Export
 from search.searches.exports.harmless import harmless_tex
 from search.searches.sentences import Part
 
@@ -39,4 +40,4 @@ def _formula(tex: str, dollars: str) -> str:
 
 
 def _text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", on_one_line(text))
+    return _MARKUP.sub(r"\\\g<0>", printable(text))

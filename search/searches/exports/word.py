@@ -7,7 +7,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from extraction.rendering import RenderError
-from search.searches.exports.entries import Export, on_one_line
+from search.language.folding import printable
+from search.searches.exports.entries import Export
 from search.searches.exports.omml import as_omml
 from search.searches.sentences import Part
 
@@ -17,13 +18,13 @@ def as_word(export: Export) -> bytes:
 
     document = docx.Document()
     properties = document.core_properties
-    properties.title, properties.author, properties.comments = on_one_line(export.query)[:255], "Termula", ""
-    document.add_heading(on_one_line(export.query.strip()), 1)
+    properties.title, properties.author, properties.comments = printable(export.query)[:255], "Termula", ""
+    document.add_heading(printable(export.query.strip()), 1)
     document.add_paragraph(export.byline)
     for caution in export.cautions:
-        document.add_paragraph().add_run(on_one_line(caution)).bold = True
+        document.add_paragraph().add_run(printable(caution)).bold = True
     for number, entry in enumerate(export.entries(), 1):
-        document.add_heading(f"{number}. {on_one_line(entry.title)}", 2)
+        document.add_heading(f"{number}. {printable(entry.title)}", 2)
         if entry.sentence:
             _write(document.add_paragraph(), entry.sentence)
         if entry.tex:
@@ -33,7 +34,7 @@ def as_word(export: Export) -> bytes:
         for symbol, meaning in entry.meanings:
             _write(document.add_paragraph(style="List Bullet"), [{"tex": symbol}, {"text": f": {meaning}"}])
         source = ", ".join(filter(None, (f"{_('Source')}: {entry.address}", entry.remarks)))
-        document.add_paragraph(on_one_line(source))
+        document.add_paragraph(printable(source))
     document.save(file := BytesIO())
     return file.getvalue()
 
@@ -43,9 +44,9 @@ def _write(paragraph: Any, parts: Iterable[Part], *, display: bool = False) -> N
 
     for part in parts:
         if "tex" not in part:
-            paragraph.add_run(on_one_line(part["text"]))
+            paragraph.add_run(printable(part["text"]))
             continue
         try:
             paragraph._p.append(parse_xml(as_omml(part["tex"], display=display)))
         except RenderError:
-            paragraph.add_run(on_one_line(part["tex"]))
+            paragraph.add_run(printable(part["tex"]))
