@@ -159,7 +159,10 @@ def test_watching_follows_edits_deletions_and_a_folder_that_is_replaced(cluster,
     (notes / "a.md").write_text(CORRECTED)
     (notes / "b.md").unlink()
     lone.write_text("# Resistance\n\nOhm found that $$U=IR$$")
-    until(lambda: row("b.md").is_gone and row("lone.md").title == "Resistance" and key_in("a.md") != wrong)
+    # One query: between the two of `key_in`, the watcher may replace the original.
+    corrected = Formula.objects.filter(conversion__original__documents=row("a.md")).exclude(key=wrong)
+    until(lambda: row("b.md").is_gone and row("lone.md").title == "Resistance" and corrected.exists())
+    assert key_in("a.md") != wrong
     notes.rename(tmp_path / "old")
     notes.mkdir()
     (notes / "b.md").write_text(CIRCLE)
