@@ -1,81 +1,102 @@
 """Binds a row of operands and operators into one tree."""
 
-from dataclasses import dataclass
+from operator import attrgetter
 
 from search.formulas import notation
-from search.formulas.tree import CALL, FRACTION, INDEX, NEGATIVE, NOTHING, POWER, PRODUCT, SUM, Node, Role
+from search.formulas.tree import CALL, FRACTION, INDEX, NEGATIVE, NOTHING, POWER, PRODUCT, SUM, Node, Role, leaf
 
 _MOST_NESTED = 6  # of operators in a row, such as sums of sums; any more stand side by side
 _BEFORE_A_SIGNED_FACTOR = notation.TIMES | notation.OVER
-_EULER = Node("e", role=Role.CONSTANT)
+_INFIXES = frozenset(notation.LEVEL_OF)
+_OPERATOR = attrgetter("operator")
+_EULER = leaf("e", Role.CONSTANT)
 
 
-@dataclass(slots=True)
 class Item:
-    """An operand, or with no `node` an operator, and its scripts."""
+    """An operand, or with no `node` an operator, and its scripts. `scripted` is all that as one operand."""
 
-    node: Node | None
-    operator: str = ""
-    below: Node | None = None
-    above: Node | None = None
-    is_bracketed: bool = False
+    __slots__ = ("above", "below", "is_bracketed", "node", "operator", "scripted")
+
+    def __init__(
+        self,
+        node: Node | None,
+        operator: str = "",
+        below: Node | None = None,
+        above: Node | None = None,
+        is_bracketed: bool = False,
+    ) -> None:
+        self.node, self.operator, self.is_bracketed = node, operator, is_bracketed
+        self.below, self.above = below, above
+        scripted = node or leaf(operator, Role.SYMBOL)
+        if below:
+            scripted = Node(INDEX, (scripted, below))
+        if above:
+            is_exponential = scripted.label == "e" and above.role is not Role.NUMBER
+            scripted = Node(POWER, (_EULER if is_exponential else scripted, above))
+        self.scripted = scripted
 
 
 def expression(items: list[Item]) -> Node:
     if len(items) < 2:
-        return _scripted(items[0]) if items else NOTHING
-    present = {item.operator for item in items}
-    if present == {""}:
-        return _multiplied(list(map(_scripted, _with_calls(items))))
-    infixes = notation.LEVEL_OF.keys() & present
-    if not infixes:
-        return _sum(items)
-    loosest = min(map(notation.LEVEL_OF.__getitem__, infixes))
-    cuts = [place for place, item in enumerate(items) if notation.LEVEL_OF.get(item.operator) == loosest]
-    operands = [expression(items[start + 1 : end]) for start, end in zip([-1, *cuts], [*cuts, len(items)], strict=True)]
-    operators = list(dict.fromkeys(items[place].operator for place in cuts))
-    if all(operator in notation.MIRRORED for operator in operators):
-        operators, operands = [notation.MIRRORED[operator] for operator in operators], operands[::-1]
-    return Node(" ".join(sorted(operators)), operands)
+        return items[0].scripted if items else NOTHING
+    present = set(map(_OPERATOR, items))
+    if infixes := _INFIXES & present:
+        if len(infixes) > 1:
+            infixes &= notation.INFIX_LEVELS[min(map(notation.LEVEL_OF.__getitem__, infixes))]
+        return _chain(items, infixes)
+    if "!" in present:
+        items = _with_factorials(items)
+    return _product(items, 0) if notation.SIGNS.isdisjoint(present) else _sum(items)
+
+
+def called(function: Item, argument: Node) -> Node | None:
+    """A letter before a bracket is a function, unless the bracket holds a sum, as in n(n+1)."""
+    node = function.node
+    if node is None or function.is_bracketed or (function.above and function.above.role is Role.NUMBER):
+        return None
+    if argument.label == SUM or not (node.is_letter or node.role is Role.WILDCARD):
+        return None
+    return Node(
+        CALL, (function.scripted, *argument.children) if argument.label == "()" else (function.scripted, argument)
+    )
+
+
+def _chain(items: list[Item], operators: frozenset[str]) -> Node:
+    operands, start = [], 0
+    for place, item in enumerate(items):
+        if item.operator in operators:
+            operands.append(expression(items[start:place]))
+            start = place + 1
+    operands.append(expression(items[start:]))
+    if operators <= notation.MIRRORED.keys():
+        return Node(" ".join(sorted(map(notation.MIRRORED.__getitem__, operators))), tuple(operands[::-1]))
+    return Node(" ".join(sorted(operators)), tuple(operands))
 
 
 def _sum(items: list[Item]) -> Node:
-    terms: list[tuple[str, list[Item]]] = [("+", [])]
-    for item in items:
-        factors = terms[-1][1]
-        if item.operator in notation.SIGNS and not (factors and factors[-1].operator in _BEFORE_A_SIGNED_FACTOR):
-            terms.append((item.operator, []))
-        else:
-            factors.append(item)
-    if len(terms) > 1 and not terms[0][1]:
-        del terms[0]
-    signed = [_signed(sign, _product(_with_calls(factors), 0)) for sign, factors in terms]
-    return signed[0] if len(signed) == 1 else Node(SUM, signed)
+    terms, sign, start = [], "+", 0
+    for place, item in enumerate(items):
+        if item.operator in notation.SIGNS and not (place and items[place - 1].operator in _BEFORE_A_SIGNED_FACTOR):
+            if place:
+                terms.append(_term(sign, items[start:place]))
+            sign, start = item.operator, place + 1
+    last = _term(sign, items[start:])
+    return Node(SUM, (*terms, last)) if terms else last
 
 
-def _signed(sign: str, term: Node) -> Node:
-    return term if sign == "+" and term is not NOTHING else Node(NEGATIVE if sign == "-" else f"sign {sign}", [term])
+def _term(sign: str, factors: list[Item]) -> Node:
+    term = factors[0].scripted if len(factors) == 1 and factors[0].node else _product(factors, 0)
+    return term if sign == "+" and term is not NOTHING else Node(NEGATIVE if sign == "-" else f"sign {sign}", (term,))
 
 
-def _with_calls(items: list[Item]) -> list[Item]:
-    """A letter before a bracket is a function, unless the bracket holds a sum, as in n(n+1)."""
+def _with_factorials(items: list[Item]) -> list[Item]:
     result: list[Item] = []
     for item in items:
-        last = result[-1] if result and (item.is_bracketed or item.operator == "!") else None
-        if last and last.node and item.operator == "!" and last.node.label != "!":
-            result[-1] = Item(Node("!", [_scripted(last)]), "", item.below, item.above)
-        elif last and _can_be_called(last) and item.node and item.is_bracketed and item.node.label != SUM:
-            arguments = item.node.children if item.node.label == "()" else [item.node]
-            result[-1] = Item(Node(CALL, [_scripted(last), *arguments]), "", item.below, item.above)
+        if item.operator == "!" and result and result[-1].node and result[-1].node.label != "!":
+            result[-1] = Item(Node("!", (result[-1].scripted,)), "", item.below, item.above)
         else:
             result.append(item)
     return result
-
-
-def _can_be_called(item: Item) -> bool:
-    if item.node is None or item.is_bracketed or (item.above and item.above.role is Role.NUMBER):
-        return False
-    return item.node.is_letter or item.node.role is Role.WILDCARD
 
 
 def _product(items: list[Item], depth: int) -> Node:
@@ -85,7 +106,7 @@ def _product(items: list[Item], depth: int) -> Node:
         item = items[place]
         place += 1
         if not item.operator:
-            factors.append(_scripted(item))
+            factors.append(item.scripted)
         elif item.operator in notation.PREFIXES and depth < _MOST_NESTED:
             end = _end_of_argument(items, place)
             factors.append(_applied(item, _product(items[place:end], depth + 1)))
@@ -93,12 +114,12 @@ def _product(items: list[Item], depth: int) -> Node:
         elif item.operator in notation.OVER and factors and depth < _MOST_NESTED:
             end = _end_of_denominator(items, place, factors)
             depth += 1
-            factors = [Node(FRACTION, [_multiplied(factors), _product(items[place:end], depth)])]
+            factors = [Node(FRACTION, (_multiplied(factors), _product(items[place:end], depth)))]
             place = end
         elif item.operator == r"\times" and factors and _is_vector(factors[-1]) and depth < _MOST_NESTED:
-            return Node(r"\times", [_multiplied(factors), _product(items[place:], depth + 1)])
+            return Node(r"\times", (_multiplied(factors), _product(items[place:], depth + 1)))
         elif item.operator not in notation.TIMES or place in (1, len(items)):
-            factors.append(_scripted(item))
+            factors.append(item.scripted)
     return _multiplied(factors)
 
 
@@ -127,23 +148,13 @@ def _is_vector(node: Node) -> bool:
 
 
 def _multiplied(factors: list[Node]) -> Node:
-    return Node(PRODUCT, factors) if len(factors) > 1 else factors[0] if factors else NOTHING
+    return Node(PRODUCT, tuple(factors)) if len(factors) > 1 else factors[0] if factors else NOTHING
 
 
 def _applied(item: Item, argument: Node) -> Node:
     if item.operator == r"\exp":
-        return Node(POWER, [_EULER, argument])
+        return Node(POWER, (_EULER, argument))
     if item.operator in notation.LARGE_OPERATORS:
-        return Node(item.operator, [argument, *(limit for limit in (item.below, item.above) if limit)])
-    applied = Node(item.operator, [argument, item.below] if item.below else [argument])
-    return Node(POWER, [applied, item.above]) if item.above else applied
-
-
-def _scripted(item: Item) -> Node:
-    node = item.node or Node(item.operator, role=Role.SYMBOL)
-    if item.below:
-        node = Node(INDEX, [node, item.below])
-    if item.above:
-        is_exponential = node.label == "e" and item.above.role is not Role.NUMBER
-        node = Node(POWER, [_EULER if is_exponential else node, item.above])
-    return node
+        return Node(item.operator, (argument, *filter(None, (item.below, item.above))))
+    applied = Node(item.operator, (argument, item.below) if item.below else (argument,))
+    return Node(POWER, (applied, item.above)) if item.above else applied

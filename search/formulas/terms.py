@@ -3,19 +3,16 @@
 A term is a letter for its family and a digest, in plain ASCII. Stored terms must be made again when these change.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
-from operator import attrgetter
 
 from search.formulas.grammar import parse
-from search.formulas.tree import COMMUTATIVE, LETTER_HEAD, Node, Role, digest, is_short
+from search.formulas.tree import COMMUTATIVE, LETTER_HEAD, Node, Role, digest, is_short, pair_digests
 
 MOST_STORED = 300
 MOST_ASKED = 60
 _MOST_PAIRED = 5
-_LETTERED = attrgetter("lettered")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,16 +42,15 @@ class Probe:
 
 def posting(normal: str) -> Posting:
     tree = parse(normal)
-    nodes = list(tree.walk())
-    terms = dict.fromkeys((*_whole(nodes), *_parts(nodes), *_links(tree)))
-    return Posting(normal, tree.size, " ".join(_spread(list(terms), MOST_STORED, keep=4)))
+    terms = _Terms(tree)
+    distinct = list(dict.fromkeys(terms.whole + terms.parts + terms.links))
+    return Posting(normal, tree.size, " ".join(_spread(distinct, MOST_STORED, keep=4)))
 
 
 def probe(query: Node) -> Probe:
-    nodes = list(query.walk())
-    links = list(dict.fromkeys(_links(query)))
-    parts = list(dict.fromkeys(_parts(nodes)))
-    same, renamed = _whole(nodes)
+    terms = _Terms(query)
+    parts, links = list(dict.fromkeys(terms.parts)), list(dict.fromkeys(terms.links))
+    same, renamed = terms.whole
     verbatim = () if query.has_wildcard else (same, *parts[:1])
     # The query may be some of the operands of a longer sum, whose own shape is then another.
     inner = query.children if query.label in COMMUTATIVE or query.has_wildcard else (query,)
@@ -62,13 +58,13 @@ def probe(query: Node) -> Probe:
     required = _spread(list(dict.fromkeys((*shapes, *links))), MOST_ASKED // 4)
     others = _spread([term for term in (*parts, *links) if term not in verbatim], MOST_ASKED)
     if is_short(query):
-        return Probe(verbatim, (), (), (*others, renamed, *_as_vectors(nodes)))
+        return Probe(verbatim, (), (), (*others, renamed, *_as_vectors(query)))
     return Probe(verbatim, () if query.has_wildcard else (renamed,), tuple(required), tuple(others))
 
 
-def _as_vectors(nodes: list[Node]) -> list[str]:
+def _as_vectors(query: Node) -> list[str]:
     """The terms of the letters in bold and with an arrow, which set a law's vector form apart from its shape."""
-    letters = sorted({node.label for node in nodes if node.role is Role.LETTER})[:_MOST_PAIRED]
+    letters = sorted({node.label for node in query.walk() if node.role is Role.LETTER})[:_MOST_PAIRED]
     return [f"l{Node(f'{style} {letter}').lettered:x}" for letter in letters for style in (r"\mathbf", r"\vec")]
 
 
@@ -81,62 +77,64 @@ def _spread(terms: list[str], most: int, keep: int = 0) -> list[str]:
     return terms if len(terms) <= most else terms[:keep] + sorted(terms[keep:], key=lambda term: term[:0:-1])[:most]
 
 
-def _whole(nodes: list[Node]) -> list[str]:
-    """`nodes` is the walk of a tree, here and below."""
-    repeats = sorted(Counter([node.label for node in nodes if node.head == LETTER_HEAD]).values())
-    return [f"x{nodes[0].lettered:x}", f"w{digest(f'{nodes[0].shape}{repeats}'):x}"]
+class _Terms:
+    """Those of a tree, in the order in which they are stored.
 
+    whole   the formula, and its shape with how often its letters recur
+    parts   subexpressions and pairs of commutative operands, with their letters and without, and unusual symbols
+    links   paths of two and three steps down the tree, which survive a change anywhere else
+    """
 
-def _parts(nodes: list[Node]) -> list[str]:
-    """Subexpressions and pairs of commutative operands, with their letters and without, and unusual symbols."""
-    terms: list[str] = []
-    for node in nodes:
-        if not node.children:
-            if (len(node.label) > 1 or len(nodes) == 1) and not node.has_wildcard:
-                terms.append(f"l{node.lettered:x}")
-            continue
+    def __init__(self, tree: Node) -> None:
+        self.parts: list[str] = []
+        self.links: list[str] = []
+        self._letters = [tree.label] if tree.is_letter else []
+        if tree.children:
+            self._add(tree, "")
+        elif not tree.has_wildcard:
+            self.parts.append(f"l{tree.lettered:x}")
+        repeats = sorted(map(self._letters.count, set(self._letters)))
+        self.whole = [f"x{tree.lettered:x}", f"w{digest(f'{tree.shape}{repeats}'):x}"]
+
+    def _add(self, node: Node, above: str) -> None:
+        label, children, parts = node.label, node.children, self.parts
         if not node.has_wildcard:
-            terms += (f"l{node.lettered:x}", f"s{node.shape:x}")
-        if len(node.children) > 2 and node.label in COMMUTATIVE:
-            operands = [child for child in node.children[:_MOST_PAIRED] if not child.has_wildcard]
-            for one, other in combinations(operands, 2):
-                terms += (
-                    _pair("l", node.label, one.lettered, other.lettered),
-                    _pair("s", node.label, one.shape, other.shape),
-                )
-    return terms
+            parts += f"l{node.lettered:x}", f"s{node.shape:x}"
+        is_ordered = label not in COMMUTATIVE
+        if not is_ordered and len(children) > 2:
+            for one, other in combinations([child for child in children[:_MOST_PAIRED] if not child.has_wildcard], 2):
+                shape, lettered = pair_digests(label, one, other)
+                parts += f"l{lettered:x}", f"s{shape:x}"
+        links: list[str] = []
+        place = 0
+        for child in children:
+            if child.role is not Role.WILDCARD:
+                step, paths = _step(above, label, place, child.head)
+                links += paths
+                if child.children:
+                    self._add(child, step)
+                elif len(child.label) > 1:
+                    parts.append(f"l{child.lettered:x}")
+                if child.head == LETTER_HEAD:
+                    self._letters.append(child.label)
+            place += is_ordered
+        links.append(_link(label))
+        if children[0].lettered == children[1].lettered if len(children) == 2 else _has_twins(children):
+            links.append(_link(f"{label} twice"))
+        self.links[:0] = links
 
 
-@lru_cache(maxsize=20_000)
-def _pair(family: str, label: str, one: int, other: int) -> str:
-    """The term that a node of just these two operands would have."""
-    return f"{family}{digest(f'{label}{sorted((one, other))}'):x}"
+def _has_twins(operands: tuple[Node, ...]) -> bool:
+    return len(operands) > 1 and len({operand.lettered for operand in operands}) < len(operands)
 
 
-def _links(tree: Node) -> list[str]:
-    """Paths of two and three steps down the tree, which survive a change anywhere else."""
-    terms = []
-    pending = [(tree, "")] if tree.children else []
-    while pending:
-        node, above = pending.pop()
-        is_ordered, step = node.label not in COMMUTATIVE, f"{node.head} 0 "
-        for place, child in enumerate(node.children):
-            if child.role is Role.WILDCARD:
-                continue
-            if place and is_ordered:
-                step = f"{node.head} {place} "
-            if child.head != LETTER_HEAD:
-                terms.append(_link(step + child.head))
-            if above:
-                terms.append(_link(above + step + child.head))
-            if child.children:
-                pending.append((child, step))
-        terms.append(_link(node.head))
-        if len(node.children) > 1 and len(set(map(_LETTERED, node.children))) < len(node.children):
-            terms.append(_link(f"{node.head} twice"))
-    return terms
+@lru_cache(maxsize=10_000)
+def _step(above: str, label: str, place: int, head: str) -> tuple[str, list[str]]:
+    """The step from an operator to an operand, and the links that end with it."""
+    step = f"{label} {place} "
+    return step, [_link(step + head)] * (head != LETTER_HEAD) + [_link(above + step + head)] * bool(above)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=2000)
 def _link(path: str) -> str:
     return f"p{digest(path):x}"

@@ -1,6 +1,7 @@
 """A formula as operators and their operands."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from zlib import crc32
 
 from extraction.choices import Choice
@@ -20,7 +21,7 @@ class Role(Choice):
     WILDCARD = "wildcard"
 
 
-_LETTERS, _WILDCARD = (Role.LETTER, Role.CONSTANT), Role.WILDCARD
+_LETTERS = (Role.LETTER, Role.CONSTANT)
 
 
 class Node:
@@ -29,36 +30,38 @@ class Node:
     `head` is the label, or the same mark for every letter. Digests are stored, so they are equal in every process.
     """
 
-    __slots__ = ("_lettered", "_shape", "children", "has_wildcard", "head", "label", "role", "size")
+    __slots__ = ("children", "has_wildcard", "head", "label", "lettered", "role", "shape", "size")
 
-    def __init__(self, label: str, children: Iterable["Node"] = (), role: Role = Role.OPERATOR) -> None:
+    def __init__(self, label: str, children: tuple["Node", ...] = (), role: Role = Role.OPERATOR) -> None:
         self.label = label
-        self.children = tuple(children)
+        self.children = children
         self.role = role
         self.head = LETTER_HEAD if role in _LETTERS else label
-        self.size = 1
-        self.has_wildcard: bool = role is _WILDCARD
-        self._shape = self._lettered = 0  # most formulas are turned down before either is needed
-        for child in self.children:
-            self.size += child.size
-            self.has_wildcard |= child.has_wildcard
-
-    @property
-    def shape(self) -> int:
-        if not self._shape:
-            self._shape = self._digest(self.head, [child._shape or child.shape for child in self.children])
-        return self._shape
-
-    @property
-    def lettered(self) -> int:
-        if not self._lettered:
-            self._lettered = self._digest(self.label, [child._lettered or child.lettered for child in self.children])
-        return self._lettered
-
-    def _digest(self, name: str, operands: list[int]) -> int:
-        if self.label in COMMUTATIVE:
-            operands.sort()
-        return crc32(f"{name}{operands}".encode("utf-8", "replace"))
+        self.size: int
+        self.has_wildcard: bool
+        self.shape: int
+        self.lettered: int
+        if len(children) == 2:  # as most are, and this is the inner loop of indexing
+            one, other = children
+            self.size, self.has_wildcard = 1 + one.size + other.size, one.has_wildcard or other.has_wildcard
+            self.shape, self.lettered = pair_digests(label, one, other)
+            return
+        if len(children) == 1:
+            [only] = children
+            self.size, self.has_wildcard = 1 + only.size, only.has_wildcard
+            self.shape, self.lettered = digest(f"{label}[{only.shape}]"), digest(f"{label}[{only.lettered}]")
+            return
+        size, has_wildcard, shapes, lettered = 1, role is Role.WILDCARD, [], []
+        for child in children:
+            size += child.size
+            has_wildcard = has_wildcard or child.has_wildcard
+            shapes.append(child.shape)
+            lettered.append(child.lettered)
+        if label in COMMUTATIVE:
+            shapes.sort()
+            lettered.sort()
+        self.size, self.has_wildcard = size, has_wildcard
+        self.shape, self.lettered = digest(f"{self.head}{shapes}"), digest(f"{label}{lettered}")
 
     @property
     def is_letter(self) -> bool:
@@ -77,6 +80,12 @@ class Node:
         return f"({self.label} {' '.join(map(repr, self.children))})" if self.children else self.label
 
 
+@lru_cache(maxsize=2000)
+def leaf(label: str, role: Role) -> Node:
+    """Formulas share their leaves, and so the digests of these."""
+    return Node(label, (), role)
+
+
 def is_short(formula: Node) -> bool:
     """Whether its letters say more than its shape: V = IR and A = QR have one shape, and nothing else in common."""
     variables = {node.label for node in formula.walk() if node.role is Role.LETTER}
@@ -88,6 +97,15 @@ def is_short(formula: Node) -> bool:
 
 def digest(text: str) -> int:
     return crc32(text.encode("utf-8", "replace"))
+
+
+def pair_digests(label: str, one: Node, other: Node) -> tuple[int, int]:
+    """The `shape` and the `lettered` of an operator with just these two operands."""
+    is_commutative = label in COMMUTATIVE
+    first, second = (other, one) if is_commutative and one.shape > other.shape else (one, other)
+    shape = crc32(f"{label}[{first.shape}, {second.shape}]".encode())
+    first, second = (other, one) if is_commutative and one.lettered > other.lettered else (one, other)
+    return shape, crc32(f"{label}[{first.lettered}, {second.lettered}]".encode())
 
 
 NOTHING = Node("", role=Role.SYMBOL)

@@ -84,7 +84,7 @@ class Unifier:
             for places in combinations(range(len(offered)), count):
                 if self._steps_left < 0:
                     return
-                taken = offered[places[0]] if count == 1 else Node(operator or "", [offered[at] for at in places])
+                taken = offered[places[0]] if count == 1 else Node(operator or "", tuple(offered[at] for at in places))
                 for extended in self._unify(wanted[0], taken, bound):
                     rest = [operand for at, operand in enumerate(offered) if at not in places]
                     yield from self._assign(wanted[1:], rest, extended, operator)

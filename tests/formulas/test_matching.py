@@ -1,5 +1,6 @@
 import re
 import string
+import zlib
 
 import pytest
 from hypothesis import given
@@ -140,3 +141,17 @@ def test_a_hopeless_reordering_is_given_up():
     ring = "+".join(letters[at] + letters[(at + 1) % 26] for at in range(26))
     two_rings = "+".join(letters[at] + letters[at // 13 * 13 + (at + 1) % 13] for at in range(26))
     assert kind(ring, two_rings) == "similar"
+
+
+@pytest.mark.parametrize(
+    ("normal", "checksum"),
+    [
+        ("E=mc^{2}", 1484650926),
+        ("x", 3878727020),
+        (r"f(x,y)=\frac{dy}{dx}+n!-2.5ab", 3698332613),
+        (r"\int_{0}^{\infty}e^{-x}\sin xdx\geq|a|+P(A|B)", 1593734348),
+        (r"\begin{pmatrix}a&a\\\vec{c}&\text{if}\end{pmatrix}", 3734120004),
+    ],
+)
+def test_terms_are_those_that_stored_indexes_hold(normal, checksum):
+    assert zlib.crc32(posting(normal).terms.encode()) == checksum
