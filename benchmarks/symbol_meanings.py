@@ -19,6 +19,7 @@ from pathlib import Path
 from extraction import Document, ExtractionError, extract
 from extraction.formats import SUFFIXES
 from search.formulas.meanings import symbol_meanings
+from search.formulas.readings import Reading
 
 DISPLAYS_A_DOCUMENT = 30
 SAMPLE_SIZES = {"en": 75, "ja": 25}
@@ -38,10 +39,11 @@ def documents(site: Path, count: int, chance: random.Random) -> Iterator[Documen
 
 def displays(document: Document, chance: random.Random) -> Iterator[tuple[list[Row], float]]:
     """The meanings shown for each of some displays, and the seconds that they took."""
-    formulas = [formula for formula in document.formulas if formula.display and formula.tex]
-    for formula in chance.sample(formulas, min(DISPLAYS_A_DOCUMENT, len(formulas))):
+    reading = Reading.of(document)
+    formulas = [(index, formula) for index, formula in enumerate(document.formulas) if formula.display and formula.tex]
+    for index, formula in chance.sample(formulas, min(DISPLAYS_A_DOCUMENT, len(formulas))):
         started = time.process_time()
-        meanings = symbol_meanings(document, formula)
+        meanings = symbol_meanings(reading, index)
         seconds = time.process_time() - started
         rows = [
             {

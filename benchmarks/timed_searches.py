@@ -12,6 +12,7 @@ import django
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "search.settings"
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the `termula` command does
     django.setup()
     is_release = find_spec("search.searches.search") is None
     searches = import_module("search.searches.querying" if is_release else "search.searches.search")

@@ -1,6 +1,6 @@
 """Several documents as one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -28,5 +28,5 @@ def joined(format: Format, title: str, parts: list[Document]) -> Document:
     )
 
 
-def _shifted(groups: Iterable[tuple[int, tuple[_Span, ...]]]) -> tuple[_Span, ...]:
+def _shifted(groups: Iterable[tuple[int, Sequence[_Span]]]) -> tuple[_Span, ...]:
     return tuple(replace(span, start=span.start + by, end=span.end + by) for by, spans in groups for span in spans)

@@ -23,7 +23,7 @@ from search.searches.evidence import restricted
 from search.searches.models import Search
 from search.searches.options import Options
 from search.searches.rankers import active_models
-from search.searches.results import label_only_data, result_data, with_corrections, with_label
+from search.searches.results import label_only_data, results_data, with_corrections, with_label
 
 Result = dict[str, Any]
 
@@ -66,8 +66,10 @@ def ranked_results(term: Term, options: Options) -> list[Result]:
         results = []
         if stored := ranking_input(term):
             query, hits = stored[0], restricted(stored[1], options.only)
-            best = enumerate(islice(rank(options.ranker, query, hits, models), options.top), 1)
-            results = [result_data(Shown(each.candidate, each), term, hits) | {"place": place} for place, each in best]
+            best = [
+                Shown(each.candidate, each) for each in islice(rank(options.ranker, query, hits, models), options.top)
+            ]
+            results = [each | {"place": place} for place, each in enumerate(results_data(best, term, hits), 1)]
         cache.set(key, results)
     known = _known(term)
     # One at a time: a result that its correction makes the twin of another still needs a grade.
@@ -82,10 +84,9 @@ def labelled_results(term: Term) -> list[Result]:
     for candidate in locate(set(known), [*hits, *load_hits(unlisted_documents(labels, hits))]):
         places.setdefault(known[candidate.key], candidate)
     in_force = sorted(set(known.values()), key=lambda label: (label.grade is None, -(label.grade or 0), label.pk))
-    return [
-        result_data(Shown(places[label], None, label), term, hits) if label in places else label_only_data(label)
-        for label in in_force
-    ]
+    shown = [Shown(candidate, None, label) for label, candidate in places.items()]
+    placed = dict(zip(places, results_data(shown, term, hits), strict=True))
+    return [placed.get(label) or label_only_data(label) for label in in_force]
 
 
 def find_formulas(term: Term, text: str) -> list[Result]:
@@ -96,7 +97,7 @@ def find_formulas(term: Term, text: str) -> list[Result]:
         found.setdefault(candidate.key, candidate)
         if len(found) == MOST_FOUND:
             break
-    return [result_data(Shown(each, None, known.get(key)), term, hits) for key, each in found.items()]
+    return results_data([Shown(each, None, known.get(key)) for key, each in found.items()], term, hits)
 
 
 def _matches(hits: list[Hit], text: str) -> Iterator[Candidate]:

@@ -16,9 +16,9 @@ _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """The smallest hashes of a text's shingles, in order."""
+    """The smallest hashes of a text's shingles, in order. They are stored, so a change to them needs a migration."""
 
-    hashes: NDArray[np.uint64]
+    hashes: NDArray[np.uint32]
 
     @classmethod
     def of(cls, text: str) -> Self:
@@ -29,10 +29,14 @@ class Sketch:
         hashes ^= hashes >> np.uint64(32)
         hashes += tails
         hashes *= _MIXERS[1]
+        hashes = (hashes >> np.uint64(32)).astype("<u4")
         # Hashes are spread evenly, so the smallest lie below a bound, unless most shingles are repeats.
-        bound = np.uint64((2**64 - 1) // max(count // (4 * SKETCH_SIZE), 1))
-        smallest = _distinct(hashes[hashes <= bound])
+        smallest = _distinct(hashes[hashes <= (2**32 - 1) // max(count // (4 * SKETCH_SIZE), 1)])
         return cls((smallest if len(smallest) >= SKETCH_SIZE else _distinct(hashes))[:SKETCH_SIZE].copy())
+
+    @classmethod
+    def parse(cls, data: bytes) -> Self:
+        return cls(np.frombuffer(data, "<u4"))
 
     def is_version_of(self, other: Self) -> bool:
         """Whether most of each is in the other."""
@@ -57,16 +61,16 @@ class Sketch:
 
 def may_be_copies(sketches: Sequence[Sketch]) -> list[bool]:
     """Which have enough in common with all the others together to be worth comparing with each."""
-    every = np.sort(np.concatenate([sketch.hashes for sketch in sketches]))
-    repeated = set(every[1:][every[1:] == every[:-1]].tolist())
-    return [
-        len(repeated.intersection(sketch.hashes.tolist()))
-        >= min(_LEAST_CONTAINMENT * _FEWEST_FOR_CONTAINMENT, _LEAST_RESEMBLANCE * len(sketch.hashes))
-        for sketch in sketches
-    ]
+    sizes = np.array([len(sketch.hashes) for sketch in sketches])
+    every = np.concatenate([sketch.hashes for sketch in sketches]).astype(np.int64) * len(sizes)
+    hashes, owners = np.divmod(np.sort(every + np.repeat(np.arange(len(sizes)), sizes)), len(sizes))
+    is_like_next = np.concatenate(([False], hashes[1:] == hashes[:-1], [False]))
+    shared = np.bincount(owners, is_like_next[1:] | is_like_next[:-1], len(sizes))
+    least = np.minimum(_LEAST_CONTAINMENT * _FEWEST_FOR_CONTAINMENT, _LEAST_RESEMBLANCE * sizes)
+    return list((shared >= least).tolist())
 
 
-def _distinct(hashes: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def _distinct(hashes: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """In order. Sorting is ten times as quick as np.unique."""
     hashes = np.sort(hashes)
     return np.concatenate((hashes[:1], hashes[1:][hashes[1:] != hashes[:-1]]))

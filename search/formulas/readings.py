@@ -1,19 +1,20 @@
 """A document as searches see it, its place in a list, and one of its formulas."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Self
 from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
 
-from extraction import Document, Formula, Span
+from extraction import Document, Formula
 from search.formulas.copies import Sketch
-from search.formulas.table import FormulaTable
+from search.formulas.spans import Spans
+from search.formulas.table import FormulaTable, Keys
 from search.language.folding import fold, has_cjk
-from search.language.terms import Term
 
 SHORTEST_FORMULA = 6
 SHORTEST_DISPLAY = 4
@@ -21,32 +22,27 @@ SHORTEST_DISPLAY = 4
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """A document whose formulas are `table`. Searches share it, and what it has worked out."""
+    """A document, with what is worked out when it is stored. `table` has its formulas, and `spans` its outline."""
 
     document: Document
     table: FormulaTable
+    spans: Spans
+    sketch: Sketch
+    is_japanese: bool
 
     @classmethod
     def of(cls, document: Document) -> Self:
         table = FormulaTable.of(document.formulas)
-        return cls(replace(document, formulas=table), table)
+        stored = replace(document, formulas=table)
+        return cls(stored, table, Spans.of(document), sketch_of(document.text, table), has_cjk(document.text))
 
     @cached_property
     def folded(self) -> str:
         return fold(self.document.text)
 
     @cached_property
-    def is_japanese(self) -> bool:
-        return has_cjk(self.document.text)
-
-    @cached_property
     def keys(self) -> list[str]:
         return [key.decode() for key in self.table.rows["key"].tolist()]
-
-    @cached_property
-    def sketch(self) -> Sketch:
-        """Of the prose, and as much of each formula's key as a word is long."""
-        return Sketch.of(self.document.text + self.table.rows["key"].astype("S4").tobytes().decode())
 
     @cached_property
     def offsets(self) -> list[int]:
@@ -60,46 +56,25 @@ class Reading:
     @cached_property
     def long_enough(self) -> list[int]:
         """Which formulas pass the length filter. An image has no length, and passes."""
-        return list(np.flatnonzero(self._is_long_enough).tolist())
-
-    @cached_property
-    def candidates(self) -> list[int]:
-        """Those, and the short displays that the filter would lose, such as F = ma."""
-        return list(np.flatnonzero(self._is_candidate).tolist())
-
-    @cached_property
-    def candidate_offsets(self) -> list[int]:
-        return list(self.table.rows["offset"][self._is_candidate].tolist())
+        return list(np.flatnonzero(_are_long_enough(self.table.rows)).tolist())
 
     @cached_property
     def display_offsets(self) -> list[int]:
         return list(self.table.rows["offset"][self.table.rows["display"]].tolist())
 
-    def mentions(self, term: Term) -> list[Span]:
-        return term.mentions(self.folded) if not term.is_japanese or self.is_japanese else []
 
-    def places(self, key: str) -> list[int]:
-        """The candidates that have this key."""
-        wanted, places = key.encode(), []
-        start = self._candidate_keys.find(wanted)
-        while start >= 0:
-            number, remainder = divmod(start, self.table.rows["key"].itemsize)
-            places += [] if remainder else [self.candidates[number]]
-            start = self._candidate_keys.find(wanted, start + 1)
-        return places
+def sketch_of(text: str, table: FormulaTable) -> Sketch:
+    """Of the prose, and as much of each formula's key as a word is long."""
+    return Sketch.of(text + table.rows["key"].astype("S4").tobytes().decode())
 
-    @cached_property
-    def _candidate_keys(self) -> bytes:
-        return self.table.rows["key"][self._is_candidate].tobytes()
 
-    @property
-    def _is_long_enough(self) -> NDArray[np.bool]:
-        return np.asarray((self.table.rows["length"] >= SHORTEST_FORMULA) | ~self.table.rows["has_tex"])
+def are_candidates(rows: NDArray[np.void]) -> NDArray[np.bool]:
+    """Those that are long enough, and the short displays that the filter would lose, such as F = ma."""
+    return np.asarray(_are_long_enough(rows) | (rows["display"] & (rows["length"] >= SHORTEST_DISPLAY)))
 
-    @cached_property
-    def _is_candidate(self) -> NDArray[np.bool]:
-        rows = self.table.rows
-        return np.asarray(self._is_long_enough | (rows["display"] & (rows["length"] >= SHORTEST_DISPLAY)))
+
+def _are_long_enough(rows: NDArray[np.void]) -> NDArray[np.bool]:
+    return np.asarray((rows["length"] >= SHORTEST_FORMULA) | ~rows["has_tex"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,3 +130,15 @@ class Candidate:
     @property
     def normal(self) -> str:
         return self.hit.reading.table.normal(self.index)
+
+
+def statements_of(keys: Iterable[str], hits: Iterable[Hit]) -> dict[str, dict[Hit, Candidate]]:
+    """By key, the first candidate that has it in each document."""
+    found: dict[str, dict[Hit, Candidate]] = {key: {} for key in keys}
+    sought = Keys(found)
+    for hit in hits:
+        if places := sought.among(rows := hit.reading.table.rows):
+            for index, key in compress(places, are_candidates(rows)[[index for index, _ in places]].tolist()):
+                if hit not in found[key]:
+                    found[key][hit] = Candidate(hit, index)
+    return found

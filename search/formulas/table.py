@@ -1,9 +1,11 @@
 """A document's formulas as columns. A search looks at few of those that it meets, so each is made on demand."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
-from typing import Any, Self, overload
+from typing import Any, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,8 @@ from extraction import Formula
 from extraction.tex.length import formula_length
 from extraction.tex.normal import normal_form
 from search.formulas.keys import normal_key, picture_key
+
+Item = TypeVar("Item")
 
 # This is a stored format. `start` and `end` are where the row's texts lie in the table's one string.
 _ROW = np.dtype(
@@ -28,14 +32,69 @@ _ROW = np.dtype(
         ("end", "<i4"),
     ]
 )
+_KEY_OPENING = np.dtype({"names": ["opening"], "formats": ["<u8"], "itemsize": _ROW.itemsize})
+_MIXER, _TO_16_BITS = np.uint64(0x9E3779B97F4A7C15), np.uint64(48)
 _BETWEEN_TEXTS = "\x1f"
 _NO_BOX = (math.nan,) * 4
 
 
-class FormulaTable(Sequence[Formula]):
+class OnDemand(Sequence[Item]):
+    """The rows of an array as objects."""
+
+    def __init__(self, rows: NDArray[Any]) -> None:
+        self.rows = rows
+        self._made: dict[int, Item] = {}
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Item]:
+        """Keeps none, since the rows may be cached for long."""
+        return map(self._make, range(len(self)))
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Item]: ...
+    def __getitem__(self, index: int | slice) -> Item | list[Item]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(*index.indices(len(self)))]
+        if index not in self._made:
+            self._made[index] = self._make(index)
+        return self._made[index]
+
+    def __eq__(self, other: Any) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return len(self)
+
+    @abstractmethod
+    def _make(self, index: int) -> Item: ...
+
+
+class Keys:
+    """Some formulas to look for in many tables. A 16-bit hash of each row's key rules out nearly all others."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._keys = {key.encode(): key for key in keys}
+        self._is_sought = np.zeros(2**16, bool)
+        self._is_sought[_hashes(np.array(list(self._keys), "S8").view("<u8"))] = True
+
+    def among(self, rows: NDArray[np.void]) -> list[tuple[int, str]]:
+        """The index and the key of each row that has one of them."""
+        [likely] = self._is_sought.take(_hashes(rows.view(_KEY_OPENING)["opening"])).nonzero()
+        found = zip(likely.tolist(), rows["key"][likely].tolist(), strict=True)
+        return [(index, self._keys[key]) for index, key in found if key in self._keys]
+
+
+class FormulaTable(OnDemand[Formula]):
     def __init__(self, rows: NDArray[np.void], texts: str) -> None:
-        self.rows, self.texts = rows, texts
-        self._made: dict[int, Formula] = {}
+        super().__init__(rows)
+        self.texts, self._starts, self._ends = texts, rows["start"], rows["end"]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rows, self.texts)
 
     @classmethod
     def of(cls, formulas: Sequence[Formula]) -> Self:
@@ -62,50 +121,45 @@ class FormulaTable(Sequence[Formula]):
         return str(self.rows["key"][index].decode())
 
     def find(self, keys: Iterable[str]) -> list[int]:
-        return list(np.flatnonzero(np.isin(self.rows["key"], [key.encode() for key in keys])).tolist())
+        return [index for index, _ in Keys(keys).among(self.rows)]
 
     def normal(self, index: int) -> str:
         """The normal form; empty for an image."""
-        return self._texts(index)[1]
+        return self.spellings(index)[1]
+
+    def spellings(self, index: int) -> tuple[str, str]:
+        """The TeX and its normal form."""
+        start, end = self._starts.item(index), self._ends.item(index)
+        tex, normal, _ = self.texts[start:end].split(_BETWEEN_TEXTS, 2)
+        return tex, normal
 
     def normals(self) -> dict[str, str]:
         """By key."""
         return {self.key(index): self.normal(index) for index in np.flatnonzero(self.rows["has_tex"]).tolist()}
 
-    def __len__(self) -> int:
-        return len(self.rows)
+    def between(self, start: int, end: int) -> range:
+        """The formulas that stand in a stretch of the text."""
+        return range(*self._offsets.searchsorted((start, end)).tolist())
 
-    def __iter__(self) -> Iterator[Formula]:
-        """Keeps none, since the table may be cached for long."""
-        return map(self._formula, range(len(self)))
+    @cached_property
+    def _offsets(self) -> NDArray[np.int64]:
+        return self.rows["offset"].astype(np.int64)
 
-    @overload
-    def __getitem__(self, index: int) -> Formula: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Formula]: ...
-    def __getitem__(self, index: int | slice) -> Formula | list[Formula]:
-        if isinstance(index, slice):
-            return [self[each] for each in range(*index.indices(len(self)))]
-        if index not in self._made:
-            self._made[index] = self._formula(index)
-        return self._made[index]
-
-    def __eq__(self, other: Any) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
-
-    def __hash__(self) -> int:
-        return hash(self.texts)
-
-    def _formula(self, index: int) -> Formula:
+    def _make(self, index: int) -> Formula:
         row: Any = self.rows.item(index)
         _, offset, display, _, _, page, confidence, bbox, start, end = row
         tex, _, number, image_url = self.texts[start:end].split(_BETWEEN_TEXTS)
         box = None if math.isnan(bbox[0]) else tuple(bbox.tolist())
         return Formula(tex or None, display, offset, number or None, page or None, box, confidence, image_url or None)
 
-    def _texts(self, index: int) -> list[str]:
-        *_, start, end = self.rows.item(index)
-        return self.texts[start:end].split(_BETWEEN_TEXTS)
+
+def joined_rows(parts: Iterable[NDArray[np.void]]) -> NDArray[np.void]:
+    """As np.concatenate, which takes ten times as long over rows with named columns."""
+    return np.frombuffer(bytearray().join(part.view(np.uint8).data for part in parts), _ROW)
+
+
+def _hashes(openings: NDArray[np.uint64]) -> NDArray[np.int64]:
+    return (openings * _MIXER >> _TO_16_BITS).view(np.int64)
 
 
 def _joined(*texts: str | None) -> str:

@@ -55,7 +55,7 @@ def add_document(entry: Entry, content: Fetched, query: Query | None = None) -> 
             if conversion := keep(file, draft, query):
                 document, outcome = catalogue(entry, content, conversion, draft)
                 break
-    if entry.origin == OWN and (draft is None or draft.segment.table.has_images):
+    if entry.origin == OWN and (draft is None or draft.segment.reading.table.has_images):
         yield from copy_pictures(document, missing_pictures(document), math.inf, entry.folder)
     return outcome
 

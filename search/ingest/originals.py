@@ -17,7 +17,7 @@ from search.runtime.tasks import Steps, wait
 
 _being_read: WeakValueDictionary[str, Future[Segment]] = WeakValueDictionary()
 _lock = threading.Lock()
-_LONG_COLUMNS = ("outline", "formula_rows", "formula_texts", "text")
+_LONG_COLUMNS = ("outline", "formula_rows", "formula_texts", "text", "is_japanese", "spans", "sketch")
 
 
 class Draft(NamedTuple):

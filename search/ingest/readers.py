@@ -16,11 +16,11 @@ from extraction.formats import detect_format
 from extraction.pdf import read_pdf
 from extraction.pdf.images import overlay_pngs
 from extraction.pdf.source import open_for_viewing
-from search.language.folding import fold
+from search.language.folding import fold, has_cjk
 from search.library.segments import Segment, unfiled
 from search.ranking.evidence import Query
 from search.ranking.learned.excerpts import MOST_CORE_PAGES, OPENING_PAGES, pages_about
-from search.ranking.learned.mentions import Names
+from search.ranking.learned.names import Names
 
 # PDFium's mark for a hyphen at the end of a line, and accents that TeX sets as glyphs of their own.
 _NOT_SPELLING = re.compile("[\ufffe\x02¨´`ˆ˜ˇ¸]")
@@ -62,7 +62,14 @@ def _pages_wanted(pdf: PdfDocument, names: Names) -> Collection[int]:
         return every_page
     starts = list(zip(accumulate(map(len, texts), initial=0), every_page, strict=False))
     # Running heads, which the converter drops, make a word look more common here.
-    return pages_about(names, folded, starts, are_slides=width > height, most_core_pages=2 * MOST_CORE_PAGES)
+    return pages_about(
+        names,
+        folded,
+        starts,
+        are_slides=width > height,
+        is_japanese=has_cjk(folded),
+        most_core_pages=2 * MOST_CORE_PAGES,
+    )
 
 
 def _plain_text(pdf: PdfDocument, index: int) -> str:

@@ -76,9 +76,10 @@ def with_transcriptions(report: dict[str, Any]) -> dict[str, Any]:
 
 def note_shown(results: Iterable[Mapping[str, Any]]) -> None:
     """These crops go to the head of the line."""
-    keys = [each["key"] for each in results if each["tex"] is None and each.get("bbox")]
+    if not (keys := [each["key"] for each in results if each["tex"] is None and each.get("bbox")]):
+        return
     unnoted = models.Transcription.objects.filter(pk__in=keys, shown_at=None)
-    if keys and unnoted.exists():  # a search that writes would queue behind imports
+    if unnoted.exists():  # a search that writes would queue behind imports
         unnoted.update(shown_at=timezone.now())
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from search.formulas.readings import Candidate, Hit
 from search.labels.models import Grade, Label
-from search.library.hits import Stored, searchable_documents
+from search.library.access import Audience, visible_documents
+from search.library.hits import Stored
 from search.ranking.evidence import Ranked
 
 # Right answers among this many results keep the ranker's order, however many results are asked for.
@@ -49,7 +50,7 @@ def unlisted_documents(labels: Iterable[Label], listed: Sequence[Stored | Hit]) 
     urls = {label.url for label in labels} - {each.url for each in listed} - {""}
     if not urls:
         return []
-    return list(searchable_documents().filter(url__in=urls).order_by("pk").values_list("pk", flat=True))
+    return list(visible_documents(Audience.STAFF).filter(url__in=urls).order_by("pk").values_list("pk", flat=True))
 
 
 def _has_grade(shown: Shown, grade: Grade) -> bool:

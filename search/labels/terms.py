@@ -13,6 +13,7 @@ from search.labels.places import key_at
 from search.language.terms import Term
 from search.library.hits import load_hits
 from search.library.models import Document, Formula
+from search.runtime.database import select
 
 
 @dataclass(frozen=True)
@@ -52,17 +53,21 @@ def own_labels_of(terms: Sequence[Term]) -> dict[Term, list[Label]]:
     """In the order of the terms. Of those with one key, the last stands for all."""
     by_term_key = {term.key: term for term in terms}
     found: dict[Term, list[Label]] = {term: [] for term in terms if by_term_key[term.key] is term}
-    for label in Label.objects.filter(term_key__in=by_term_key, is_sample=False).order_by("pk"):
+    ids = [row["id"] for row in select(Label, ("id",), term_key=by_term_key, is_sample=[False])]
+    for label in Label.objects.filter(pk__in=ids).order_by("pk") if ids else ():
         found[by_term_key[label.term_key]].append(label)
     return found
 
 
 def corrections(keys: Iterable[str] | None = None) -> dict[str, str]:
     """The newest corrected TeX of each formula, by its key. It holds under every term."""
-    corrected = Label.objects.exclude(corrected_tex="").order_by("labelled_at")
+    corrected = Label.objects.all()
     if keys is not None:
-        corrected = corrected.filter(formula_key__in=set(keys))
-    return dict(corrected.values_list("formula_key", "corrected_tex"))
+        rows = select(Label, ("id", "corrected_tex"), formula_key=set(keys))
+        if not (ids := [row["id"] for row in rows if row["corrected_tex"]]):
+            return {}
+        corrected = corrected.filter(pk__in=ids)
+    return dict(corrected.exclude(corrected_tex="").order_by("labelled_at").values_list("formula_key", "corrected_tex"))
 
 
 def by_key(labels: Iterable[Label]) -> dict[str, Label]:

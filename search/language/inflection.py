@@ -16,7 +16,10 @@ _ENDINGS = (
     (r"(?:(?<=ss|sh|ch)|(?<=[xz])|(?<=gas)|(?<=bias|zero|lens))", "", ("es",)),
 )
 _RULES = [(re.compile(f"{before}(?:{'|'.join((*plurals, one))})$"), one, plurals) for before, one, plurals in _ENDINGS]
-_SHORTEST_PLURAL = 4
+_SHORTEST_PLURAL, _LONGEST_ENDING = 4, 4
+_UMLAUT_E = re.compile(r"e(?<=\w[aou]e)(?=\w\w)")
+_AMERICAN_Z = re.compile(r"z(?<=\w\w[iy]z)(?=e|ation|ing)")
+_BRITISH_U = re.compile(r"u(?<=\w\w\wou)(?=r(?:s|hood|ing)?$)")
 
 
 @lru_cache(maxsize=100_000)
@@ -24,7 +27,7 @@ def forms(word: str) -> tuple[str, ...]:
     """The word in the singular, then in each plural. Neither need be a real word, so long as both agree."""
     word = word.removesuffix("'s").removesuffix("'")
     for rule, one, plurals in _RULES:
-        if match := rule.search(word):
+        if match := rule.search(word, len(word) - _LONGEST_ENDING):
             root = word[: match.start()]
             return (root + one, *(root + plural for plural in plurals), root + one + "s")
     if len(word) >= _SHORTEST_PLURAL and word.endswith("s"):
@@ -39,6 +42,4 @@ def singular(word: str) -> str:
 @lru_cache(maxsize=20_000)
 def plain_spelling(word: str) -> str:
     """One spelling for Schroedinger and Schrodinger, normalise and normalize, neighbour and neighbor."""
-    word = re.sub(r"(?<=\w[aou])e(?=\w\w)", "", word)
-    word = re.sub(r"(?<=\w\w[iy])z(?=e|ation|ing)", "s", word)
-    return re.sub(r"(?<=\w\w\wo)u(?=r(?:s|hood|ing)?$)", "", word)
+    return _BRITISH_U.sub("", _AMERICAN_Z.sub("s", _UMLAUT_E.sub("", word)))

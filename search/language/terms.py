@@ -28,6 +28,8 @@ _BEFORE_A_POWER = re.compile("(?<![⁰¹²³⁴-⁹^])(?=[⁰¹²³⁴-⁹])")
 _BESIDE_A_NUMBER = re.compile(r"(?<=\d)(?=\D)|(?<=\D)(?=\d)")
 _SPACE_BY_JAPANESE = re.compile(f" (?=[{CJK}])|(?<=[{CJK}]) ")
 
+Place = tuple[int, int]  # a Span that is quick to make: ranking meets hundreds
+
 
 class _Word(NamedTuple):
     """`signs` stand before the word. `is_elided` is true of the second word of l'hopital."""
@@ -58,10 +60,13 @@ class Term:
         return has_cjk(self.text)
 
     def mentions(self, folded: str) -> list[Span]:
+        return [Span(*place) for place in self.places(folded)]
+
+    def places(self, folded: str) -> list[Place]:
         """Where a folded text names the term, as whole words."""
         if not self._may_be_in(folded):
             return []
-        return [Span(*match.span()) for match in self._pattern.finditer(folded) if _is_whole(match)]
+        return [match.span() for match in self._pattern.finditer(folded) if _is_whole(match)]
 
     def is_in(self, text: str) -> bool:
         return self.is_in_folded(fold(text))

@@ -1,12 +1,14 @@
 """The names and descriptions of concepts, as an index. It holds no formula."""
 
 import math
+import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import repeat
+from functools import cached_property
+from itertools import accumulate, chain, compress, count, repeat
+from operator import add, or_
 from typing import NamedTuple, Self
 
 from rapidfuzz.distance import OSA
@@ -16,13 +18,13 @@ from search.language.folding import fold, has_cjk
 from search.language.words import (
     KIND_WORDS,
     KINDS,
-    ProseWord,
     Sort,
     Word,
+    keys_in_prose,
     name_key,
     spoken,
     stems,
-    words_in_prose,
+    word_in_prose,
     words_of,
 )
 
@@ -132,29 +134,30 @@ class Vocabulary:
 
     def concepts_in(self, folded: str) -> list[tuple[int, str]]:
         """The end and the concept of each name in a text, but for single words that are common."""
-        words, found, place = words_in_prose(folded), [], 0
-        while place < len(words):
-            _, first, sort = words[place]
-            size, key = (0, "") if sort is Sort.FUNCTION else self._name_at(words, place)
-            if size > 1 or (size and len(key) > _SHORTEST_MENDED and not self.is_common(Word(0, 0, first, sort))):
-                found.append((words[place + size - 1][0], str(self.rows[self.names[key][0]][0])))
-            place += size or 1
+        every, found, free = keys_in_prose(folded), [], 0
+        keys, numbers = list(filter(None, every)), list(compress(count(), every))
+        pairs = self._begin_names(list(map(add, keys, keys[1:])))
+        for place in compress(count(), map(or_, map(self.names.__contains__, keys), chain(pairs, [False]))):
+            size, key = self._name_at(keys, place) if place >= free else (0, "")
+            if size and (first := word_in_prose(folded, numbers[place])).sort is not Sort.FUNCTION:
+                free = place + size
+                if size > 1 or (len(key) > _SHORTEST_MENDED and not self.is_common(first)):
+                    found.append((word_in_prose(folded, numbers[free - 1]).end, str(self.concept_named(key))))
         return found
 
-    def _name_at(self, words: Sequence[ProseWord], place: int) -> tuple[int, str]:
+    def _name_at(self, keys: Sequence[str], place: int) -> tuple[int, str]:
         """The number of words and the key of the longest name that begins there."""
-        longest, key = (0, ""), ""
-        for size, (_, part, _) in enumerate(words[place : place + _LONGEST_NAME], 1):
-            if not self._begins_a_name(key := key + part):
-                break
-            if key in self.names:
-                longest = size, key
-        return longest
+        runs = enumerate(accumulate(keys[place : place + _LONGEST_NAME]), 1)
+        return max((run for run in runs if run[1] in self.names), default=(0, ""))
+
+    def _begin_names(self, keys: Sequence[str]) -> Iterator[bool]:
+        """Whether each is the beginning of some name."""
+        names = self._sorted_names
+        return map(str.startswith, map(names.__getitem__, map(bisect_left, repeat(names), keys)), keys)
 
     @cached_property
-    def _begins_a_name(self) -> Callable[[str], bool]:
-        names = sorted(self.names) or [""]
-        return lru_cache(20_000)(lambda key: names[bisect_left(names, key, hi=len(names) - 1)].startswith(key))
+    def _sorted_names(self) -> list[str]:
+        return [*sorted(self.names), chr(sys.maxunicode)]
 
     def lacks(self, words: Sequence[Word]) -> bool:
         return any(each not in self.postings for each in stems(words))

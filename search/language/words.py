@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -27,9 +27,6 @@ class Word(NamedTuple):
     end: int
     key: str
     sort: Sort
-
-
-ProseWord = tuple[int, str, Sort]  # a Word's end, key and sort: ranking reads thousands a search
 
 
 def _keys(words: str) -> frozenset[str]:
@@ -135,14 +132,19 @@ def words_of(text: str) -> list[Word]:
     return sorted(words, key=attrgetter("start"))
 
 
-def words_in_prose(folded: str) -> list[ProseWord]:
-    """The spoken ones. Quicker, as prose has no signs or questions to tell apart."""
-    return [
-        (match.end(), key, sort)
-        for match in _WORD.finditer(folded)
-        for key, sort in [_sorted(match[0])]
-        if key not in _UNSPOKEN
-    ]
+def keys_in_prose(folded: str) -> list[str]:
+    """Of each word, and empty for an unspoken one. Quick, as prose has no signs or questions to tell apart."""
+    return list(map(_spoken_key, _WORD.findall(folded)))
+
+
+def word_in_prose(folded: str, number: int) -> Word:
+    match = next(islice(_WORD.finditer(folded), number, None))
+    return Word(*match.span(), *_sorted(match[0]))
+
+
+@lru_cache(maxsize=50_000)
+def _spoken_key(written: str) -> str:
+    return "" if (key := _sorted(written)[0]) in _UNSPOKEN else key
 
 
 @lru_cache(maxsize=50_000)

@@ -9,7 +9,6 @@ from django.db.models import Count, F, Max, Q, QuerySet, Sum
 from search.formulas.readings import Hit
 from search.language.terms import Term
 from search.library import text_index
-from search.library.access import Audience, visible_documents
 from search.library.conversions import ReadingName, load_readings
 from search.library.models import Conversion, Document, Picture
 
@@ -43,12 +42,8 @@ class Stored(NamedTuple):
         return self.sha256, self.conversion
 
 
-def searchable_documents() -> QuerySet[Document]:
-    return visible_documents(Audience.STAFF)
-
-
-def search_library(term: Term, within: QuerySet[Document] | None = None) -> list[int]:
-    return text_index.find_documents([term], searchable_documents() if within is None else within, MOST_DOCUMENTS)
+def search_library(term: Term, within: QuerySet[Document]) -> list[int]:
+    return text_index.find_documents([term], within, MOST_DOCUMENTS)
 
 
 def stored(documents: Sequence[int]) -> list[Stored]:

@@ -18,7 +18,7 @@ class Original(models.Model):
 
 
 class Conversion(models.Model):
-    """What a reader made of an original. `outline` has the offsets of its headings, boxes, emphases and pages.
+    """What a reader made of an original. `outline` has the size of its pages, their offsets and their labels.
 
     A search reads in haste: it may convert only some `pages`, and leaves the formulas to be filed in their index later.
     """
@@ -38,6 +38,9 @@ class Conversion(models.Model):
     formula_rows = PackedBytes()
     formula_texts = PackedText(blank=True)
     text = PackedText(blank=True)
+    is_japanese = models.BooleanField(default=False)
+    spans = PackedBytes()
+    sketch = models.BinaryField()
 
     class Meta:
         indexes = [models.Index("id", condition=models.Q(is_filed=False), name="library_unfiled")]

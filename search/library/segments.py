@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from extraction import Document, extract
+from search.formulas.readings import Reading
 from search.formulas.table import FormulaTable
 from search.formulas.terms import Posting, posting
 from search.language.indexing import compound_tokens, index_tokens
@@ -31,8 +32,7 @@ class Segment:
     `statements` are the rows of the model Formula, `phrases` are for suggestions, and `classes` are subject and kind.
     """
 
-    document: Document
-    table: FormulaTable
+    reading: Reading
     index_entry: IndexEntry
     statements: list[tuple[str, bool, str, float, str]]
     phrases: list[str]
@@ -47,11 +47,10 @@ def prepare(data: bytes, name: str, content_type: str) -> Segment:
 
 def prepared(document: Document, name: str) -> Segment:
     hasty = unfiled(document, name)
-    return replace(hasty, postings=postings_of(hasty.table.normals()))
+    return replace(hasty, postings=postings_of(hasty.reading.table.normals()))
 
 
 def unfiled(document: Document, name: str) -> Segment:
-    table = FormulaTable.of(document.formulas)
     headings = "\n".join(document.text[heading.start : heading.end] for heading in document.headings)
     entry = IndexEntry(
         title=" ".join(index_tokens(document.title or name)),
@@ -60,8 +59,8 @@ def unfiled(document: Document, name: str) -> Segment:
         compounds=" ".join(compound_tokens(f"{document.title}\n{document.text}")),
     )
     warnings = tuple(_FOLDERS.sub("", warning) for warning in document.warnings)
-    stored = replace(document, formulas=table, warnings=warnings)
-    return Segment(stored, table, entry, _statements(document, table), phrases_of(document))
+    reading = Reading.of(replace(document, warnings=warnings))
+    return Segment(reading, entry, _statements(document, reading.table), phrases_of(document))
 
 
 def _statements(document: Document, table: FormulaTable) -> list[tuple[str, bool, str, float, str]]:

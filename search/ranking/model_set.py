@@ -10,7 +10,7 @@ from search.ranking.learned.trees import Forest
 from search.ranking.svm import ImageSvm
 
 SHIPPED_FOLDER = Path(__file__).parents[1] / "shipped"
-LEARNED_FILES = ("first-pass.json", "trees.txt", "likelihood.txt")
+LEARNED_FILES = ("first-pass.json", "trees.txt", "likelihood.txt", "sieve.txt")
 SVM_FILE = "svm.txt"
 
 
@@ -27,7 +27,7 @@ class Models:
 
     @cached_property
     def learned(self) -> LearnedModel:
-        first_pass, *forests = (self.files[name] for name in LEARNED_FILES)
+        first_pass, *forests = (self.files[name] for name in LEARNED_FILES if name in self.files)
         return LearnedModel(FirstPass.parse(first_pass), *map(Forest.parse, forests))
 
 

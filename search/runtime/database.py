@@ -1,8 +1,8 @@
-"""What differs between the two databases: their connections, and the order of JSON."""
+"""What the ORM leaves to us: brief connections, quick look-ups, and the order of JSON."""
 
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,6 +22,26 @@ def briefly_connected() -> Iterator[None]:
             yield
         finally:
             connection.close()
+
+
+def select(model: type[models.Model], columns: Sequence[str], **among: Collection[Any]) -> list[dict[str, Any]]:
+    """The rows in which each named column has one of the given values, in no order.
+
+    For what every search asks: the ORM takes ten times as long to write such a query as the database to answer it.
+    """
+    if not all(among.values()):
+        return []
+    tests = " AND ".join(f'"{column}" IN ({", ".join(["%s"] * len(values))})' for column, values in among.items())
+    names = ", ".join(f'"{column}"' for column in columns)
+    with connection.cursor() as cursor:
+        values = [value for some in among.values() for value in some]
+        cursor.execute(f'SELECT {names} FROM "{model._meta.db_table}" WHERE {tests}', values)
+        rows = [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+    for column in columns if rows else ():
+        if convert := getattr(model._meta.get_field(column), "from_db_value", None):
+            for row in rows:
+                row[column] = convert(row[column], None, cursor.db)
+    return rows
 
 
 class OrderedJSONField(models.Field):

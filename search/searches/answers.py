@@ -31,7 +31,7 @@ from search.searches.models import Search
 from search.searches.options import Options
 from search.searches.questions import Question, read_question
 from search.searches.rankers import active_models
-from search.searches.results import result_data, with_corrections
+from search.searches.results import results_data, with_corrections
 from search.searches.reuse import is_answered
 from search.searches.suggestions import correction
 from search.sources.handbook import handbook, vocabulary
@@ -176,7 +176,7 @@ def _ranked(
     taken = {each.candidate.key for each in answers}
     in_order = chain(answers, (each for each in chain(leading, ranking) if each.candidate.key not in taken))
     results, hidden = (
-        [result_data(each, meant.term, hits, leading, query.names) for each in part]
+        results_data(part, meant.term, hits, leading, query.names)
         for part in amend(in_order, hits + unlisted, known, options.top)
     )
     concept = book.concept(query.concept) if query.concept and answers and (book := handbook()) else None

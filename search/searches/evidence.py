@@ -104,7 +104,7 @@ def _by_context(names: list[Term], within: QuerySet[Document]) -> list[int]:
 
 
 def among(documents: list[int], within: QuerySet[Document]) -> list[int]:
-    admitted = set(within.filter(pk__in=documents).values_list("pk", flat=True))
+    admitted = set(within.filter(pk__in=documents).values_list("pk", flat=True)) if documents else ()
     return [document for document in documents if document in admitted]
 
 

@@ -39,7 +39,7 @@ def formula_answer(tex: str, search: Search, options: Options) -> Answer:
 
 def match_data(match: FormulaMatch, term: Term) -> dict[str, Any]:
     return {
-        **result_data(Shown(match.places[0]), term, []),
+        **result_data(Shown(match.places[0]), term),
         "score": round(match.score, 4),
         "match": match.kind,
         "names": names_data(match.places),

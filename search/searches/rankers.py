@@ -6,13 +6,18 @@ from functools import lru_cache
 from django.db import transaction
 
 from search.ranking.model_set import Models, shipped_models
+from search.runtime.database import select
 from search.runtime.locks import lock
 from search.runtime.model_store.models import Training
 
 
 def active_models() -> Models:
-    active = Training.objects.filter(is_active=True).values_list("pk", "created_at").first()
-    return _trained_models(*active) if active else shipped_models()
+    active = select(Training, ("id",), is_active=[True])
+    return (
+        _trained_models(*Training.objects.values_list("pk", "created_at").get(**active[0]))
+        if active
+        else shipped_models()
+    )
 
 
 def activate(training: Training | None) -> None:

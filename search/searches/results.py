@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from search.formulas.keys import formula_key
 from search.formulas.meanings import symbol_meanings
 from search.formulas.names import names_of
-from search.formulas.readings import Candidate, Hit
+from search.formulas.readings import Candidate, Hit, statements_of
 from search.labels.models import Grade, Label
 from search.labels.overrides import Shown
 from search.labels.terms import corrections
@@ -29,17 +29,24 @@ _MOST_NAMES = 4
 _NESTED = ("sources", "notations", "close")
 
 
-def result_data(
-    shown: Shown, term: Term, hits: Sequence[Hit], ranking: Sequence[Ranked] = (), names: Sequence[str] = ()
-) -> dict[str, Any]:
+def results_data(
+    every: Sequence[Shown], term: Term, hits: Sequence[Hit], ranking: Sequence[Ranked] = (), names: Sequence[str] = ()
+) -> list[dict[str, Any]]:
     """`ranking` is searched for documents that agree with the handbook, and the term may be marked by other `names`."""
+    statements = statements_of((shown.candidate.key for shown in every), hits)
+    return [result_data(shown, term, statements[shown.candidate.key].values(), ranking, names) for shown in every]
+
+
+def result_data(
+    shown: Shown,
+    term: Term,
+    statements: Iterable[Candidate] = (),
+    ranking: Sequence[Ranked] = (),
+    names: Sequence[str] = (),
+) -> dict[str, Any]:
     candidate, ranked = shown.candidate, shown.ranked
     formula, reading = candidate.formula, candidate.hit.reading
-    elsewhere = [
-        Candidate(hit, places[0])
-        for hit in hits
-        if hit is not candidate.hit and formula.tex and (places := hit.reading.places(candidate.key))
-    ]
+    elsewhere = [each for each in statements if formula.tex and each.hit is not candidate.hit]
     is_handbooks = candidate.hit.origin == ORIGIN
     if is_handbooks:
         stating = {each.hit for each in elsewhere}
@@ -156,8 +163,7 @@ def original_data(candidate: Candidate) -> dict[str, Any]:
 
 def meanings_data(candidate: Candidate) -> list[dict[str, str]]:
     """None for an uncertain reading, whose symbols may not be the printed ones."""
-    formula = candidate.formula
-    meanings = symbol_meanings(candidate.hit.reading.document, formula) if formula.is_sure else []
+    meanings = symbol_meanings(candidate.hit.reading, candidate.index) if candidate.formula.is_sure else []
     return [{"symbol": each.symbol, "meaning": each.meaning} for each in meanings]
 
 

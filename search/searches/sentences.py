@@ -16,7 +16,10 @@ LONGEST_TAIL = 120
 PASSAGE_REACH = 360
 _MOST_NEIGHBOURS = 1
 _SHORTEST_LEAD = 25
-_SENTENCE_END = re.compile(r"(?<!\b[A-Za-z])(?<!\b[Ee]q)(?<!\b[Ff]ig)[.!?][)\"”]? +(?![a-z])|[。．！？] *|\n")
+_SENTENCE_END = re.compile(
+    r"[.!?。．！？\n](?:(?<=[.!?])(?<!\b[A-Za-z].)(?<!\b[Ee]q.)(?<!\b[Ff]ig.)[)\"”]? +(?![a-z])"
+    r"|(?<=[。．！？]) *|(?<=\n))"
+)
 _GAP = r"(?:\s|~|\\[,;:! ]|\\q?quad)"
 # The two groups pass over what only looks like a stop: an ellipsis, \right. and \,
 _FULL_STOP = re.compile(
@@ -83,7 +86,7 @@ def with_crops(parts: list[Part], hit: Hit) -> list[Part]:
 
     def cropped(index: int) -> Part:
         bbox = hit.reading.document.formulas[index].bbox
-        if not (bbox or hit.reading.keys[index] in hit.pictures):
+        if not (bbox or hit.reading.table.key(index) in hit.pictures):
             return {}
         return {"original_image": image_address("original", Candidate(hit, index)), "bbox": bbox and list(bbox)}
 

@@ -59,7 +59,7 @@ def mark(request: HttpRequest) -> HttpResponse:
     label = label_in_force(terms, key)
     result: dict[str, Any] = {"key": key, "label": None, "corrected": False}
     if seen:
-        result = result_data(Shown(seen, None, label), term, [])
+        result = result_data(Shown(seen, None, label), term)
     elif latest := label or earlier:
         result = label_only_data(latest) | ({} if label else result)
     [result] = with_controls(term, with_corrections([result]))

@@ -2,12 +2,13 @@ import pytest
 
 from extraction import extract
 from search.formulas.meanings import Meaning, symbol_meanings
+from search.formulas.readings import Reading
 from tests.documents import reading
 
 
 def meanings_in(document):
-    display = next(formula for formula in document.formulas if formula.display)
-    return {each.symbol: each.meaning for each in symbol_meanings(document, display)}
+    display = next(index for index, formula in enumerate(document.formulas) if formula.display)
+    return {each.symbol: each.meaning for each in symbol_meanings(Reading.of(document), display)}
 
 
 def meanings(text):
@@ -18,9 +19,8 @@ def test_meanings_come_in_the_formulas_order_with_their_sentence():
     text = (
         "Let $a$ be the acceleration. Then $$F = ma$$ where $m$ is the mass, $q$ is the charge and $F$ the net force."
     )
-    document = reading(text).document
-    second = document.text.index("Then")
-    assert symbol_meanings(document, document.formulas[1]) == [
+    second = reading(text).document.text.index("Then")
+    assert symbol_meanings(reading(text), 1) == [
         Meaning("F", "net force", second),
         Meaning("m", "mass", second),
         Meaning("a", "acceleration", 0),

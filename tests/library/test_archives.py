@@ -46,7 +46,7 @@ def add(capsys):
 
 
 def found(words):
-    return [Document.objects.get(pk=pk).title for pk in search_library(Term(words))]
+    return [Document.objects.get(pk=pk).title for pk in search_library(Term(words), Document.objects.all())]
 
 
 def many(tmp_path, count):
@@ -197,6 +197,6 @@ def test_the_workers_do_an_import_that_is_left_to_them(cluster, tmp_path, add):
 def test_proofwikis_macros_are_expanded_in_its_archive_too(tmp_path, add):
     page = html(r"<p>The image is \[\map f x = \paren {x + 1}^2\]</p>", "Image")
     add(write_archive(tmp_path / "proofs.zim", [("Image", page)], Name="proofwiki_en_all"))
-    [hit] = load_hits(search_library(Term("image")))
+    [hit] = load_hits(search_library(Term("image"), Document.objects.all()))
     [formula] = hit.reading.document.formulas
     assert formula.tex.replace(" ", "") == r"f\left(x\right)=\left(x+1\right)^2"

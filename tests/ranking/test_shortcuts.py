@@ -34,7 +34,7 @@ def hashed(features):
 @pytest.mark.parametrize("texts", [["abab", "", "b", "α∑\U0001d465\0"], [""], ["a"], ["a", "b"]])
 def test_runs_stay_within_their_own_text(texts):
     runs = Runs.of(texts)
-    found = {(owner, runs.spelled()[number]) for owner, number in zip(runs.owners, runs.numbers, strict=True)}
+    found = {(owner, runs.spelled()[number].decode()) for owner, number in zip(runs.owners, runs.numbers, strict=True)}
     assert found == {
         (owner, text[start : start + size])
         for owner, text in enumerate(texts)

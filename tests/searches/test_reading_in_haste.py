@@ -62,7 +62,7 @@ def test_the_pages_about_the_term_give_the_answer_that_all_pages_give(published,
     finish_reading()
     assert Conversion.objects.values_list("pages", "is_filed").get() == (None, True)
     assert ranking(search) == hasty
-    assert search_library(Term("volume of a cone")) == [Document.objects.get().pk]
+    assert search_library(Term("volume of a cone"), Document.objects.all()) == [Document.objects.get().pk]
 
 
 def test_another_term_adds_its_pages_without_a_download(published):

@@ -12,7 +12,7 @@ from search.library.conversions import original_bytes
 from search.library.databases import dialect
 from search.library.documents import remove
 from search.library.hits import search_library
-from search.library.models import Conversion, Original
+from search.library.models import Conversion, Document, Original
 from search.library.segments import IndexEntry
 from tests.small_web import html
 
@@ -31,16 +31,20 @@ def test_a_stored_document_reads_the_same_and_is_found_by_its_parted_words(add_p
         cursor.execute("CREATE VIRTUAL TABLE library_index USING fts5(title, headings, body, compounds)")
     cursor.execute(f"DELETE FROM {'library_tokens' if connection.vendor == 'sqlite' else 'library_index'}")
     dialect().index_text(before["id"], IndexEntry("norm", "", "the l2 norm is and again", ""))
-    assert search_library(Term("L2 norm")) == []
+    assert search_library(Term("L2 norm"), Document.objects.all()) == []
 
     upgrade = migration.Migration.operations[1].code
     upgrade(None, SimpleNamespace(connection=connection, execute=cursor.execute))
     assert Conversion.objects.values().get() == before
     assert len(FormulaTable.parse(bytes(before["formula_rows"]), "")) == before["formula_count"] == 2
     assert original_bytes(document.original_id) == PAGE
-    assert search_library(Term("L2 norm")) == search_library(Term("L-2 norm")) == [document.pk]
+    assert (
+        search_library(Term("L2 norm"), Document.objects.all())
+        == search_library(Term("L-2 norm"), Document.objects.all())
+        == [document.pk]
+    )
     remove([document.pk])
-    assert search_library(Term("norm")) == []
+    assert search_library(Term("norm"), Document.objects.all()) == []
 
 
 def test_only_words_with_both_letters_and_digits_are_parted():

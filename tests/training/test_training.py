@@ -51,14 +51,14 @@ def test_numpy_applies_trees_as_lightgbm_does():
     booster = lightgbm.train(settings, lightgbm.Dataset(signals, signals[:, 0] * signals[:, 1] > 0), 20)
     forest = Forest.parse(booster.model_to_string())
     assert np.allclose(forest.predict(signals), booster.predict(signals, raw_score=True))
-    assert forest.baseline + forest.contributions(signals[0]).sum() == pytest.approx(forest.predict(signals[:1])[0])
+    moves = forest.moves(np.eye(4, dtype=bool))[forest.leaves(signals)].sum(0)
+    assert np.allclose(forest.baseline + moves.sum(1), forest.predict(signals))
+    assert abs(moves[:, :2]).mean() > 5 * abs(moves[:, 2:]).mean()
 
 
 def test_the_shipped_examples_have_the_signals_that_the_code_computes(few_examples):
-    assert (
-        load_examples(few_examples)[0].sheet.signal_names
-        == Sheet.of(shortlist(Query(Term("energy")), hits(*NOTES))).signal_names
-    )
+    computed = Sheet.of(shortlist(Query(Term("energy")), hits(*NOTES))).signal_names
+    assert sorted(load_examples(few_examples)[0].sheet.signal_names) == sorted(computed)
 
 
 def test_saved_examples_hold_no_formula_yet_give_the_same_signals(tmp_path):

@@ -58,7 +58,9 @@ def cross_validated(models: Models, examples: Sequence[Example]) -> dict[str, fl
 
 def _graded(models: Models, example: Example) -> Graded:
     model = held_out(models, example.term_key).learned
-    order = np.argsort(-model.scores(model.signals(example.sheet))[0], kind="stable")
+    sheet = example.sheet
+    sifted = model.sifted(dict(zip(sheet.signal_names, sheet.signals.T, strict=True)), np.zeros(len(sheet.signals)))
+    order = sifted[np.argsort(-model.scores(model.signals(sheet.only(sifted)))[0], kind="stable")]
     _, firsts = np.unique(example.formulas[order], return_index=True)
     grades = [None if grade == UNJUDGED else grade for grade in example.grades[order[np.sort(firsts)[:DEPTH]]].tolist()]
     return Graded(grades, known=[RIGHT] * max(example.right_count, grades.count(RIGHT)))

@@ -50,13 +50,13 @@ def make_example(
     graded_texs: Iterable[tuple[str, int]],
 ) -> Example | None:
     """None if the search has no formula to rank."""
-    if not (listed := shortlist(query, hits)):
+    if not (chosen := shortlist(query, hits)):
         return None
-    candidates = [each.whole for each in listed]
+    candidates = [each.whole for each in chosen.listed]
     measured = [(features, value) for tex, value in graded_texs if (features := measure(tex))]
     return Example(
         term_key=fold_key(query.term.key),
-        sheet=Sheet.of(listed),
+        sheet=Sheet.of(chosen),
         grades=np.array(grade(candidates), np.int8),
         formulas=np.unique([candidate.key for candidate in candidates], return_inverse=True)[1],
         right_count=right_count,

@@ -45,7 +45,7 @@ def _stores_folds(models: Models) -> bool:
 def _without(models: Models, learned_fold: int | None, svm_fold: int | None) -> Models:
     files = {**models.files, **_fold_files(models)}
     folds = dict.fromkeys(LEARNED_FILES, learned_fold) | {SVM_FILE: svm_fold}
-    chosen = {name: files[fold_file(name, fold)] for name, fold in folds.items()}
+    chosen = {name: files[fold_file(name, fold)] for name, fold in folds.items() if name in models.files}
     return Models(f"{models.name} without folds {learned_fold} and {svm_fold}", chosen)
 
 

@@ -13,6 +13,7 @@ from search.ranking.learned.tokens import DIMENSIONS
 
 TREES = 300
 LIKELIHOOD_TREES = 200
+SIEVE_TREES = 100
 _TREE_SETTINGS = {
     "num_leaves": 7,
     "min_data_in_leaf": 40,
@@ -36,6 +37,24 @@ _FOR_ORDER = {
 }
 # LambdaRank compares formulas only within a term, so its scores cannot say that a term has no answer at all.
 _FOR_LIKELIHOOD = {"objective": "cross_entropy", "learning_rate": 0.08, "num_leaves": 15, "feature_fraction": 0.2}
+_FOR_SIEVE = _FOR_LIKELIHOOD | {"learning_rate": 0.12, "feature_fraction": 0.4}
+# Those of a Shortlist's own signals that tell the most.
+_CHEAP_SIGNALS = [
+    f"{family}.{name}"
+    for family, names in {
+        "nearness": "promise before after core_before core_after alone_before own_before displays_before "
+        "displays_after formulas_before mentions_around mentions_later",
+        "mention": "order emphasised fresh longer_term_uses extended_right",
+        "heading": "names_term names_it_alone nearest_distance nearest_displays",
+        "box": "kind names_term",
+        "place": "in_section displays_in_section formulas_in_section section_density displays_in_document "
+        "displays_since_first_mention share_of_mentions_before after_display repeats",
+        "document": "rank own_name foreign_share mentions density alone_share length display_density",
+        "form": "display",
+        "agreement": "documents",
+    }.items()
+    for name in names.split()
+]
 _SIGNAL_SCALE = 0.1  # of a standardised signal beside a token, for one penalty to suit both
 _USUAL_RIGHT_COUNT = 12
 
@@ -58,12 +77,12 @@ class LearnedTrainer:
         extended = [first_pass.extend(each.sheet) for first_pass, each in zip(unseen, examples, strict=True)]
         grades = np.concatenate([example.grades for example in examples])
         signals, names = np.concatenate([signals for _, signals in extended]), list(extended[0][0])
-        doubts = np.concatenate([np.where(each.grades == UNJUDGED, each.doubt, 1) * each.weight for each in examples])
+        worth, doubts = _worth_and_doubts(examples)
         sizes = [len(example.grades) for example in examples]
         by_grade = lightgbm.Dataset(signals, np.maximum(grades, 0), weight=doubts, group=sizes, feature_name=names)
-        worth = (grades == RIGHT) + _RELATED_WORTH * (grades == RELATED)
         by_worth = lightgbm.Dataset(signals, worth, weight=doubts, feature_name=names)
         return {
+            "sieve.txt": train_sieve(examples),
             "first-pass.json": self._first_pass(frozenset({without_fold}) - {None}).dump(),
             "trees.txt": lightgbm.train(_TREE_SETTINGS | _FOR_ORDER, by_grade, TREES).model_to_string(),
             "likelihood.txt": lightgbm.train(
@@ -81,7 +100,7 @@ class LearnedTrainer:
 
         examples = self._outside(without_folds)
         sheets = [example.sheet for example in examples]
-        signals = np.concatenate([sheet.signals for sheet in sheets])
+        signals = np.concatenate([sheet.columns(sheets[0].signal_names) for sheet in sheets])
         mean, deviation = signals.mean(0, dtype=float), signals.std(0, dtype=float) + 1e-3
         tokens = [
             sparse.vstack(
@@ -105,6 +124,21 @@ class LearnedTrainer:
             float(model.intercept_[0]),
         )
         return FirstPass.parse(exact.dump())
+
+
+def train_sieve(examples: Sequence[Example]) -> str:
+    import lightgbm
+
+    worth, doubts = _worth_and_doubts(examples)
+    signals = np.concatenate([example.sheet.columns(_CHEAP_SIGNALS) for example in examples])
+    rows = lightgbm.Dataset(signals, worth, weight=doubts, feature_name=_CHEAP_SIGNALS)
+    return lightgbm.train(_TREE_SETTINGS | _FOR_SIEVE, rows, SIEVE_TREES).model_to_string()
+
+
+def _worth_and_doubts(examples: Sequence[Example]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    grades = np.concatenate([example.grades for example in examples])
+    doubts = np.concatenate([np.where(each.grades == UNJUDGED, each.doubt, 1) * each.weight for each in examples])
+    return (grades == RIGHT) + _RELATED_WORTH * (grades == RELATED), doubts
 
 
 def _weights(examples: Sequence[Example]) -> NDArray[np.float64]:

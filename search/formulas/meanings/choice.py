@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from extraction import Document, Formula
 from search.formulas.meanings import english, japanese
 from search.formulas.meanings.passage import DISPLAY, Passage, Statement
 from search.formulas.meanings.symbols import UsedSymbols, function_name
+from search.formulas.readings import Reading
 
 _LONGEST_FORMULA = 2000
 # In characters: how much nearer "the mass m" must be than "m is the mass", and what a display in between adds.
@@ -31,20 +31,18 @@ class Meaning:
     offset: int
 
 
-def symbol_meanings(document: Document, formula: Formula) -> list[Meaning]:
-    """The symbols of the formula that the prose around it explains, in the formula's order."""
+def symbol_meanings(reading: Reading, index: int) -> list[Meaning]:
+    """The symbols of a formula that the prose around it explains, in the formula's order."""
+    formula = reading.table[index]
     if not formula.tex or len(formula.tex) > _LONGEST_FORMULA:
         return []
-    passage = Passage(document, formula)
+    passage, used = Passage(reading, formula), UsedSymbols(formula.tex, reading.table.normal(index))
     language = japanese if _KANA.search(passage.text) else english
     statements = [
         each
-        for each in language.statements(passage)
+        for each in language.statements(passage, passage.marks_of(used))
         if _is_in_scope(passage, each) and each.phrase.lower() not in _EMPTY_PHRASES
     ]
-    if not statements:
-        return []
-    used = UsedSymbols(formula.tex)
     chosen: dict[int, Meaning] = {}
     for statement in sorted(statements, key=lambda each: _distance(passage, each)):
         symbol = passage.symbols_at(statement.position)[statement.index]

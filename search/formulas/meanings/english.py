@@ -38,12 +38,15 @@ _INTRODUCES = re.compile(
 _LOOK_BACK = 60
 
 
-def statements(passage: Passage) -> Iterator[Statement]:
+def statements(passage: Passage, wanted: set[int]) -> Iterator[Statement]:
+    """Of the symbols at the `wanted` positions, and any that are listed with them."""
     text = passage.text
     if passage.defines_a_symbol and (name := _introduced(passage)):
         yield Statement(passage.centre, name, is_explicit=False)
     for subjects in _SUBJECTS.finditer(text):
         marks = [position for position in range(*subjects.span()) if text[position] == SYMBOL]
+        if wanted.isdisjoint(marks):
+            continue
         # In "the mass of x, y is the ...", the list that the pattern saw is the end of one clause and the next.
         for first in dict.fromkeys((0, len(marks) - 1)):
             if found := list(_predicated(passage, marks[first:])):
@@ -91,12 +94,14 @@ def _predicate_start(passage: Passage, start: int, end: int, *, is_plural: bool)
     """Where the phrase would start, and whether only an article could show that it is a noun phrase."""
     text, back = passage.text, max(start - _LOOK_BACK, 0)
     before = text[back:start]
-    if _LIST_START.search(before) and (mark := _LIST_MARK.match(text, end)):
+    if (mark := _LIST_MARK.match(text, end)) and _LIST_START.search(before):
         return mark.end(), False
-    if _DENOTE_BY.search(before) and (link := _AFTER_DENOTE_BY.match(text, end)):
+    if (link := _AFTER_DENOTE_BY.match(text, end)) and _DENOTE_BY.search(before):
         return link.end(), True
-    verb, clause = _VERB.match(text, end), _CLAUSE_START.search(before)
-    if not verb or not clause:
+    verb = _VERB.match(text, end)
+    if not (
+        verb and (verb[0].strip(" ,") or text.startswith(" the ", end)) and (clause := _CLAUSE_START.search(before))
+    ):
         return None
     sentence = passage.sentence_start(start)
     if clause["condition"] and not (start < passage.centre and passage.sentence_start(passage.centre) <= start):

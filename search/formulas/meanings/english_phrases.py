@@ -140,9 +140,9 @@ def _is_whole(phrase: list[str]) -> bool:
 def phrase_before(passage: Passage, position: int) -> str | None:
     """The name that a symbol is given in passing: "the spring constant k", "a body of mass m"."""
     before = passage.text[max(position - _LOOK_BACK, 0) : position]
-    if count := _COUNT.search(before):
+    if "number of" in before.lower() and (count := _COUNT.search(before)):
         return count[1]
-    if (subject := _SUBJECT.search(before)) and _VERB.match(passage.text, position + 1):
+    if _VERB.match(passage.text, position + 1) and (subject := _SUBJECT.search(before)):
         phrase = subject[1].lower().split()
         if words.SMALL_WORDS.isdisjoint(phrase) and words.CLAUSE_OPENERS.isdisjoint(phrase) and _is_whole(phrase):
             return None if phrase[-1] in words.NAMES_OF_NOTATION else subject[1]

@@ -57,7 +57,8 @@ _INTRODUCES = re.compile(
 _LOOK_BACK, _LONGEST_WORD = 40, 24
 
 
-def statements(passage: Passage) -> Iterator[Statement]:
+def statements(passage: Passage, wanted: set[int]) -> Iterator[Statement]:
+    """Of the symbols at the `wanted` positions, and any that are listed with them."""
     text = passage.text
     if passage.defines_a_symbol:
         subject = _INTRODUCES.search(text, max(passage.centre - 2 * _LOOK_BACK, 0), passage.centre)
@@ -65,6 +66,8 @@ def statements(passage: Passage) -> Iterator[Statement]:
             yield Statement(passage.centre, name, is_explicit=False)
     for subjects in _SUBJECTS.finditer(text):
         marks = [position for position in range(*subjects.span()) if text[position] == SYMBOL]
+        if wanted.isdisjoint(marks):
+            continue
         symbols = [(mark, index) for mark in marks for index in range(len(passage.symbols_at(mark)))]
         if len(symbols) > 1 and (listed := _IN_TURN.match(text, subjects.end())):
             phrases = _TURN.split(passage.plain(*listed.span(1)) or "")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from extraction.tex.normal import normal_form
 from extraction.tex.vocabulary import ACCENTS, GREEK, commands
@@ -44,13 +44,16 @@ _PLAIN = re.compile(r"[^\\{}_^=<>]{1,9}")
 
 
 @lru_cache(maxsize=20_000)
-def named_symbols(tex: str) -> tuple[str, ...]:
-    """The normal forms of the symbols that a formula speaks of; none if it is an expression."""
+def named_symbols(tex: str, normal: str = "") -> tuple[str, ...]:
+    """The normal forms of the symbols that a formula speaks of; none if it is an expression.
+
+    Its own `normal` form, if that is at hand, spares the parser.
+    """
     condition = _CONDITION.search(tex)
     subject = tex[: condition.start()] if condition else tex
     if len(subject) > _LONGEST_MENTION or subject.count("{") != subject.count("}") or _NO_SYMBOL.search(subject):
         return ()
-    form, position, names = normal_form(subject), 0, []
+    form, position, names = normal if normal and not condition else normal_form(subject), 0, []
     while symbol := _SYMBOL.match(form, position):
         names.append(symbol[0])
         if symbol.end() == len(form):
@@ -100,9 +103,17 @@ def _greek_letter(command: re.Match[str]) -> str:
 class UsedSymbols:
     """The symbols of a formula. A letter in a word or a subscript, or under an accent, is not one."""
 
-    def __init__(self, tex: str) -> None:
-        self._form = normal_form(_SCRIPT_OR_WORD.sub(lambda match: r"\square " if match[1] else match[0], tex))
-        self._starts = {piece.start() for piece in _PIECE.finditer(self._form)}
+    def __init__(self, tex: str, normal: str = "") -> None:
+        wordless = _SCRIPT_OR_WORD.sub(lambda match: r"\square " if match[1] else match[0], tex)
+        self._form = normal if normal and wordless == tex else normal_form(wordless)
+
+    @cached_property
+    def _starts(self) -> set[int]:
+        return {piece.start() for piece in _PIECE.finditer(self._form)}
+
+    def may_have(self, symbol: str) -> bool:
+        """A quick test, which passes all that `place_of` finds."""
+        return symbol.partition("(")[0] in self._form
 
     def position(self, symbol: str, followed_by: str = "") -> int | None:
         start = self._form.find(symbol + followed_by)

@@ -1,6 +1,7 @@
 """The indexes as FTS5 tables. FTS5 removes a row by its tokens: a text's are kept packed, a formula's made anew."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from django.db import connection
@@ -53,14 +54,15 @@ DROP_POSTINGS: tuple[str, ...] = (
     "DROP TABLE library_postings",
 )
 
-# Only the documents that match are looked up: IN would first list every one that may be seen.
-# CROSS JOIN keeps SQLite from running the match once for each document.
+# The matches are sorted first, so that only the best are looked up. LIMIT and CROSS JOIN hold SQLite to that order.
 _SEARCH = """
-    SELECT document.id FROM library_index
-    CROSS JOIN library_conversion conversion ON conversion.id = library_index.rowid
+    SELECT score, document.url, document.id FROM (
+        SELECT rowid, bm25(library_index, {weights}) score FROM library_index WHERE library_index MATCH %s
+        ORDER BY score LIMIT -1
+    ) entry
+    CROSS JOIN library_conversion conversion ON conversion.id = entry.rowid
     CROSS JOIN library_document document ON document.original_id = conversion.original_id
-    WHERE library_index MATCH %s AND EXISTS (SELECT 1 FROM ({within}) admitted WHERE admitted.pk = document.id)
-    ORDER BY bm25(library_index, {weights}), document.url LIMIT %s
+    WHERE EXISTS (SELECT 1 FROM ({within}) admitted WHERE admitted.pk = document.id)
 """
 # One string, since a row for each id would cost ten times as much in Python.
 _IDS = "(SELECT group_concat(rowid) FROM (SELECT rowid FROM library_postings WHERE library_postings MATCH %s LIMIT %s))"
@@ -91,8 +93,10 @@ def find_documents(query: TextQuery, within: Within, limit: int) -> list[int]:
     match = (" AND " if query.needs_all else " OR ").join(phrases)
     statement = _SEARCH.format(within=within[0], weights=", ".join(map(str, COLUMN_WEIGHTS.values())))
     with connection.cursor() as cursor:
-        cursor.execute(statement, (match, *within[1], limit))
-        return [row[0] for row in cursor.fetchall()]
+        cursor.execute(statement, (match, *within[1]))
+        best = cursor.fetchmany(limit)
+        best += takewhile(lambda row: row[0] == best[-1][0], iter(cursor.fetchone, None))
+    return [document for *_, document in sorted(best)[:limit]]
 
 
 def find_formulas(term_sets: Sequence[Sequence[str]], limit: int) -> list[list[int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import Self
 
@@ -25,7 +25,7 @@ class Bags:
     @classmethod
     def of(cls, bags: Sequence[Sequence[int]]) -> Self:
         tokens = np.fromiter(chain.from_iterable(bags), np.int64)
-        return cls.of_pairs(_owners([len(bag) for bag in bags]), tokens, len(bags))
+        return cls.of_pairs(owners_of([len(bag) for bag in bags]), tokens, len(bags))
 
     @classmethod
     def of_pairs(cls, owners: Numbers, tokens: Numbers, count: int) -> Self:
@@ -34,10 +34,14 @@ class Bags:
         owners, tokens = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], 1 << _TOKEN_BITS)
         return cls(tokens, np.bincount(owners, minlength=count))
 
+    def only(self, chosen: Numbers) -> Self:
+        """They must be in order."""
+        return type(self)(self.tokens[np.isin(self.owners, chosen)], self.sizes[chosen])
+
     @cached_property
     def owners(self) -> Numbers:
         """The formula that each token belongs to."""
-        return _owners(self.sizes)
+        return owners_of(self.sizes)
 
     @property
     def values(self) -> NDArray[np.float64]:
@@ -59,7 +63,7 @@ class Runs:
     @classmethod
     def of(cls, texts: Sequence[str], longest: int = LONGEST_RUN) -> Self:
         characters = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64) + 1
-        holders, runs = _owners([len(text) for text in texts]), characters
+        holders, runs = owners_of([len(text) for text in texts]), characters
         owners, codes = [holders], [runs]
         for shift in range(1, longest):
             runs = runs[:-1] << _CHARACTER_BITS | characters[shift:]
@@ -69,12 +73,21 @@ class Runs:
         distinct, numbers = np.unique(np.concatenate(codes), return_inverse=True)
         return cls(np.concatenate(owners), numbers, distinct)
 
-    def spelled(self) -> list[str]:
-        """Each of the distinct runs."""
-        shifts = _CHARACTER_BITS * np.arange(LONGEST_RUN)[::-1]
-        rows = (self.codes[:, None] >> shifts) % (1 << _CHARACTER_BITS)
-        return ["".join([chr(code - 1) for code in row if code]) for row in rows.tolist()]
+    @property
+    def are_short(self) -> NDArray[np.bool]:
+        """For each of the distinct runs."""
+        return self.codes < 1 << (LONGEST_RUN - 1) * _CHARACTER_BITS
+
+    def spelled(self) -> list[bytes]:
+        """Each of the distinct runs, in UTF-8."""
+        return list(map(_spelled, self.codes.tolist()))
 
 
-def _owners(sizes: Sequence[int] | Numbers) -> Numbers:
+@lru_cache(maxsize=20_000)
+def _spelled(code: int) -> bytes:
+    earlier, last = divmod(code, 1 << _CHARACTER_BITS)
+    return (_spelled(earlier) if earlier else b"") + chr(last - 1).encode(errors="replace")
+
+
+def owners_of(sizes: Sequence[int] | Numbers) -> Numbers:
     return np.repeat(np.arange(len(sizes), dtype=np.int64), sizes)

@@ -14,7 +14,7 @@ _SPELLED_OUT = re.compile(r"\\(?:text\w*|mathrm|operatorname|mathit|mbox|rm)\*?\
 
 
 def form_signals(listed: Listed) -> Signals:
-    formula, mentions = listed.formula, listed.mentions
+    formula, mentions = listed.whole.formula, listed.mentions
     shape = listed.outline
     symbols, size = shape.symbols, len(shape.symbols) or 1
     numbers, distinct, lower = _NUMBER.findall(symbols), set(symbols), symbols.lower()
@@ -22,7 +22,6 @@ def form_signals(listed: Listed) -> Signals:
     words = [word.text for word in mentions.name.words]
     initials, head = "".join(word[0] for word in words), shape.head.lower()
     return {
-        "form.display": formula.display,
         "form.numbered": formula.number is not None,
         "form.confidence": formula.confidence if formula.tex else 0,
         "form.length": math.log(size),
@@ -47,14 +46,14 @@ def form_signals(listed: Listed) -> Signals:
         "name.in_head": any(word[:3] in head for word in words if len(word) > 2)
         or (len(initials) > 1 and initials in head),
         "name.initial": bool(head) and head[0] in initials,
-        **_named_symbol(mentions, formula.offset, shape.head, symbols),
+        **_named_symbol(mentions, listed.offset, shape.head, symbols),
     }
 
 
 def _named_symbol(mentions: Mentions, offset: int, head: str, symbols: str) -> Signals:
     """Whether the formula defines the symbol that the text gives the term, as E in "the energy E"."""
     place = bisect_left(mentions.starts, offset)
-    near = range(max(place - 4, 0), min(place + 2, len(mentions.spans)))
+    near = range(max(place - 4, 0), min(place + 2, len(mentions.places)))
     named = [symbol for order in near for at, symbol in mentions.symbols_beside(order) if at != offset]
     return {
         "name.symbol_is_head": max((head == symbol) + (head[:1] == symbol[0]) for symbol in named) if named else -1,

@@ -2,17 +2,20 @@
 
 import json
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from search.ranking.learned.agreement import agreement_signals
-from search.ranking.learned.sheet import Sheet
+from search.ranking.learned.positions import Columns
+from search.ranking.learned.sheet import Sheet, rounded
 from search.ranking.learned.tokens import DIMENSIONS
-from search.ranking.learned.trees import Floats, Forest
+from search.ranking.learned.trees import Floats, Forest, Indices
 
 FAMILIES = ("nearness", "mention", "heading", "box", "place", "document", "form", "name", "wording", "agreement")
+SIFTED = 48  # with fewer, MAP falls
 _LARGEST_DEVIATION = 3
 _SMALLEST_WEIGHT = 0.03  # smaller weights make up most of the file and change no ranking
 
@@ -59,23 +62,35 @@ class FirstPass:
         )
 
     def extend(self, sheet: Sheet) -> tuple[tuple[str, ...], NDArray[np.float32]]:
-        """The sheet's signals, with those that need this pass: all that the trees are given."""
+        """The signals that it knows, with those that need this pass: all that the trees are given."""
         wording, symbols = sheet.wording.dot(self.wording_weights), sheet.symbols.dot(self.symbol_weights)
-        known = sheet.signals[:, [sheet.signal_names.index(name) for name in self.signal_names]]
+        known = sheet.columns(self.signal_names)
         scores = standardised(known, self.mean, self.deviation) @ self.signal_weights + wording + symbols
         scores += self.bias
         own = {"wording.score": wording, "form.symbols": symbols, "standing.score": scores}
         added = own | agreement_signals(sheet, scores)
-        return (*sheet.signal_names, *added), np.column_stack((sheet.signals, *added.values())).astype(np.float32)
+        return (*self.signal_names, *added), np.column_stack((known, *added.values())).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class LearnedModel:
-    """`forest` orders a term's formulas. `likelihood` gives the log-odds that one is right, from the same signals."""
+    """`forest` orders a term's formulas. `likelihood` gives the log-odds that one is right, from the same signals.
+
+    The `sieve` picks the formulas that those two see, by the signals that cost little. With none, they see all.
+    """
 
     first_pass: FirstPass
     forest: Forest
     likelihood: Forest
+    sieve: Forest | None = None
+
+    def sifted(self, signals: Columns, added: Floats, without: str = "") -> Indices:
+        """The rows with the best log-odds, in order. `added` is what else is known of each."""
+        if not self.sieve or len(added) <= SIFTED:
+            return np.arange(len(added))
+        names = self.sieve.signal_names
+        log_odds = self.sieve.predict(_levelled(names, rounded([signals[name] for name in names]).T, without))
+        return np.sort(np.argsort(-log_odds - added, kind="stable")[:SIFTED])
 
     def scores(self, signals: NDArray[np.float32]) -> tuple[Floats, Floats]:
         """Each formula's score, and its log-odds. The two forests err differently, so the score is their mean."""
@@ -84,12 +99,21 @@ class LearnedModel:
 
     def parts(self, signals: NDArray[np.float32]) -> list[dict[str, float]]:
         """How far each family of signals moved each formula's score."""
-        moved = (self.forest.contributions(signals) + self.likelihood.contributions(signals)) / 2
+        forests = (self.forest, self.likelihood)
+        sums = sum(moves[each.leaves(signals)].sum(0) for each, moves in zip(forests, self._moves, strict=True)) / 2
         baseline = (self.forest.baseline + self.likelihood.baseline) / 2
-        families = np.array([family(name) for name in self.forest.signal_names])
-        names = list(dict.fromkeys(families.tolist()))
-        sums = moved @ (families[:, None] == names)
-        return [{"baseline": baseline, **dict(zip(names, row, strict=True))} for row in sums.tolist()]
+        return [
+            {"baseline": baseline, **dict(zip(self._families, row, strict=True))} for row in np.array(sums).tolist()
+        ]
+
+    @cached_property
+    def _families(self) -> list[str]:
+        return list(dict.fromkeys(map(family, self.forest.signal_names)))
+
+    @cached_property
+    def _moves(self) -> tuple[Floats, Floats]:
+        groups = np.array([family(name) for name in self.forest.signal_names])[:, None] == self._families
+        return self.forest.moves(groups), self.likelihood.moves(groups)
 
     def signals(self, sheet: Sheet, without: str = "") -> NDArray[np.float32]:
         """In the forest's order. A family that is left out reads the same for every formula."""
@@ -99,7 +123,8 @@ class LearnedModel:
         names, signals = first_pass.extend(
             replace(sheet, signals=_levelled(sheet.signal_names, sheet.signals, without))
         )
-        return _levelled(names, signals, without)[:, [names.index(name) for name in self.forest.signal_names]]
+        numbers = {name: number for number, name in enumerate(names)}
+        return _levelled(names, signals, without)[:, [numbers[name] for name in self.forest.signal_names]]
 
 
 def _levelled(names: tuple[str, ...], signals: NDArray[np.float32], without: str) -> NDArray[np.float32]:

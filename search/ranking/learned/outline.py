@@ -86,14 +86,7 @@ def outline(tex: str) -> Outline:
 @lru_cache(maxsize=10_000)
 def outline_of_normal(normal: str) -> Outline:
     marked = _ENVIRONMENT.sub(lambda match: rf"\{match[2]} " if match[1] == "begin" else "", normal)
-    symbols, shown, previous = [], [], ""
-    for token in tokenize(marked)[: 3 * LONGEST]:
-        if token == "{":
-            shown.append(previous not in _FONTS)
-        elif token != END or (shown and shown.pop()):
-            symbols.append(_symbol(token))
-        previous = token
-    text = "".join(symbols).replace(":=", "≜")[:LONGEST]
+    text = "".join(map(_symbol, _without_font_braces(tokenize(marked)[: 3 * LONGEST]))).replace(":=", "≜")[:LONGEST]
     relations = (match.start() for match in RELATION.finditer(text) if not _is_enclosed(text[: match.start()]))
     head_length = next(relations, len(text))
     opening_length = min(next(relations, len(text)), f"{text}{ROW}".index(ROW, head_length))
@@ -103,6 +96,20 @@ def outline_of_normal(normal: str) -> Outline:
 def likeness(rows: Sequence[str], columns: Sequence[str]) -> NDArray[np.float32]:
     """The share of symbols that each pair has in common, in order."""
     return np.asarray(cdist(rows, columns, scorer=Indel.normalized_similarity), dtype=np.float32)
+
+
+def _without_font_braces(tokens: list[str]) -> list[str]:
+    """A font changes no symbol, so the brace that closes its argument counts for nothing."""
+    if _FONTS.isdisjoint(tokens):
+        return tokens
+    kept, shown, previous = [], [], ""
+    for token in tokens:
+        if token == "{":
+            shown.append(previous not in _FONTS)
+        elif token != END or (shown and shown.pop()):
+            kept.append(token)
+        previous = token
+    return kept
 
 
 @cache

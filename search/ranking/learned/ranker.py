@@ -1,18 +1,20 @@
 """Score a search's shortlist and put it in order."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from extraction.tex.normal import normal_form
 from search.formulas.readings import Hit
 from search.ranking.evidence import Query, Ranked
 from search.ranking.learned.model import FAMILIES, LearnedModel
-from search.ranking.learned.outline import likeness, outline
+from search.ranking.learned.outline import LONGEST, likeness, outline
 from search.ranking.learned.properties import head_fit
 from search.ranking.learned.reasons import reasons
 from search.ranking.learned.sheet import Sheet
-from search.ranking.learned.shortlist import Listed, shortlist
+from search.ranking.learned.shortlist import Listed, Shortlist, shortlist
 from search.ranking.learned.trees import Floats, Indices
 
 SIGNALS = (*FAMILIES, "wikidata")
@@ -26,10 +28,34 @@ _EXPLAINED_AT_ONCE = 16
 
 
 def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = "") -> Iterator[Ranked]:
-    """The shortlist, best first. A score is the sum of its parts."""
-    if not (listed := shortlist(query, hits)):
+    """The shortlist, best first. A score is the sum of its parts.
+
+    What the sieve leaves out is scored only if it is asked for, and comes last.
+    """
+    if not (every := shortlist(query, hits)):
         return
-    sheet, forest = Sheet.of(listed), model.forest
+    sifted, lowest = model.sifted(every.signals, _known_cheaply(query, every, without), without), 0.0
+    for _, ranked in _scored(query, every.only(sifted), model, without):
+        lowest = ranked.score
+        yield ranked
+    for row, ranked in _scored(query, every, model, without) if len(sifted) < len(every.rows) else ():
+        if row not in sifted:
+            held_back = {"sieve": round(lowest - ranked.score, 3)} if ranked.score > lowest else {}
+            yield replace(ranked, score=min(ranked.score, lowest), parts={**ranked.parts, **held_back})
+
+
+def _known_cheaply(query: Query, every: Shortlist, without: str) -> Floats:
+    """For the sieve, roughly what is added to each score after the trees."""
+    known = np.zeros(len(every.rows))
+    if texs := (*query.handbook_formulas, *(() if without == "wikidata" else query.defining_formulas)):
+        normals = [each.normal[:LONGEST] for each in every.listed]
+        known += HANDBOOK_WEIGHT * _beyond_chance(likeness(normals, list(map(normal_form, texs))).max(1))
+    return known + [_property_fit(query, each) for each in every.listed] if query.role else known
+
+
+def _scored(query: Query, chosen: Shortlist, model: LearnedModel, without: str) -> Iterator[tuple[int, Ranked]]:
+    """Each with its row, best first."""
+    sheet, forest, listed = Sheet.of(chosen), model.forest, chosen.listed
     signals = model.signals(sheet, without)
     likenesses = {
         "wikidata": _like_any(sheet, () if without == "wikidata" else query.defining_formulas),
@@ -50,12 +76,15 @@ def rank(query: Query, hits: Sequence[Hit], model: LearnedModel, without: str = 
         facts = dict(zip(sheet.signal_names, sheet.signals[row].tolist(), strict=True))
         facts |= dict(zip(forest.signal_names, signals[row].tolist(), strict=True))
         facts |= {f"{name}.likeness": values[row] for name, values in likenesses.items()}
-        yield Ranked(
-            listed[row].whole,
-            score=round(float(scores[row]), 4),
-            parts={name: round(value, 3) for name, value in parts.items() if value},
-            reasons=reasons(facts | {"property.fit": added["property"][row]}, parts),
-            likelihood=round(float(likelihoods[row]), 3),
+        yield (
+            row,
+            Ranked(
+                listed[row].whole,
+                score=round(float(scores[row]), 4),
+                parts={name: round(value, 3) for name, value in parts.items() if value},
+                reasons=reasons(facts | {"property.fit": added["property"][row]}, parts),
+                likelihood=round(float(likelihoods[row]), 3),
+            ),
         )
 
 
@@ -73,10 +102,10 @@ def _property_fit(query: Query, listed: Listed) -> float:
     if not (query.role and (owner := listed.mentions.owner)):
         return 0.0
     if query.statements:
-        return _STATEMENT_WEIGHT if listed.key in query.statements else -_OFF_TOPIC_WEIGHT
-    offset = listed.formula.offset
+        return _STATEMENT_WEIGHT if listed.whole.key in query.statements else -_OFF_TOPIC_WEIGHT
+    offset = listed.offset
     is_off_topic = not owner.is_topic_at(offset)
-    head = head_fit(query.role, listed.candidate.normal)
+    head = head_fit(query.role, listed.normal)
     is_unnamed = head < 1 and not listed.mentions.count(offset - _PROPERTY_REACH, offset + _PROPERTY_REACH // 4)
     is_far = not (owner.is_in_title or owner.count(offset - _PROPERTY_REACH, offset))
     return _HEAD_WEIGHT * head - _OFF_TOPIC_WEIGHT * (is_off_topic + is_unnamed + is_far / 2)
@@ -84,7 +113,7 @@ def _property_fit(query: Query, listed: Listed) -> float:
 
 def _is_said_outright(listed: Listed) -> bool:
     """The property is named just before the formula, and its owner there too or in the title."""
-    mentions, end = listed.mentions, listed.formula.offset
+    mentions, end = listed.mentions, listed.offset
     owner, start = mentions.owner, end - _SENTENCE_REACH
     return bool(owner and mentions.count(start, end) and (owner.is_in_title or owner.count(start, end)))
 

@@ -1,19 +1,18 @@
 """Everything that the model is told about one term's shortlist. Ranking and training both start from this."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from search.ranking.evidence import sites_of
-from search.ranking.learned.bags import Bags
+from search.ranking.learned.bags import Bags, Numbers
 from search.ranking.learned.context import context_signals
 from search.ranking.learned.form import form_signals
 from search.ranking.learned.outline import Outline
-from search.ranking.learned.shortlist import Listed
+from search.ranking.learned.shortlist import Shortlist
 from search.ranking.learned.tokens import symbol_tokens, wording_tokens
 
 
@@ -29,25 +28,37 @@ class Sheet:
     places: NDArray[np.int64]
 
     @classmethod
-    def of(cls, shortlist: Sequence[Listed]) -> Self:
-        rows, stating = context_signals(shortlist), _stating(shortlist)
-        for row, listed in zip(rows, shortlist, strict=True):
-            row |= form_signals(listed) | {"agreement.documents": stating[listed.key]}
-        candidates = [listed.candidate for listed in shortlist]
-        sites = sites_of(each.hit for each in candidates)
+    def of(cls, shortlist: Shortlist) -> Self:
+        listed = shortlist.listed
+        rows = [row | form_signals(each) for row, each in zip(context_signals(listed), listed, strict=True)]
+        sites = sites_of(each.whole.hit for each in listed)
         return cls(
-            signal_names=tuple(rows[0]),
-            # Rounded as the shipped training features are.
-            signals=np.array([list(row.values()) for row in rows], float).astype(np.float16).astype(np.float32),
-            wording=wording_tokens(shortlist),
-            symbols=symbol_tokens(shortlist),
-            outlines=[listed.outline for listed in shortlist],
-            places=np.array([(sites[each.hit], each.hit.rank, each.formula.offset) for each in candidates]),
+            signal_names=(*shortlist.signals, *rows[0]),
+            signals=np.hstack(
+                (rounded(list(shortlist.signals.values())).T, rounded([[*row.values()] for row in rows]))
+            ),
+            wording=wording_tokens(listed),
+            symbols=symbol_tokens(listed),
+            outlines=[each.outline for each in listed],
+            places=np.array([(sites[each.whole.hit], each.whole.hit.rank, each.offset) for each in listed]),
+        )
+
+    def columns(self, names: Sequence[str]) -> NDArray[np.float32]:
+        numbers = {name: number for number, name in enumerate(self.signal_names)}
+        return self.signals[:, [numbers[name] for name in names]]
+
+    def only(self, rows: Numbers) -> Self:
+        """The rows must be in order."""
+        return replace(
+            self,
+            signals=self.signals[rows],
+            wording=self.wording.only(rows),
+            symbols=self.symbols.only(rows),
+            outlines=[self.outlines[row] for row in rows],
+            places=self.places[rows],
         )
 
 
-def _stating(shortlist: Sequence[Listed]) -> Counter[str]:
-    """How many of the documents state each formula, however far from the term."""
-    keys = {listed.key.encode() for listed in shortlist}
-    tables = (reading.table for reading in {listed.whole.hit.reading for listed in shortlist})
-    return Counter(key.decode() for table in tables for key in keys.intersection(table.rows["key"].tolist()))
+def rounded(signals: ArrayLike) -> NDArray[np.float32]:
+    """As the shipped examples are."""
+    return np.array(signals, float).astype(np.float16).astype(np.float32)

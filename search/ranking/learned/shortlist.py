@@ -1,111 +1,166 @@
-"""Pick, from tens of thousands of formulas, the hundred that are worth working out signals for."""
+"""Pick, from thousands of formulas, the hundred that stand best to the term."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from heapq import nlargest
-from operator import itemgetter
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
-from extraction import Formula, Heading
-from search.formulas.readings import Candidate, Hit, Reading
-from search.language.terms import Term
-from search.ranking.evidence import Query
-from search.ranking.learned.excerpts import excerpt
-from search.ranking.learned.mentions import Mentions, Names
-from search.ranking.learned.outline import Outline, outline_of_normal
-from search.ranking.learned.properties import head_fit
+import numpy as np
 
-SIZE = 100  # twice as many cost twice the time, and put a right answer first no more often
+from search.formulas.readings import Candidate, Hit, Reading
+from search.formulas.table import Keys
+from search.language.terms import Place, Term
+from search.ranking.evidence import Query
+from search.ranking.learned.bags import Numbers
+from search.ranking.learned.excerpts import Excerpt
+from search.ranking.learned.layout import Layout, Marks, is_near
+from search.ranking.learned.mentions import Mentions
+from search.ranking.learned.names import Names
+from search.ranking.learned.outline import Outline, outline_of_normal
+from search.ranking.learned.positions import Columns, position_signals
+from search.ranking.learned.properties import head_fit
+from search.ranking.learned.trees import Floats
+
+SIZE = 100  # twice as many put a right answer first no more often
 _AFTER_MENTION, _BEFORE_MENTION, _UNDER_HEADING = 8, 2, 14  # formulas
 _OF_A_STATEMENT = 20.0
 _CLOSE, _REACH = 300, 3000  # characters
 
+_Anchors = tuple[Numbers, Floats | float, int, int]
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Listed:
-    """A formula within an excerpt, with what many signals need of it. `whole` is the same in the whole document."""
+    """A formula at `offset` in an excerpt, with the heading over it and the last one that names the term."""
 
-    candidate: Candidate
-    mentions: Mentions
-    prior: float
     whole: Candidate
-    formula: Formula
-    key: str
-    outline: Outline
-    heading: Heading | None
+    mentions: Mentions
+    offset: int
+    heading: Place | None
+    naming_heading: Place | None
+    normal: str
 
-    @classmethod
-    def of(cls, prior: float, mentions: Mentions, index: int, whole: Candidate) -> Self:
-        candidate = Candidate(mentions.hit, index)
-        formula, shape = candidate.formula, outline_of_normal(candidate.normal)
-        return cls(
-            candidate, mentions, prior, whole, formula, whole.key, shape, mentions.document.heading_over(formula)
+    @property
+    def outline(self) -> Outline:
+        return outline_of_normal(self.normal)
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    """Some `rows` of a layout, with the signals that cost little."""
+
+    layout: Layout
+    rows: Numbers
+    signals: Columns
+
+    def only(self, chosen: Numbers) -> Self:
+        return replace(
+            self, rows=self.rows[chosen], signals={name: each[chosen] for name, each in self.signals.items()}
         )
 
+    @cached_property
+    def listed(self) -> list[Listed]:
+        layout, owners, at = self.layout, self.layout.owners[self.rows], self.layout.offsets[self.rows]
+        bases = layout.bases[owners]
 
-def shortlist(query: Query, hits: Sequence[Hit], size: int = SIZE) -> list[Listed]:
-    """The most promising first."""
-    names, found = Names.of(query), []
-    for hit in hits:
-        cut, indices = excerpt(hit, names)
-        mentions = Mentions(names, cut)
-        found += [(prior, mentions, index, hit, indices[index]) for index, prior in _priors(mentions).items()]
-    return [
-        Listed.of(prior, mentions, index, Candidate(hit, whole_index))
-        for prior, mentions, index, hit, whole_index in nlargest(size, found, key=itemgetter(0))
-    ]
+        def last_of(headings: Marks) -> list[Place | None]:
+            starts, ends, _ = headings.before(at + 1)
+            every = zip((starts - bases).tolist(), (ends - bases).tolist(), is_near(at - starts).tolist(), strict=True)
+            return [(start, end) if is_there else None for start, end, is_there in every]
+
+        places = (at - bases).tolist(), last_of(layout.headings), last_of(layout.naming_headings)
+        return [
+            Listed(whole, layout.excerpts[owner], offset, heading, naming, whole.normal)
+            for whole, owner, offset, heading, naming in zip(
+                _wholes(layout, self.rows), owners.tolist(), *places, strict=True
+            )
+        ]
+
+
+def shortlist(query: Query, hits: Sequence[Hit]) -> Shortlist | None:
+    """The most promising first. None if there is no formula to rank."""
+    if not hits:
+        return None
+    names = Names.of(query)
+    layout = Layout([Mentions(names, Excerpt.of(hit, names)) for hit in hits])
+    priors = _priors(query, layout)
+    [rows] = priors.nonzero()
+    if not len(rows := rows[np.argsort(-priors[rows], kind="stable")[:SIZE]]):
+        return None
+    return Shortlist(layout, rows, position_signals(layout, rows) | {"nearness.promise": priors[rows]})
 
 
 def has_formula_by(names: Sequence[Term], reading: Reading) -> bool:
     """Whether a display follows closely on one of the names."""
-    displays = reading.display_offsets
-    ends = (span.end for name in names if displays for span in reading.mentions(name))
-    return any(bisect_left(displays, end) < bisect_left(displays, end + _CLOSE) for end in ends)
+    displays = reading.table.rows["offset"][reading.table.rows["display"]]
+    sought = (name for name in names if len(displays) and (reading.is_japanese or not name.is_japanese))
+    return any(
+        (displays.searchsorted(ends) < displays.searchsorted(ends + _CLOSE)).any()
+        for places in filter(None, (name.places(reading.folded) for name in sought))
+        for ends in [np.array(places)[:, 1]]
+    )
 
 
-def _priors(mentions: Mentions) -> dict[int, float]:
-    hit, reading = mentions.hit, mentions.hit.reading
-    offsets, candidates = reading.candidate_offsets, reading.candidates
-    priors: dict[int, float] = {}
-    for start, weight, following, preceding in _anchors(mentions):
-        place = bisect_left(offsets, start)
-        for other in range(max(place - preceding, 0), min(place + following, len(offsets))):
-            if -_REACH < (distance := offsets[other] - start) < _REACH:
-                steps, distance = (other - place, distance) if distance >= 0 else (2 * (place - other), -3 * distance)
-                prior, earlier = weight / (1 + 0.35 * steps + distance / 400), priors.get(candidates[other], 0)
-                priors[candidates[other]] = earlier + 0.2 * prior if earlier > prior else prior + 0.2 * earlier
-    if role := mentions.names.query.role:
-        priors = {index: prior * 3 ** head_fit(role, reading.table.normal(index)) for index, prior in priors.items()}
-        priors |= dict.fromkeys(reading.table.find(mentions.names.query.statements), _OF_A_STATEMENT)
-    by_rank = 1 / (1 + hit.rank / 60)
-    indices = [index for index in priors if hit.can_show(index)] if reading.images else list(priors)
-    rows, texts = reading.table.rows.take(indices), reading.table.texts
-    forms = zip(indices, *(rows[column].tolist() for column in ("display", "start", "end")), strict=True)
-    return {
-        index: by_rank * priors[index] * (1.0 if display else 0.55 if "=" in texts[start:end] else 0.3)
-        for index, display, start, end in forms
-    }
+def _wholes(layout: Layout, rows: Numbers) -> list[Candidate]:
+    owners = layout.owners[rows]
+    within = zip(owners.tolist(), (rows - layout.first_rows[owners]).tolist(), strict=True)
+    return [layout.excerpts[owner].excerpt.whole(row) for owner, row in within]
 
 
-def _anchors(mentions: Mentions) -> Iterator[tuple[int, float, int, int]]:
+def _priors(query: Query, layout: Layout) -> Floats:
+    """For each row. It is 0 for a formula that is out of reach, or that we could not show."""
+    priors, rows = _by_anchors(layout), layout.rows
+    if query.role:
+        [near] = priors.nonzero()
+        priors[near] *= [3 ** head_fit(query.role, each.normal) for each in _wholes(layout, near)]
+        priors[[row for row, _ in Keys(query.statements).among(rows)]] = _OF_A_STATEMENT
+    if len(images := np.flatnonzero(priors * ~rows["has_tex"])):
+        priors[images] *= [each.hit.can_show(each.index) for each in _wholes(layout, images)]
+    inline = np.flatnonzero(priors * ~rows["display"])
+    texts = [each.hit.reading.table.texts for each in layout.excerpts]
+    places = zip(*(each[inline].tolist() for each in (layout.owners, rows["start"], rows["end"])), strict=True)
+    priors[inline] *= [0.55 if "=" in texts[owner][start:end] else 0.3 for owner, start, end in places]
+    return np.asarray(priors / np.array([1 + each.hit.rank / 60 for each in layout.excerpts])[layout.owners])
+
+
+def _by_anchors(layout: Layout) -> Floats:
+    """Of what the anchors give a formula, the most counts in full, and the rest adds a fifth."""
+    offsets, rows = layout.candidates.columns
+    groups = list(_anchors(layout))
+    sizes = [len(starts) for starts, *_ in groups]
+    starts = np.concatenate([starts for starts, *_ in groups])
+    weights = np.concatenate([np.ones(len(starts)) * weight for starts, weight, *_ in groups])
+    following, preceding = np.repeat([reach for _, _, *reach in groups], sizes, axis=0).T
+    anchors = np.repeat(np.arange(len(starts)), windows := following + preceding)
+    steps = np.arange(len(anchors)) - (windows.cumsum() - following)[anchors]
+    others = np.clip(layout.candidates.after(starts)[anchors] + steps, 0, len(offsets) - 1)
+    distances = offsets[others] - starts[anchors]
+    remoteness = np.where(steps < 0, -0.7 * steps - 3 * distances / 400, 0.35 * steps + distances / 400)
+    is_in_reach = abs(distances) < _REACH
+    gifts = weights[anchors[is_in_reach]] / (1 + remoteness[is_in_reach])
+    given: dict[int, float] = {}
+    for row, gift in zip(rows[others[is_in_reach]].tolist(), gifts.tolist(), strict=True):
+        earlier = given.get(row, 0)
+        given[row] = earlier + 0.2 * gift if earlier > gift else gift + 0.2 * earlier
+    priors = np.zeros(len(layout.rows))
+    priors[list(given)] = list(given.values())
+    return priors
+
+
+def _anchors(layout: Layout) -> Iterator[_Anchors]:
     """Places to look around: each with its weight, and how many formulas to take after and before it."""
-    for start, (left, right) in zip(mentions.starts, mentions.joined, strict=True):
-        is_longer_term = max(mentions.words_before[left], mentions.words_after[right]) > 1
-        yield (
-            start,
-            0.4 if start in mentions.foreign else 0.55 if is_longer_term else 1.0,
-            _AFTER_MENTION,
-            _BEFORE_MENTION,
-        )
-    if mentions.name.core:
-        for mention in mentions.core_mentions:
-            yield mention.start, 0.35, _AFTER_MENTION // 2, 1
-    for heading in mentions.naming_headings:
-        yield heading.end, 2.0 if mentions.count(heading.start, heading.end) else 0.7, _UNDER_HEADING, 0
-    if share := mentions.name.share_of_words_in(mentions.hit.folded_title):
-        yield 0, 2.0 * share**2, _UNDER_HEADING, 0
-    if mentions.owner:
-        yield from ((start, 0.3, _UNDER_HEADING, 0) for start in mentions.owner.starts)
-    if not mentions.spans and mentions.hit.reading.candidate_offsets:
-        yield mentions.hit.reading.candidate_offsets[0], 0.05, 3, 0
+    excerpts, bases = layout.excerpts, layout.bases
+    starts, *_, uses, is_foreign = layout.mentions.columns[:, 1:-1]
+    yield starts, np.where(is_foreign, 0.4, np.where(uses > 1, 0.55, 1)), _AFTER_MENTION, _BEFORE_MENTION
+    has_core = np.repeat([bool(each.name.core) for each in excerpts], [len(each.core_places) for each in excerpts])
+    yield layout.cores.starts[1:-1][has_core], 0.35, _AFTER_MENTION // 2, 1
+    starts, ends, _ = layout.naming_headings.columns[:, 1:-1]
+    yield ends, np.where(layout.mentions.count(starts, ends), 2, 0.7), _UNDER_HEADING, 0
+    shares = np.array([each.name.share_of_words_in(each.hit.folded_title) for each in excerpts])
+    yield bases[shares > 0], 2 * shares[shares > 0] ** 2, _UNDER_HEADING, 0
+    owners = [
+        base + at for base, each in zip(bases.tolist(), excerpts, strict=True) if each.owner for at in each.owner.starts
+    ]
+    yield np.array(owners, np.int64), 0.3, _UNDER_HEADING, 0
+    firsts = layout.candidates.starts[layout.candidates.after(bases)]
+    yield firsts[is_near(firsts - bases) & [not each.places for each in excerpts]], 0.05, 3, 0

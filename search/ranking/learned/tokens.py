@@ -11,9 +11,10 @@ from itertools import pairwise, repeat
 
 import numpy as np
 
-from extraction import FORMULA_MARK, Heading, Span
+from extraction import FORMULA_MARK
 from search.language.folding import CJK
-from search.ranking.learned.bags import LONGEST_RUN, Bags, Numbers, Runs
+from search.language.terms import Place
+from search.ranking.learned.bags import Bags, Numbers, Runs
 from search.ranking.learned.mentions import Mentions
 from search.ranking.learned.shortlist import Listed
 
@@ -28,10 +29,10 @@ def wording_tokens(shortlist: Sequence[Listed]) -> Bags:
     by_mention, of_heading = cache(_by_mention), cache(_of_heading)  # several formulas share each
     wordings = []
     for listed in shortlist:
-        mentions, offset = listed.mentions, listed.formula.offset
+        mentions, offset = listed.mentions, listed.offset
         mention, following = mentions.around(offset)
         wording = _by_formula(mentions, offset, following)
-        wording += by_mention(mentions, mention) if mention and offset - mention.end < 400 else ()
+        wording += by_mention(mentions, mention) if mention and offset - mention[1] < 400 else ()
         wording += of_heading(mentions, listed.heading) if listed.heading else ()
         wordings.append(wording)
     codes = Bags.of(wordings)
@@ -53,33 +54,32 @@ def symbol_tokens(shortlist: Sequence[Listed]) -> Bags:
 
 def _run_tokens(runs: Runs, prefix: bytes, kinds: Sequence[bytes]) -> Iterator[tuple[Numbers, Numbers]]:
     """Formulas and their tokens: each run, and each short one with the formula's kind. A run is hashed only once."""
-    spelled = runs.spelled()
-    encoded = list(map(_encoded, spelled))
-    is_short = np.array([len(run) < LONGEST_RUN for run in spelled], bool)[runs.numbers]
+    encoded, is_short = runs.spelled(), runs.are_short[runs.numbers]
     yield runs.owners, np.array(_hashed(prefix, encoded), np.int64)[runs.numbers]
     for kind in set(kinds):
         kept = is_short & np.array([each == kind for each in kinds])[runs.owners]
         yield runs.owners[kept], np.array(_hashed(kind + b" ", encoded), np.int64)[runs.numbers[kept]]
 
 
-def _by_formula(mentions: Mentions, offset: int, following: Span | None) -> list[int]:
+def _by_formula(mentions: Mentions, offset: int, following: Place | None) -> list[int]:
     join = b" ".join
     before, after = _words(mentions, offset - 160, offset)[-24:], _words(mentions, offset + 1, offset + 90)[:12]
     codes = _hashed(b"b ", [*before, *map(join, pairwise(before[-14:]))])
     codes += _hashed(b"a ", [*after, *map(join, pairwise(after[:8]))])
     codes += _last_words(b"last ", before, 3) + _first_words(b"next ", after, 2)
-    if following and following.start - offset < 200:
-        codes += _last_words(b"then ", _words(mentions, max(following.start - 40, offset), following.start), 4)
+    if following and following[0] - offset < 200:
+        codes += _last_words(b"then ", _words(mentions, max(following[0] - 40, offset), following[0]), 4)
     return codes
 
 
-def _by_mention(mentions: Mentions, mention: Span) -> list[int]:
-    left, right = _words(mentions, mention.start - 30, mention.start), _words(mentions, mention.end, mention.end + 30)
+def _by_mention(mentions: Mentions, mention: Place) -> list[int]:
+    start, end = mention
+    left, right = _words(mentions, start - 30, start), _words(mentions, end, end + 30)
     return _last_words(b"left ", left, 3) + _first_words(b"right ", right, 3)
 
 
-def _of_heading(mentions: Mentions, heading: Heading) -> list[int]:
-    return _hashed(b"h ", _words(mentions, heading.start, min(heading.end, heading.start + 60)))
+def _of_heading(mentions: Mentions, heading: Place) -> list[int]:
+    return _hashed(b"h ", _words(mentions, heading[0], min(heading[1], heading[0] + 60)))
 
 
 def _first_words(prefix: bytes, words: list[bytes], most: int) -> list[int]:
@@ -93,8 +93,8 @@ def _last_words(prefix: bytes, words: list[bytes], most: int) -> list[int]:
 def _words(mentions: Mentions, start: int, end: int) -> list[bytes]:
     start = max(start, 0)
     text = mentions.folded[start:end]
-    for mention in reversed(mentions.within(start, end)):
-        text = f"{text[: mention.start - start]} {_TERM} {text[mention.end - start :]}"
+    for first, last in reversed(mentions.within(start, end)):
+        text = f"{text[: first - start]} {_TERM} {text[last - start :]}"
     return " ".join(words).encode().split(b" ") if (words := _TOKEN.findall(text)) else []
 
 
