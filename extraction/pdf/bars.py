@@ -54,22 +54,23 @@ def build_on_bar(sheet: Sheet, bar: Rule, radicals: list[Node]) -> bool:
 
 def nearest_row(sheet: Sheet, span: Rule, side: int) -> Row | None:
     """The row just under (side 1) or just over (side -1) a span, and no wider than it."""
+    left, right, y = span.left, span.right, span.y
 
     def distance(item: Node | Row) -> float:
-        return item.top - span.y if side > 0 else span.y - item.bottom
+        return item.top - y if side > 0 else y - item.bottom
 
     def belongs(node: Node) -> bool:
         slack = _OVERHANG * node.size
-        inside = node.left > span.left - slack and node.right < span.right + slack
         return (
-            inside
-            and span.left < node.middle < span.right
+            node.left > left - slack
+            and node.right < right + slack
+            and left < node.middle < right
             and -_INK_OVERLAP * node.size < distance(node) < _TALLEST_ROW
         )
 
     for reach in (_NEAR_REACH, _REACH):
-        top, bottom = sorted((span.y, span.y + side * reach))
-        if near := list(filter(belongs, sheet.within(span.left, top, span.right, bottom))):
+        top, bottom = (y, y + reach) if side > 0 else (y - reach, y)
+        if near := list(filter(belongs, sheet.within(left, top, right, bottom))):
             seed = min(near, key=distance)
             return next(row for row in split_rows(sheet.run_around(seed, belongs)) if seed in row.nodes)
     return None

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import chain, islice, pairwise
+from itertools import pairwise
 
 from extraction.boxes import box_kind
 from extraction.document import SURE_CONFIDENCE, BoxKind
@@ -44,6 +44,7 @@ _DEEPEST_HEADING = 5  # levels
 _CHAPTER_RATIO = 1.6  # share of the text's size
 _SECTION_RATIO = 1.3  # share of the text's size
 
+_LETTERS = (Role.LETTER, Role.CJK)
 _PROOF_END = ("□", "■", "∎")
 _SECTION_NUMBER = re.compile(
     r"(?:§ ?)?((?:\d+|[A-Z](?=\.\d))(?:\.\d+)*)\.? +\S|(?:Chapter|Part|Appendix|Lecture|第) ?\w"
@@ -142,9 +143,14 @@ def _same_paragraph(lines: list[Line], line: Line, pitch: float, right: float, h
 
 
 def _is_bold(line: Line, habits: Habits) -> bool:
-    letters = (n for s in line.stretches if not s.is_math for n in s.nodes if n.role in (Role.LETTER, Role.CJK))
-    first = list(islice(letters, 2))
-    return len(first) > 1 and all(map(habits.is_bold, chain(first, letters)))
+    letters = 0
+    for stretch in line.stretches:
+        for node in () if stretch.is_math else stretch.nodes:
+            if node.role in _LETTERS:
+                if not habits.is_bold(node):
+                    return False
+                letters += 1
+    return letters > 1
 
 
 def _is_italic(lines: list[Line]) -> bool | None:
@@ -174,7 +180,7 @@ def _box_opened(line: Line, habits: Habits) -> BoxKind | None:
     title = _BOX_TITLE.match(text) if kind else None
     if title is None:
         return None
-    letter = next((n for n in line.nodes[line.label_length :] if n.role in (Role.LETTER, Role.CJK)), line.nodes[0])
+    letter = next((n for n in line.nodes[line.label_length :] if n.role in _LETTERS), line.nodes[0])
     # In plain type, "Theorem 2 shows" is a sentence and "Theorem 2." a title.
     closed = title[0][-1] in ".:(（：】" or text[title.end() :].lstrip()[:1] in ".:(（："
     return kind if habits.is_bold(letter) or letter.style.italic or closed else None
@@ -183,9 +189,6 @@ def _box_opened(line: Line, habits: Habits) -> BoxKind | None:
 def _heading_level(lines: list[Line], habits: Habits, marks: Marks) -> int | None:
     first = lines[0]
     if len(lines) > _TALLEST_HEADING or sum(line.words for line in lines) > _LONGEST_HEADING or not first.words:
-        return None
-    letters = sum(node.role in (Role.LETTER, Role.CJK) for node in first.nodes)
-    if letters < 2:
         return None
     ratio, numbered = first.row.size / habits.size, _SECTION_NUMBER.match(first.text)
     slide_title = (
@@ -200,8 +203,9 @@ def _heading_level(lines: list[Line], habits: Habits, marks: Marks) -> int | Non
         and ratio > _BOLD_HEADING_RATIO
         and (not first.label_length or bool(numbered))
     )
-    capitals = first.text.isupper() and letters > _LONGEST_ACRONYM and not first.math_share
-    if not (ratio > _HEADING_RATIO or ((bold or slide_title or (capitals and numbered)) and not sentence)):
+    capitals = first.text.isupper() and _letters_in(first) > _LONGEST_ACRONYM and not first.math_share
+    stands_out = ratio > _HEADING_RATIO or ((bold or slide_title or (capitals and numbered)) and not sentence)
+    if not stands_out or _letters_in(first) < 2:
         return None
     if marks.is_landscape and first.row.top > _SLIDE_HEADING_ZONE * marks.height and not (bold or numbered):
         return None  # slides set their text in many sizes
@@ -216,6 +220,10 @@ def _heading_level(lines: list[Line], habits: Habits, marks: Marks) -> int | Non
         if ratio > _HEADING_RATIO
         else 4
     )
+
+
+def _letters_in(line: Line) -> int:
+    return sum(node.role in _LETTERS for node in line.nodes)
 
 
 def _display_block(display: Display, page: int, setting: Setting) -> Block:

@@ -158,12 +158,13 @@ def _add_upright_pairs(marks: Marks) -> None:
             or first not in marks.uprights
         ):
             continue
-        framed = any(
+        if any(
             b.left - 1 < first.left < b.right and min(abs(b.y - first.top), abs(b.y - first.bottom)) < 1
             for b in marks.bars
-        )
-        held = [g for g in marks.glyphs if first.left < g.middle < second.left and first.top < g.axis < first.bottom]
-        if held and not framed and any(glyph.style.math for glyph in held):
+        ):
+            continue  # a frame
+        held = [g for g in marks.glyphs if first.top < g.axis < first.bottom and first.left < g.middle < second.left]
+        if held and any(glyph.style.math for glyph in held):
             left, _, right, _ = bounds(held)
             if max(left - first.right, second.left - right) < _HUGGING * held[0].size:
                 for rule, side in ((first, 1), (second, -1)):

@@ -60,8 +60,8 @@ _ASSEMBLIES = (
     ("[", "["), ("]", "]"), ("⎡⎣", "["), ("⎤⎦", "]"), ("⎡", "⌈"), ("⎣", "⌊"), ("⎤", "⌉"), ("⎦", "⌋"),
     ("⎷", "√"), ("⌠", "∫"),
 )  # fmt: skip
-_WRITING = (Role.LETTER, Role.CJK, Role.DIGIT)
-_STACKABLE = (Role.PIECE, Role.BAR, Role.OPEN, Role.CLOSE, Role.RADICAL)
+_WRITING = frozenset((Role.LETTER, Role.CJK, Role.DIGIT))
+_STACKABLE = frozenset((Role.PIECE, Role.BAR, Role.OPEN, Role.CLOSE, Role.RADICAL))
 
 
 def join_glyphs(glyphs: list[Node]) -> tuple[list[Node], list[Rule]]:
@@ -195,8 +195,9 @@ def _is_stacked(first: Node, second: Node) -> bool:
 
 def _centre_if_magnified(delimiter: Node, around: list[Node]) -> None:
     """Office programs make a tall delimiter by setting an ordinary one in larger type."""
-    around = [node for node in around if node.top < delimiter.bottom and delimiter.top < node.bottom]
-    size = max((node.size for node in around if node.role not in _STACKABLE and not node.centred), default=inf)
+    top, bottom = delimiter.top, delimiter.bottom
+    around = [n for n in around if n.top < bottom and top < n.bottom and n.role not in _STACKABLE and not n.centred]
+    size = max([node.size for node in around]) if around else inf
     if delimiter.height > _MAGNIFIED * size:
         delimiter.centred, delimiter.y, delimiter.size = True, (delimiter.top + delimiter.bottom) / 2, size
     elif size < SCRIPT_RATIO * delimiter.size or (
@@ -206,12 +207,7 @@ def _centre_if_magnified(delimiter: Node, around: list[Node]) -> None:
         slack = _ON_AXIS if size < delimiter.size else _OFF_AXIS
         middle = (delimiter.top + delimiter.bottom) / 2
         for node in around:
-            if (
-                node.size > SCRIPT_RATIO * size
-                and not node.centred
-                and node.role not in _STACKABLE
-                and abs(node.axis - middle) < slack * size
-            ):
+            if node.size > SCRIPT_RATIO * size and abs(node.axis - middle) < slack * size:
                 delimiter.y, delimiter.size = node.y, node.size
                 return
 

@@ -9,6 +9,7 @@ _SAMPLE = 400  # letters by which a page is judged
 _USUAL_SIZE = 10  # points
 _SAME_END = 0.3  # points
 _WORD_GAP = 0.2  # em
+_LETTERS = frozenset((Role.LETTER, Role.CJK))
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +23,14 @@ class Habits:
 
     @classmethod
     def of(cls, rows: list[Row]) -> "Habits":
-        letters = [node for row in rows for node in row.nodes if node.role is Role.LETTER or node.role is Role.CJK]
+        letters = [node for row in rows for node in row.nodes if node.role in _LETTERS]
         sample = [node for node in letters[:: 1 + len(letters) // _SAMPLE] if node.style.alphabet is not Alphabet.MONO]
         sizes: Counter[float] = Counter()
         for exact, count in Counter([node.size for node in sample or letters]).items():
             sizes[round(exact, 1)] += count
         size = sizes.most_common(1)
-        text = [node for node in sample if not node.style.math and node.role is Role.LETTER]
-        sans = 2 * sum(node.style.alphabet is Alphabet.SANS for node in text) > len(text)
+        text = [node.style.alphabet for node in sample if not node.style.math and node.role is Role.LETTER]
+        sans = 2 * text.count(Alphabet.SANS) > len(text)
         japanese = [node.style.alphabet is Alphabet.SANS for node in sample if node.role is Role.CJK]
         variables = {
             (node.text, node.style.italic)
@@ -51,8 +52,8 @@ class Habits:
 
     def is_at_margin(self, row: Row) -> bool:
         """Whether another row ends just where this one does, or none reaches further."""
-        alike = sum(abs(end - row.right) < _SAME_END for end in self.line_ends)
-        return alike > 1 or (len(self.line_ends) > 1 and row.right >= max(self.line_ends))
+        alike = [end for end in self.line_ends if -_SAME_END < end - row.right < _SAME_END]
+        return len(alike) > 1 or (len(self.line_ends) > 1 and row.right >= max(self.line_ends))
 
     def is_bold(self, node: Node) -> bool:
         return node.style.bold or (

@@ -23,7 +23,8 @@ _LIST_GAP = 0.3  # em after a comma within a formula
 _LONGEST_BRACKET = 30  # words and symbols
 _MOST_WORDS_IN_BRACKET = 4  # words
 
-_JOINERS = (Role.RELATION, Role.BINARY, Role.OPERATOR)
+_JOINERS = frozenset((Role.RELATION, Role.BINARY, Role.OPERATOR))
+_CLOSERS = {"{": "}", "(": ")", "[": "]"}
 
 
 class _Use(Choice):
@@ -39,7 +40,8 @@ def formula_spans(words: list[list[Node]], habits: Habits, *, carries_on: bool) 
         uses[0] = _Use.MATH
     if not _is_formula(words, uses):
         return {}
-    _take_in_brackets(words, uses)
+    if _Use.PROSE in uses:
+        _take_in_brackets(words, uses)
     return dict(_formula_spans(words, uses, carries_on))
 
 
@@ -47,8 +49,9 @@ def _take_in_brackets(words: list[list[Node]], uses: list[_Use]) -> None:
     """A few words between the braces of a set, or the brackets of a function, belong to the formula."""
     for index, word in enumerate(words):
         opener = word[0].text
-        if opener == "{" or (opener in ("(", "[") and uses[index - 1] is _Use.MATH and _touches_next(words, index - 1)):
-            closer = {"{": "}", "(": ")", "[": "]"}[opener]
+        if (closer := _CLOSERS.get(opener)) and (
+            opener == "{" or (uses[index - 1] is _Use.MATH and _touches_next(words, index - 1))
+        ):
             inside = range(index + 1, min(index + _LONGEST_BRACKET, len(words)))
             end = next((at for at in inside if words[at][0].text == closer), index)
             prose = [at for at in range(index + 1, end) if uses[at] is _Use.PROSE]
@@ -124,10 +127,13 @@ def _use_in_context(words: list[list[Node]], uses: list[_Use], index: int, habit
     style, name = word[0].style, spelling(word)
     if style.alphabet is Alphabet.MONO:
         return _Use.PROSE
-    sides = [at for at in (index - 1, index + 1) if 0 <= at < len(words)]
-    beside_operator = any(words[at][0].role in _JOINERS for at in sides)
-    touches_math = any(uses[at] is _Use.MATH and _touches_next(words, min(at, index)) for at in sides)
-    applied = _touches_next(words, index) and words[index + 1][0].role is Role.OPEN
+    beside_operator = (index > 0 and words[index - 1][0].role in _JOINERS) or (
+        index + 1 < len(words) and words[index + 1][0].role in _JOINERS
+    )
+    follows, leads = _touches_next(words, index - 1), _touches_next(words, index)
+    leads_math = leads and uses[index + 1] is _Use.MATH
+    touches_math = leads_math or (follows and uses[index - 1] is _Use.MATH)
+    applied = leads and words[index + 1][0].role is Role.OPEN
     variable = (style.italic and habits.text_variables) or (
         style.bold and (len(word) < _SHORTEST_NAME or beside_operator)
     )
@@ -139,7 +145,9 @@ def _use_in_context(words: list[list[Node]], uses: list[_Use], index: int, habit
             len(other) > _LONGEST_PRODUCT and other[0].style == style for other in around
         )
         if len(word) == 1 and not (in_phrase and name in SHORT_WORDS and not beside_operator and not applied):
-            abbreviated = any(words[at][0].text in ".’'" and _touches_next(words, min(at, index)) for at in sides)
+            abbreviated = (follows and words[index - 1][0].text in ".’'") or (
+                leads and words[index + 1][0].text in ".’'"
+            )
             return _Use.EITHER if in_phrase and (abbreviated or style.bold) else _Use.MATH
         if name not in SHORT_WORDS and (beside_operator or touches_math or applied):
             return _Use.MATH
@@ -148,15 +156,14 @@ def _use_in_context(words: list[list[Node]], uses: list[_Use], index: int, habit
         return _Use.EITHER if touches_math or (beside_operator and not in_phrase) else _Use.PROSE
     if applied or name in OPERATOR_NAMES or ("?" in name and len(word) == 1):
         return _Use.EITHER
-    leads_math = _touches_next(words, index) and uses[index + 1] is _Use.MATH
     return _Use.EITHER if leads_math or (len(word) == 1 and (touches_math or beside_operator)) else _Use.PROSE
 
 
 def _formula_spans(words: list[list[Node]], uses: list[_Use], carries_on: bool) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     start = depth = 0
-    for index in range(len(words) + 1):
-        ends = index == len(words) or uses[index] is _Use.PROSE
+    for index, use in enumerate([*uses, _Use.PROSE]):
+        ends = use is _Use.PROSE
         if ends or (index > start and _are_apart(words, uses, start, index, depth)):
             if index > start and _is_formula(words[start:index], uses[start:index]):  # trimming only takes away
                 first, end = _trimmed(words, start, index, carries_on)
@@ -165,7 +172,7 @@ def _formula_spans(words: list[list[Node]], uses: list[_Use], carries_on: bool) 
             start, depth = index + ends, 0
         if not ends:
             role = words[index][0].role
-            depth = max(depth + (role is Role.OPEN) - (role is Role.CLOSE), 0)
+            depth += 1 if role is Role.OPEN else -1 if depth and role is Role.CLOSE else 0
     return spans
 
 
@@ -179,8 +186,7 @@ def _has_operand(words: list[list[Node]]) -> bool:
 
 def _is_arithmetic(words: list[list[Node]]) -> bool:
     """Numbers alone are a formula when an operator or a math font's comma joins them."""
-    inner = (word[0] for word in words[1:-1])
-    return any(node.role is Role.BINARY or (node.text == "," and node.style.math) for node in inner)
+    return any(word[0].role is Role.BINARY or (word[0].text == "," and word[0].style.math) for word in words[1:-1])
 
 
 def _are_apart(words: list[list[Node]], uses: list[_Use], start: int, index: int, depth: int) -> bool:
@@ -226,8 +232,9 @@ def _trimmed(words: list[list[Node]], start: int, end: int, carries_on: bool) ->
     has_tail = start < end == len(words) and words[-1][0].role in _JOINERS
     while start < end:
         first, last = words[start][0], words[end - 1][0]
-        balance = sum((word[0].role is Role.OPEN) - (word[0].role is Role.CLOSE) for word in words[start:end])
-        dots = end - start > 2 and all(word[0].text == "." for word in words[end - 3 : end])
+        roles = [word[0].role for word in words[start:end]] if last.text in (")", "]") or first.text == "(" else []
+        balance = roles.count(Role.OPEN) - roles.count(Role.CLOSE)
+        dots = end - start > 2 and last.text == words[end - 2][0].text == words[end - 3][0].text == "."
         if (
             (last.text in (",", ".", ";", ":") and not dots)
             or (balance < 0 and last.text in (")", "]") and not (last.above or has_head))

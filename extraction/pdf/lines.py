@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from operator import attrgetter
+from itertools import chain
+from math import inf
 
 from extraction.pdf.habits import Habits
 from extraction.pdf.inline import CELL_GAP, FORMULA_SPACE, formula_spans
@@ -27,7 +28,6 @@ _LABEL_GAP = 0.29  # em
 _LABEL = re.compile(
     r"[•◦∘▶▷►▸‣■□▪●○◆◇⋄★⋆∗*–—・✓➢➤\ufffd]|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})\)|(?:\d{1,3}(?:\.\d+)*|[a-zA-Z]|[ivx]{1,4})\."
 )
-_ROLE = attrgetter("role")
 _COMBINING = {
     r"\acute": "\u0301", r"\grave": "\u0300", r"\hat": "\u0302", r"\tilde": "\u0303", r"\bar": "\u0304",
     r"\breve": "\u0306", r"\dot": "\u0307", r"\ddot": "\u0308", r"\mathring": "\u030a", r"\check": "\u030c",
@@ -41,10 +41,7 @@ class Stretch:
     nodes: list[Node]
     is_math: bool
     spaced: bool
-    text: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.text = "".join([n.text if n.kind is Kind.GLYPH and n.above is None else _plain(n) for n in self.nodes])
+    text: str
 
     @property
     def is_left_open(self) -> bool:
@@ -63,14 +60,8 @@ class Line:
     math_share: float
     text: str = field(init=False)
     has_relation: bool = field(init=False)
-
-    @property
-    def left(self) -> float:
-        return self.nodes[0].left
-
-    @property
-    def right(self) -> float:
-        return self.nodes[-1].right
+    left: float = field(init=False)
+    right: float = field(init=False)
 
     @property
     def is_picture(self) -> bool:
@@ -82,7 +73,8 @@ class Line:
 
     def __post_init__(self) -> None:
         self.text = "".join([" " * stretch.spaced + stretch.text for stretch in self.stretches])
-        self.has_relation = Role.RELATION in map(_ROLE, self.nodes)
+        self.has_relation = Role.RELATION in {node.role for node in self.nodes}
+        self.left, self.right = self.nodes[0].left, self.nodes[-1].right
 
 
 def read_lines(rows: list[Row], habits: Habits) -> list[Line]:
@@ -112,26 +104,29 @@ def read_line(row: Row, habits: Habits, *, carries_on: bool = False) -> Line:
 def _read(row: Row, nodes: list[Node], number: str | None, habits: Habits, carries_on: bool) -> Line:
     label_length = _label_length(nodes)
     words = split_words(nodes[label_length:])
-    stretches = [Stretch(nodes[:label_length], False, False)] if label_length else []
+    label = nodes[:label_length]
+    stretches = [Stretch(label, False, False, _prose(label))] if label else []
     formulas = formula_spans(words, habits, carries_on=carries_on)
     index = count = prose = 0
     math = 0.0
+    right, was_math = label[-1].right if label else inf, False
     while index < len(words):
-        end = formulas.get(index, index + 1)
-        members = words[index] if end == index + 1 else [node for word in words[index:end] for node in word]
+        if is_math := index in formulas:
+            members, index = list(chain.from_iterable(words[index : formulas[index]])), formulas[index]
+        else:
+            members, index = words[index], index + 1
         first = members[0]
-        after_formula = bool(stretches) and stretches[-1].is_math and first.text in ".,;:-)’"
-        spaced = (
-            bool(stretches)
-            and first.left - stretches[-1].nodes[-1].right > (FORMULA_SPACE if after_formula else SPACE) * first.size
-        )
-        stretches.append(Stretch(members, index in formulas, spaced))
-        if index in formulas:
-            math += members[-1].right - first.left
-        elif first.role is Role.LETTER or first.role is Role.CJK:
-            count += (len(members) + 1) // _CJK_WORD if first.role is Role.CJK else len(members) > 1
-            prose += len(members) * (_CJK_WIDTH if first.role is Role.CJK else 1)
-        index = end
+        space = FORMULA_SPACE if was_math and first.text in ".,;:-)’" else SPACE
+        stretches.append(Stretch(members, is_math, first.left - right > space * first.size, _prose(members)))
+        right, was_math = members[-1].right, is_math
+        if is_math:
+            math += right - first.left
+        elif first.role is Role.LETTER:
+            count += len(members) > 1
+            prose += len(members)
+        elif first.role is Role.CJK:
+            count += (len(members) + 1) // _CJK_WORD
+            prose += len(members) * _CJK_WIDTH
     if number and not math:  # an equation in words: work = force × distance
         math = sum(node.right - node.left for node in nodes if node.text == "=")
     share = math / (math + prose * _LETTER_WIDTH * row.size) if math > 0 else 0
@@ -143,7 +138,7 @@ def _without_number(nodes: list[Node], at_margin: bool) -> tuple[list[Node], str
         for start in range(len(nodes) - _SHORTEST_NUMBER, max(len(nodes) - LONGEST_NUMBER, -1), -1):
             if nodes[start].text in "(（":
                 gap = (nodes[start].left - nodes[start - 1].right) / nodes[start].size if start else 0
-                number = number_in("".join(map(_plain, nodes[start:])), is_apart=gap > CELL_GAP)
+                number = number_in(_prose(nodes[start:]), is_apart=gap > CELL_GAP)
                 # A formula that is too long runs right up to its number.
                 crowded = number and "." in number and nodes[start - 1].role in (Role.CLOSE, Role.SIGN)
                 if number and (start == 0 or gap > FORMULA_SPACE or (crowded and at_margin)):
@@ -166,6 +161,13 @@ def _label_length(nodes: list[Node]) -> int:
             operand = nodes[end].role is Role.RELATION
             return end if not scripted and not operand and _LABEL.fullmatch(spelling(nodes[:end])) else 0
     return 0
+
+
+def _prose(nodes: list[Node]) -> str:
+    text, glyph = "", Kind.GLYPH
+    for node in nodes:
+        text += node.text if node.kind is glyph and node.above is None else _plain(node)
+    return text
 
 
 def _plain(node: Node) -> str:

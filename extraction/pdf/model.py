@@ -76,8 +76,31 @@ class Style:
 MATH_STYLE = Style(math=True)
 
 
+class _Placed:
+    """What a node and a row both work out from their sides and their baseline."""
+
+    __slots__ = ()
+    left: float
+    right: float
+    y: float
+    size: float
+    centred: bool
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def middle(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def axis(self) -> float:
+        return self.y if self.centred else self.y - AXIS_HEIGHT * self.size
+
+
 @dataclass(slots=True, eq=False)
-class Node:
+class Node(_Placed):
     """A glyph, or a structure built of glyphs.
 
     `left` and `right` follow the pen, `top` and `bottom` the ink. `order` is the place in the painting order.
@@ -105,27 +128,15 @@ class Node:
         return Node(*_FIELDS_OF_NODE(self))
 
     @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
     def height(self) -> float:
         return self.bottom - self.top
-
-    @property
-    def middle(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def axis(self) -> float:
-        return self.y if self.centred else self.y - AXIS_HEIGHT * self.size
 
 
 _FIELDS_OF_NODE = attrgetter(*(each.name for each in fields(Node)))
 
 
 @dataclass(slots=True, eq=False)
-class Row:
+class Row(_Placed):
     """The nodes that share a baseline, with their scripts still loose among them."""
 
     nodes: list[Node]
@@ -151,18 +162,6 @@ class Row:
             self.top = node.top
         if node.bottom > self.bottom:
             self.bottom = node.bottom
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def middle(self) -> float:
-        return (self.left + self.right) / 2
-
-    @property
-    def axis(self) -> float:
-        return self.y if self.centred else self.y - AXIS_HEIGHT * self.size
 
 
 @dataclass(frozen=True, slots=True)

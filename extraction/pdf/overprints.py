@@ -32,11 +32,12 @@ def without_overprints(glyphs: list[Node]) -> list[Node]:
 
 def _crowded(glyphs: list[Node]) -> list[Node]:
     """The few glyphs that start about where another does. The page is cut into bands twice, so that none is missed."""
-    lefts, ys = np.array([glyph.left for glyph in glyphs]), np.array([glyph.y for glyph in glyphs])
-    reach = _OVERPRINT * np.array([glyph.size for glyph in glyphs])
+    lefts = np.fromiter([glyph.left for glyph in glyphs], float, len(glyphs))
+    ys = np.fromiter([glyph.y for glyph in glyphs], float, len(glyphs))
+    reach = _OVERPRINT * np.fromiter([glyph.size for glyph in glyphs], float, len(glyphs))
     crowded = np.zeros(len(glyphs), bool)
     for offset in (0, _BAND / 2):
-        places = (ys + offset) // _BAND * _BAND_LENGTH + lefts
+        places = np.floor((ys + offset) / _BAND) * _BAND_LENGTH + lefts
         ranks = places.argsort(kind="stable")
         close = np.diff(places[ranks]) <= reach[ranks[1:]]
         crowded[ranks[1:][close]] = crowded[ranks[:-1][close]] = True

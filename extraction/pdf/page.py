@@ -32,7 +32,8 @@ def read_page(marks: Marks, number: int) -> Page:
     add_pictures(layout.rows, marks, habits)
     lines = read_lines(layout.rows, habits)
     margin = margin_lines(lines, marks, habits)
-    setting = Setting(habits, layout, layout.spare_bars + (marks.drawings + marks.uprights)[:MOST_STRAYS])
+    strays = layout.spare_bars + (marks.drawings + marks.uprights)[:MOST_STRAYS]
+    setting = Setting(habits, layout, sorted(strays, key=lambda stray: stray.y))
     blocks: list[Block] = []
     for column in split_columns([line for line in lines if line not in margin]):
         blocks += column_blocks(column, find_displays(column, marks, layout.spare_bars), number, marks, setting)

@@ -1,7 +1,9 @@
 """Lines to the prose and the formulas that a document is made of."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from extraction.document import Rectangle
@@ -18,6 +20,7 @@ _STRAY_REACH = 0.12  # em
 _STRAY_RISE = 0.24  # em, as of an accent
 _CJK_SPACE = 0.9  # em; a narrower gap only justifies the line
 _LONGEST_COMPOUND = 30  # characters
+_Y = attrgetter("y")
 
 
 @dataclass(slots=True)
@@ -40,7 +43,7 @@ class Setting(NamedTuple):
 
     habits: Habits
     layout: Layout
-    strays: list[Rule]  # the rules and drawings that were not read; a formula that has one is incomplete
+    strays: list[Rule]  # the rules and drawings that were not read, from the top; a formula that has one is incomplete
 
 
 def formula(rows: list[list[Node]], setting: Setting, *, display: bool, number: str | None = None) -> Math:
@@ -48,18 +51,23 @@ def formula(rows: list[list[Node]], setting: Setting, *, display: bool, number: 
         return Math(None, display, _rounded(bounds(rows[0])), 0, number)
     writer = Writer(setting.habits)
     tex = writer.rows(rows)
-    nodes = [node for row in rows for node in row]
-    left, top, right, bottom = box = bounds(nodes)
-    reach, rise = _STRAY_REACH * nodes[0].size, _STRAY_RISE * nodes[0].size
-    grids = [node for node in nodes if node.kind is Kind.GRID]  # a matrix may be ruled, and is whole without its rules
-    incomplete = (display and (is_fragment(nodes) or nodes[0].text == ",")) or any(
-        top - rise < stray.y < bottom + reach
-        and left - reach < stray.left
-        and stray.right < right + reach
-        and not any(grid.left < stray.left < grid.right for grid in grids)
-        for stray in setting.strays
-    )
+    nodes = [node for row in rows for node in row] if len(rows) > 1 else rows[0]
+    box = bounds(nodes)
+    incomplete = (display and (is_fragment(nodes) or nodes[0].text == ",")) or _has_stray(nodes, box, setting.strays)
     return Math(tex, display, _rounded(box), min(writer.confidence_in(tex), GUESSED if incomplete else 1), number)
+
+
+def _has_stray(nodes: list[Node], box: Rectangle, strays: list[Rule]) -> bool:
+    """A matrix may be ruled, and is whole without its rules."""
+    left, top, right, bottom = box
+    reach, rise = _STRAY_REACH * nodes[0].size, _STRAY_RISE * nodes[0].size
+    for stray in strays[bisect_right(strays, top - rise, key=_Y) :]:
+        if stray.y >= bottom + reach:
+            break
+        is_within = left - reach < stray.left and stray.right < right + reach
+        if is_within and not any(node.kind is Kind.GRID and node.left < stray.left < node.right for node in nodes):
+            return True
+    return False
 
 
 def paragraph_pieces(lines: list[Line], setting: Setting) -> list[Prose | Math]:
@@ -117,7 +125,8 @@ def _break_is_space(pieces: list[Prose | Math], last: Stretch, first: Stretch) -
 
 def _add_prose(pieces: list[Prose | Math], text: str, node: Node, habits: Habits) -> None:
     last = pieces[-1] if pieces else None
-    emphasised = (habits.is_bold(node) or node.style.italic) and not (node.style.math and node.role is Role.SIGN)
+    style = node.style
+    emphasised = (style.italic or habits.is_bold(node)) and not (style.math and node.role is Role.SIGN)
     text = text.replace(UNKNOWN_GLYPH, "")
     if isinstance(last, Prose) and last.emphasised == emphasised:
         last.text += text

@@ -50,7 +50,7 @@ class Placement:
             follows_full_line=bool(before) and before[-1].right >= right - _FULL * size,
             has_room_above=not before or line.row.top - before[-1].row.bottom > _DISPLAY_SKIP * size,
             has_room_below=not after or after[0].row.top - line.row.bottom > _DISPLAY_SKIP * size,
-            is_grand=any(map(_is_display_style, line.nodes)),
+            is_grand=any(_is_display_style(node) for node in line.nodes if node.parts or node.role is Role.OPERATOR),
         )
 
 
@@ -67,7 +67,8 @@ def is_row_of_cells(line: Line) -> bool:
 
 
 def _wide_gaps(nodes: list[Node], line: Line, least: float = _CELL_GAP) -> int:
-    return sum(b.left - a.right > least * line.row.size for a, b in pairwise(nodes))
+    width = least * line.row.size
+    return len([b for a, b in pairwise(nodes) if b.left - a.right > width])
 
 
 def is_prose(line: Line) -> bool:

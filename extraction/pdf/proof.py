@@ -58,6 +58,7 @@ _DROPS = {
     _Place.INDEX: (-_FAR, 0),
 }
 _SIDE_SCRIPTS = (_Place.SUBSCRIPT, _Place.SUPERSCRIPT)
+_BESIDE = {"sub": _Place.SUBSCRIPT, "sup": _Place.SUPERSCRIPT}
 _TALL_MARKS = frozenset(")]}|‖∣⟩⌋⌉")
 
 
@@ -83,8 +84,15 @@ def agrees_with_page(tex: str, glyphs: Sequence[Node]) -> bool:
     lines = proof and _on_baselines(proof, glyphs)
     if proof is None or lines is None or not all(map(_is_straight, lines)):
         return False
-    leaders = [next((glyph for glyph in line if glyph.text.isalnum()), line[0]) if line else None for line in lines]
+    leaders = list(map(_leader, lines))
     return all(_is_placed(proof.baselines, leaders, index) for index in range(1, len(lines)))
+
+
+def _leader(line: list[Node]) -> Node | None:
+    for glyph in line:
+        if glyph.text.isalnum():
+            return glyph
+    return line[0] if line else None
 
 
 def _on_baselines(proof: _Proof, glyphs: Sequence[Node]) -> list[list[Node]] | None:
@@ -155,7 +163,7 @@ def _is_placed(baselines: list[_Baseline], leaders: list[Node | None], index: in
     return own.size < _LARGEST_SCRIPT * base.size or base.size < _SMALLEST_TYPE or parent > 0
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _typeset(tex: str) -> _Proof | None:
     proof = _Proof([], [_Baseline(0, _Place.ROW)])
     if len(tex) > _LONGEST_TEX:
@@ -170,7 +178,8 @@ def _typeset(tex: str) -> _Proof | None:
 def _set(tree: dict[str, Any], baseline: int, proof: _Proof) -> None:
     kind = tree["type"]
     if text := tree.get("name") or tree.get("symbol") or tree.get("value"):
-        proof.symbols.extend([(character, baseline) for character in text])
+        for character in text:
+            proof.symbols.append((character, baseline))
         if kind != "arrow":
             return
     if kind == "colored":  # which is how an unknown command is shown
@@ -195,7 +204,7 @@ def _hanging(tree: dict[str, Any]) -> list[tuple[_Place, list[dict[str, Any]]]]:
             is_low = base["type"] in ("identifier", "number", "accent", "text") or (
                 base["type"] == "operator" and base["symbol"] not in _TALL_MARKS
             )
-            places = dict(zip(("sub", "sup"), _SIDE_SCRIPTS if is_low else (_Place.UNDER, _Place.OVER), strict=True))
+            places = _BESIDE if is_low else {"sub": _Place.UNDER, "sup": _Place.OVER}
         case "fraction":
             places = {"num": _Place.NUMERATOR, "den": _Place.DENOMINATOR}
         case "stacked" | "arrow":

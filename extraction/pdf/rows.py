@@ -1,6 +1,6 @@
 """Nodes to rows, and the scripts within a row to their bases."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -68,8 +68,10 @@ def split_rows(nodes: Iterable[Node], *, merge: bool = True) -> list[Row]:
     return _merge_fragments(rows) if merge and len(rows) > 1 else rows
 
 
-def one_row(nodes: Iterable[Node]) -> Row:
+def one_row(nodes: Sequence[Node]) -> Row:
     """Nodes that are known to belong together. Where they make several rows, the reading is a guess."""
+    if len(nodes) == 1:
+        return Row.of(nodes[0])
     row, *others = sorted(split_rows(sorted(nodes, key=_BY_ORDER)), key=lambda row: (-round(row.size), row.left))
     for other in others:
         for node in other.nodes:
@@ -83,10 +85,10 @@ def is_level(row: Row, item: Node | Row) -> bool:
         size = item.size if row.centred and not item.centred else row.size
         return abs(row.axis - item.axis) < _SAME_AXIS * size
     shift = abs(row.y - item.y)
-    if shift < _SAME_BASELINE * max(row.size, item.size):
+    smaller, larger = (row.size, item.size) if row.size < item.size else (item.size, row.size)
+    if shift < _SAME_BASELINE * larger:
         return True
-    alike = min(row.size, item.size) > _ALIKE_RATIO * max(row.size, item.size)
-    if not (alike and shift < _CJK_SHIFT * row.size and row.size > _SMALLEST_CJK):
+    if not (smaller > _ALIKE_RATIO * larger and shift < _CJK_SHIFT * row.size and row.size > _SMALLEST_CJK):
         return False
     # Bullets and Japanese stand off the baseline of their line, but a symbol off a settled one is a script.
     if not (isinstance(item, Node) and item.style.math and shift > _SAME_AXIS * row.size):

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from math import floor
 
 from extraction.pdf.model import MATH_STYLE, Kind, Node, Role, Row, Rule, bounds
 
-_BAND = 12  # points
+_BAND = 12.0  # points
 _MOST_BANDS = 200  # bands that one node is filed under
 
 
@@ -16,11 +17,11 @@ class Sheet:
         self._bars = bars
         self._confidences = [glyph.confidence for glyph in glyphs]
         self._sources: dict[Node, list[Node | Rule]] = {}
-        self._bands = bands = defaultdict[float, list[Node]](list)
+        self._bands = bands = defaultdict[int, list[Node]](list)
         for order, glyph in enumerate(glyphs):
             glyph.order = order
             if glyph.bottom - glyph.top < _BAND:  # filed by its top alone, so a search starts one band early
-                bands[glyph.top // _BAND].append(glyph)
+                bands[floor(glyph.top / _BAND)].append(glyph)
             else:
                 self._index(glyph)
 
@@ -35,7 +36,7 @@ class Sheet:
         slots = self._slots
         found = {
             node.order: node
-            for band in range(int(top // _BAND) - 1, int(bottom // _BAND) + 1)
+            for band in range(floor(top / _BAND) - 1, floor(bottom / _BAND) + 1)
             for node in self._bands.get(band, ())
             if node.left < right and node.right > left and node.bottom > top and node.top < bottom
             if slots[node.order] is node
@@ -105,6 +106,6 @@ class Sheet:
         return whole
 
     def _index(self, node: Node) -> None:
-        first, last = int(node.top // _BAND), int(node.bottom // _BAND)
+        first, last = floor(node.top / _BAND), floor(node.bottom / _BAND)
         for band in range(max(first, -1), min(last, first + _MOST_BANDS) + 1):
             self._bands[band].append(node)

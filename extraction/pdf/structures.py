@@ -85,10 +85,10 @@ def _glyph_steps(sheet: Sheet, glyphs: list[Node], symbols: list[Node]) -> Itera
             yield glyph.width + _BRACE_DELAY * glyph.size, if_present(place_brace, glyph)
     for glyph, following in pairwise(glyphs):
         if glyph.y != following.y:
-            for letter, other in ((glyph, following), (following, glyph)):
-                lower = _HIGHEST_LIMIT * letter.size < other.y - letter.y < _LOWEST_LIMIT * letter.size
-                if lower and letter.role is Role.LETTER and other.size < SCRIPT_RATIO * letter.size:
-                    yield _NAME_WIDTH * letter.size, if_present(place_word_limit, letter)
+            letter, other = (glyph, following) if glyph.y < following.y else (following, glyph)
+            lower = _HIGHEST_LIMIT * letter.size < other.y - letter.y < _LOWEST_LIMIT * letter.size
+            if lower and letter.role is Role.LETTER and other.size < SCRIPT_RATIO * letter.size:
+                yield _NAME_WIDTH * letter.size, if_present(place_word_limit, letter)
 
 
 def _is_in_line(glyph: Node, glyphs: list[Node]) -> bool:

@@ -29,20 +29,23 @@ SHORT_WORDS = frozenset(
 def split_words(nodes: list[Node]) -> list[list[Node]]:
     """Runs of letters in one style, and runs of Japanese. Every other node is a word of its own."""
     words: list[list[Node]] = []
-    last = None
+    word: list[Node] = []
+    last, letter = None, Role.LETTER
     for node in nodes:
-        role, style = node.role, node.style
-        if last is None or role is not last.role or last.below or last.above:
-            runs_on = False
-        elif role is Role.LETTER:
-            is_text = style is last.style and not style.math
-            runs_on = node.left - last.right < SPACE * node.size and (is_text or _continue_word(last, node))
+        if (
+            last is not None
+            and node.role is last.role
+            and not (last.below or last.above)
+            and (
+                node.left - last.right < SPACE * node.size
+                and ((node.style is last.style and not node.style.math) or _continue_word(last, node))
+                if node.role is letter
+                else node.role is Role.CJK and node.left - last.right < _CJK_SPACE * node.size
+            )
+        ):
+            word.append(node)
         else:
-            runs_on = role is Role.CJK and node.left - last.right < _CJK_SPACE * node.size
-        if runs_on:
-            words[-1].append(node)
-        else:
-            words.append([node])
+            words.append(word := [node])
         last = node
     return words
 
@@ -57,18 +60,21 @@ def _continue_word(last: Node, node: Node) -> bool:
 
 
 def spelling(word: list[Node]) -> str:
-    return "".join([node.text if node.kind is Kind.GLYPH else "?" for node in word])
+    name, glyph = "", Kind.GLYPH
+    for node in word:
+        name += node.text if node.kind is glyph else "?"
+    return name
 
 
 def is_phrase(word: list[Node], following: list[Node]) -> bool:
-    names = (spelling(word), spelling(following))
     style = word[0].style
-    alike = style == following[0].style and style.alphabet in _TEXT_ALPHABETS and word[0].role is Role.LETTER
-    longest = max(map(len, names))
+    if word[0].role is not Role.LETTER or style.alphabet not in _TEXT_ALPHABETS or len(name := spelling(word)) < 2:
+        return False
+    names = (name, spelling(following))
     return (
-        alike
-        and min(map(len, names)) > 1
-        and longest > _SHORT_NAME + style.italic
+        style == following[0].style
+        and len(names[1]) > 1
+        and max(map(len, names)) > _SHORT_NAME + style.italic
         and OPERATOR_NAMES.isdisjoint(names)
         and "?" not in names[0]
     )
@@ -79,13 +85,10 @@ def is_prose_word(word: list[Node], before: float | None, after: float | None, f
     node = word[0]
     if node.role is not Role.LETTER:
         return node.role is Role.CJK
+    if (node.style.math and len(word) < 2) or node.style.alphabet not in _TEXT_ALPHABETS:
+        return False
     name = spelling(word)
-    if (
-        "?" in name
-        or name in OPERATOR_NAMES
-        or node.style.alphabet not in _TEXT_ALPHABETS
-        or (node.style.math and len(word) < 2)
-    ):
+    if "?" in name or name in OPERATOR_NAMES:
         return False
     apart = [gap is None or gap > WORD_SPACE for gap in (before, after)]
     if follows_text and len(name) > _SHORT_NAME:
