@@ -54,10 +54,13 @@ def on_white(picture: Image.Image) -> Image.Image:
         picture = ImageOps.invert(picture)
     cell = math.ceil(max(picture.size) / _PAPER_CELLS)
     paper = picture.reduce(cell).filter(ImageFilter.MaxFilter(5)).resize(picture.size, Image.Resampling.BILINEAR)
-    ink = WHITE - WHITE * np.asarray(picture, np.float32) / np.maximum(np.asarray(paper), 1)
-    marked = ink[ink > _LEAST_CONTRAST]
+    # Worked out once for each pair of a paper's shade and a pixel's, and then looked up.
+    shades = np.arange(WHITE + 1, dtype=np.float32)
+    ink = (WHITE - WHITE * shades / np.maximum(shades, 1)[:, None]).ravel()
+    pairs = np.asarray(paper).astype(np.uint16) * len(shades) + np.asarray(picture)
+    marked = ink[pairs[(ink > _LEAST_CONTRAST)[pairs]]]
     darkest = float(np.quantile(marked, 0.95)) if marked.size else WHITE
-    return Image.fromarray((WHITE - np.clip(ink * (WHITE / darkest), 0, WHITE)).astype(np.uint8))
+    return Image.fromarray((WHITE - np.clip(ink * (WHITE / darkest), 0, WHITE)).astype(np.uint8)[pairs])
 
 
 def page_picture(pdf: bytes, number: int) -> tuple[Image.Image, float]:

@@ -1,13 +1,14 @@
 """Runs Tesseract, which finds the lines of a page and reads their words."""
 
-import io
 import os
 import shutil
 import subprocess
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 from PIL import Image
 
@@ -46,10 +47,12 @@ def reads_japanese() -> bool:
 
 def read_lines(picture: Image.Image) -> list[Line]:
     """In reading order. English is tried alone first, which is quicker and makes no kanji of symbols."""
-    picture.save(file := io.BytesIO(), "PPM")
-    lines = _lines(file.getvalue(), "eng")
-    if lines and _confidence(lines) < _FLUENT and reads_japanese():
-        return max(lines, _lines(file.getvalue(), "jpn+eng"), key=_confidence)
+    with TemporaryDirectory() as folder:
+        # Tesseract takes its standard input, and any PPM, a byte at a time, which costs as much as reading the page.
+        picture.save(file := Path(folder, "page.tiff"))
+        lines = _lines(file, "eng")
+        if lines and _confidence(lines) < _FLUENT and reads_japanese():
+            return max(lines, _lines(file, "jpn+eng"), key=_confidence)
     return lines
 
 
@@ -63,8 +66,8 @@ def _confidence(lines: list[Line]) -> float:
     return fmean((word.confidence for word in words), widths) if words else 0
 
 
-def _lines(picture: bytes, languages: str) -> list[Line]:
-    table = _run(["stdin", "stdout", "-l", languages, "--dpi", "300", "-c", "tessedit_create_tsv=1"], picture)
+def _lines(file: Path, languages: str) -> list[Line]:
+    table = _run([str(file), "stdout", "-l", languages, "--dpi", "300", "-c", "tessedit_create_tsv=1"])
     rows = [row for line in table.split("\n")[1:] if (row := line.split("\t"))[0] == "5" and row[11].strip()]
     return [
         Line([_word(row) for row in line], (block, paragraph))
@@ -77,13 +80,11 @@ def _word(row: list[str]) -> Word:
     return Word(row[11].strip(), (left, top, left + width, top + height), float(row[10]))
 
 
-def _run(arguments: list[str], given: bytes = b"") -> str:
+def _run(arguments: list[str]) -> str:
     environment = os.environ | {"OMP_THREAD_LIMIT": "1"}  # there is a reader for each core already
     seconds = limits.OCR_PAGE_SECONDS
     try:
-        done = subprocess.run(
-            ["tesseract", *arguments], input=given, capture_output=True, timeout=seconds.most, env=environment
-        )
+        done = subprocess.run(["tesseract", *arguments], capture_output=True, timeout=seconds.most, env=environment)
     except subprocess.TimeoutExpired:
         raise LimitError(f"{seconds.subject} more than {seconds}, which is the limit.") from None
     if done.returncode:
