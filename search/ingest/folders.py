@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from django.db.models import QuerySet
+from django.db import connection
 from watchfiles import watch
 
 from search.formulas.copies import Sketch
@@ -23,6 +23,11 @@ _CLOSEST = 3
 _A_QUERY = 500
 _PAUSE_MILLISECONDS = 500
 _QUIET_MILLISECONDS = 200  # an editor saves in several steps
+# Asked for each file, and building a query takes Django ten times as long as running it.
+_FILES = "SELECT * FROM library_document WHERE url LIKE 'file:%%' AND url NOT LIKE '%%#%%'"  # without messages
+_WITH_BYTES = f"{_FILES} AND original_id = %s ORDER BY id"
+_FIRST_TWIN = f"""{_FILES} AND original_id = (SELECT original_id FROM library_document WHERE id = %s)
+    AND id < %s AND NOT is_gone ORDER BY id LIMIT 1"""
 
 
 class Moves:
@@ -35,7 +40,7 @@ class Moves:
 
     def former(self, url: str, folder: Path, sha256: str) -> Document | None:
         """The vanished file with these bytes, or else an earlier version that was in `folder` or had this name."""
-        for twin in _files().filter(original=sha256).order_by("pk"):
+        for twin in Document.objects.raw(_WITH_BYTES, [sha256]):
             if has_vanished(twin.url):
                 return twin
         self._sketch_the_vanished(folder, _name(url))
@@ -43,7 +48,7 @@ class Moves:
             return None
         sharers = Counter(pk for value in reading.sketch.hashes.tolist() for pk in self._holders.get(value, ()))
         for pk, _ in sharers.most_common(_CLOSEST):
-            document = _files().filter(pk=pk).first()
+            document = next(iter(Document.objects.raw(f"{_FILES} AND id = %s", [pk])), None)
             if document and has_vanished(document.url) and reading.sketch.is_version_of(self._sketches[pk]):
                 return document
         return None
@@ -63,8 +68,10 @@ class Moves:
     @cached_property
     def _by_name(self) -> dict[str, list[tuple[int, str, str]]]:
         by_name = defaultdict(list)
-        for row in _files().values_list("pk", "url", "original"):
-            by_name[_name(row[1])].append(row)
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT id, url, original_id FROM ({_FILES}) files", [])
+            for row in cursor:
+                by_name[_name(row[1])].append(row)
         return by_name
 
 
@@ -81,15 +88,9 @@ def mark_gone(documents: Iterable[int]) -> list[tuple[int, str]]:
 def as_repeat(outcome: Outcome) -> Outcome:
     """A copy of a file is reported as the first. It keeps a row of its own, to be edited, hidden or removed."""
     if outcome.document and outcome.url.startswith("file:") and outcome.status != "repeated":
-        twins = _files().filter(original__documents=outcome.document, pk__lt=outcome.document, is_gone=False)
-        for pk, url in twins.order_by("pk").values_list("pk", "url")[:1]:
-            return replace(outcome, status="repeated", document=pk, url=url)
+        for first in Document.objects.raw(_FIRST_TWIN, [outcome.document] * 2):
+            return replace(outcome, status="repeated", document=first.pk, url=first.url)
     return outcome
-
-
-def _files() -> QuerySet[Document]:
-    """Without the messages of archives."""
-    return Document.objects.filter(url__startswith="file:").exclude(url__contains="#")
 
 
 def _name(url: str) -> str:

@@ -13,7 +13,6 @@ from w3lib.encoding import read_bom
 
 from extraction import ExtractionError
 from extraction.formats import MAILBOX_SEPARATOR, from_first_message
-from extraction.text.mail import read_mail, split_mailbox
 
 BLOCK_BYTES = 1024 * 1024
 MOST_MESSAGE_MEGABYTES = 50
@@ -56,6 +55,8 @@ def messages(batch: list[bytes]) -> list[Message | ExtractionError]:
 
 
 def message(data: bytes) -> Message:
+    from extraction.text.mail import read_mail, split_mailbox  # slow to import, and only a worker needs it
+
     if len(data) > MOST_MESSAGE_MEGABYTES * 1024**2:
         raise ExtractionError(f"The message is larger than {MOST_MESSAGE_MEGABYTES} MB, which is the limit.")
     first = next(split_mailbox(data))

@@ -17,7 +17,9 @@ from search.runtime.tasks import Steps, wait
 
 _being_read: WeakValueDictionary[str, Future[Segment]] = WeakValueDictionary()
 _lock = threading.Lock()
-_LONG_COLUMNS = ("outline", "formula_rows", "formula_texts", "text", "is_japanese", "spans", "sketch")
+# Asked twice for each document, and building a query takes Django ten times as long as running it.
+_CONVERSION = """SELECT id, original_id, reader_version, format, title, page_count, warnings, pages, is_filed,
+    text_length, formula_count FROM library_conversion WHERE original_id = %s"""
 
 
 class Draft(NamedTuple):
@@ -64,7 +66,7 @@ def keep(file: File, draft: Draft | None, query: Query | None) -> Conversion | N
 
 
 def _conversion_of(file: File) -> Conversion | None:
-    return next(iter(Conversion.objects.filter(original=file.sha256).defer(*_LONG_COLUMNS)), None)
+    return next(iter(Conversion.objects.raw(_CONVERSION, [file.sha256])), None)
 
 
 def _pages_read(conversion: Conversion | None, query: Query | None) -> list[int] | None:
