@@ -17,8 +17,12 @@ _TITLE_WEIGHT = 2
 
 
 def shares(words: Mapping[str, float], pairs: Mapping[str, float], title: Mapping[str, float]) -> dict[str, float]:
+    met = {*words, *pairs, *title}
     amounts = {
-        subject: sum(log1p(words.get(term) or pairs.get(term, 0)) + _TITLE_WEIGHT * (term in title) for term in terms)
+        subject: sum(
+            log1p(words.get(term) or pairs.get(term, 0)) + _TITLE_WEIGHT * (term in title)
+            for term in filter(met.__contains__, terms)
+        )
         for subject, terms in _terms().items()
     }
     total = sum(amounts.values()) + 3  # a word or two prove little

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Literal
 
 import numpy as np
@@ -29,15 +30,14 @@ class Columns:
         return {name: place for place, name in enumerate(self.names)}
 
     def entries(self, block: Block, weighting: Weighting) -> tuple[Indexes, Floats]:
-        known = self._places
-        names = [name for name in block if name in known]
-        places = np.array([known[name] for name in names], np.int32)
-        values = np.array([block[name] for name in names], np.float32)
+        places = np.fromiter(map(self._places.get, block, repeat(-1)), np.int32, len(block))
+        is_known = places >= 0
+        places, values = places[is_known], np.fromiter(block.values(), np.float32, len(block))[is_known]
         if self.block in MEASURED:
             values *= self.scales[places]
         elif weighting == "presence":
             values[:] = 1
-        elif weighting != "count" and names:
+        elif weighting != "count" and len(places):
             values = (1 + np.log(values)) * self.scales[places]
             values /= np.linalg.norm(values)
         return places, values * np.float32(self.weight)
