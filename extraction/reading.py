@@ -53,9 +53,10 @@ def extract(source: bytes | str | PathLike[str], *, name: str = "", content_type
         return _read(reader, archive) if reader else read_project(archive)
     match detect_format(source, name, content_type):
         case "pdf":
+            from extraction.ocr.scans import scan_reader
             from extraction.pdf import read_pdf
 
-            return read_pdf(source, with_ocr=True)
+            return read_pdf(source, scans=scan_reader(source))
         case "picture":
             from extraction.ocr.scans import read_picture
 

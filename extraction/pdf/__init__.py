@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
+from typing import Protocol
 
 from extraction.builder import DocumentBuilder
 from extraction.document import Document, with_crop_addresses
@@ -37,14 +38,16 @@ _NOT_A_TITLE = re.compile(
 )
 
 
-def read_pdf(data: bytes, *, pages: Iterable[int] | None = None, with_ocr: bool = False) -> Document:
-    """Convert a PDF, or only the given pages of it, counted from 1. Raises ExtractionError if it cannot be opened.
+class Scans(Protocol):
+    """Reads the pages that have no text."""
 
-    `with_ocr`, pages that have no text go to Tesseract, if it is installed.
-    """
-    from extraction.ocr.scans import scan_reader  # which is built on this package
+    warnings: list[str]
 
-    scans = scan_reader(data) if with_ocr else None
+    def pdf_page(self, number: int) -> list[Block]: ...
+
+
+def read_pdf(data: bytes, *, pages: Iterable[int] | None = None, scans: Scans | None = None) -> Document:
+    """Convert a PDF, or only the given pages of it, counted from 1. Raises ExtractionError if it cannot be opened."""
     parsed, count, size, title, labels = open_for_parsing(data)
     numbers = range(1, count + 1) if pages is None else sorted({n for n in pages if 1 <= n <= count})
     builder = DocumentBuilder()
