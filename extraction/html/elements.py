@@ -20,7 +20,10 @@ _TEX_ATTRIBUTES = (
     "data-tex", "data-latex", "data-original-tex", "data-formula", "data-math", "data-expr", "data-equation",
     "data-equation-content", "data-katex",
 )  # fmt: skip
+_CARRY_TEX = frozenset(_TEX_ATTRIBUTES)
 _TEX_ENCODING = re.compile(r"(?:application/x-|text/)?(?:la)?tex", re.IGNORECASE)
+_SWITCHES = ("display", "mode", "data-display", "display-mode", "data-mode", "data-math-style", "env")
+_SWITCHED_ON = frozenset({"block", "display", "true", "1", "displaymath"})
 _DISPLAY_CLASS = re.compile(r"display(?!-?inline)|(?<!inline-)block|formulaDsp", re.IGNORECASE)
 _TEX_TAGS = frozenset({"d-math", "dt-math", "eq", "eqn", "embed-katex", "math-field", "tex-math", "katex-element"})
 _RENDERED = frozenset({"MathJax", "MathJax_Display", "MathJax_SVG", "MathJax_SVG_Display", "MathJax_CHTML",
@@ -38,7 +41,7 @@ _TAGS = _TEX_TAGS | {"math", "script", "mjx-container", "svg"}
 
 
 def may_hold_formula(tag: str, attributes: Attributes, classes: frozenset[str]) -> bool:
-    return tag in _TAGS or not _WRAPPERS.isdisjoint(classes) or not attributes.keys().isdisjoint(_TEX_ATTRIBUTES)
+    return tag in _TAGS or not _WRAPPERS.isdisjoint(classes) or not _CARRY_TEX.isdisjoint(attributes)
 
 
 def read_formula(node: LexborNode, tag: str, attributes: Attributes, classes: frozenset[str]) -> Piece | None:
@@ -59,9 +62,8 @@ def _is_mediawikis(attributes: Attributes, classes: frozenset[str]) -> bool:
 
 
 def is_marked_display(attributes: Attributes) -> bool:
-    switches = ("display", "mode", "data-display", "display-mode", "data-mode", "data-math-style", "env")
     return (
-        any(attributes.get(name) in ("block", "display", "true", "1", "displaymath") for name in switches)
+        not _SWITCHED_ON.isdisjoint(map(attributes.get, _SWITCHES))
         or "block" in attributes
         or bool(_DISPLAY_CLASS.search(attributes.get("class") or ""))
     )
@@ -160,8 +162,9 @@ def _is_only_child(inner: LexborNode, math: LexborNode) -> bool:
 
 def _extension_source(attributes: Attributes) -> str:
     """MediaWiki's parser keeps the source of a <math> tag as JSON."""
-    match next(values_of("body", attributes.get("data-mw") or ""), None):
-        case {"extsrc": str(tex)} if '"math"' in (attributes.get("data-mw") or ""):
+    source = attributes.get("data-mw") or ""
+    match next(values_of("body", source), None) if '"math"' in source else None:
+        case {"extsrc": str(tex)}:
             return tex
     return ""
 

@@ -1,7 +1,7 @@
 """The parts of a page that are not its content: navigation, side bars, footers, controls and hidden twins."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -20,6 +20,8 @@ _NAMES = re.compile(
     r"|sample-code|linenos|ace_editor|codemirror|syntaxhighlighter|crayon-syntax)"
     r"(?![a-z])"
 )
+_NAMED = frozenset({"div", "aside", "ul", "ol", "table", "td", "header", "section", "form", "details"})
+_AROUND_NAME = re.compile(r"^(?:site|page|main|top|left|right|global|mw)[-_]?|[-_]?\d+$")
 _ORNAMENTS = re.compile(
     r"(?:^| )(?:headerlink|header-anchor|heading-anchor|anchorjs-link|anchor-section|hash-link|permalink|autopermalink"
     r"|mw-editsection|mw-cite-backlink|mw-jump-link|mw-ref|footnote-ref(?:erence)?|footnote-back(?:ref)?|sr-only"
@@ -38,7 +40,6 @@ _PROSE_SHARE, _LINK_SHARE = 0.8, 0.9
 class Furniture:
     def __init__(self, tree: LexborHTMLParser) -> None:
         self._page = tree.body
-        self._prose_length: int | None = None
         self._wrappers = self._lists = 0
         self._main_line: set[int] = set()
         self._main_id = 0
@@ -73,7 +74,7 @@ class Furniture:
         if (
             tag in ("nav", "footer")
             or attributes.get("role") in _ROLES
-            or _is_named(tag, classes, attributes.get("id"))
+            or (tag in _NAMED and _is_named(tag, classes, attributes.get("id")))
         ):
             return not (self._is_wrapper(node) or self._is_margin_note(node, classes))
         if tag in ("ul", "ol", "table") and self._is_list_of_links(node):
@@ -106,10 +107,12 @@ class Furniture:
         return True
 
     def _holds_most_prose(self, node: LexborNode) -> bool:
-        if self._prose_length is None:
-            self._prose_length = _prose_length(self._page) if self._page else 0
         length = len(node.text(strip=True))
         return 2 * length > self._prose_length and 2 * (length - _other_length(node)) > self._prose_length
+
+    @cached_property
+    def _prose_length(self) -> int:
+        return _prose_length(self._page) if self._page else 0
 
 
 def _is_decoration(node: LexborNode, classes: str) -> bool:
@@ -131,7 +134,7 @@ def _prose_length(node: LexborNode) -> int:
 
 
 def _other_length(node: LexborNode) -> int:
-    return sum(len(other.text(strip=True)) for other in node.css("a[href], script, style, option"))
+    return sum([len(other.text(strip=True)) for other in node.css("a[href], script, style, option")])
 
 
 @lru_cache(maxsize=4096)
@@ -140,12 +143,14 @@ def _is_ornament(classes: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def _has_named_class(classes: str) -> bool:
+    return bool(_NAMES.search(classes.lower()))
+
+
 def _is_named(tag: str, classes: str, identifier: str | None) -> bool:
     """An id counts only as a whole and not on a section, as it is often made from a heading: "related-rates"."""
-    if tag not in ("div", "aside", "ul", "ol", "table", "td", "header", "section", "form", "details"):
-        return False
-    if _NAMES.search(classes.lower()):
+    if _has_named_class(classes):
         return True
-    is_section = tag == "section" or "section" in classes
-    name = re.sub(r"^(?:site|page|main|top|left|right|global|mw)[-_]?|[-_]?\d+$", "", (identifier or "").lower())
-    return not is_section and bool(_NAMES.fullmatch(name))
+    if not identifier or tag == "section" or "section" in classes:
+        return False
+    return bool(_NAMES.fullmatch(_AROUND_NAME.sub("", identifier.lower())))

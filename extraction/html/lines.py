@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from extraction.builder import DocumentBuilder
 from extraction.html import pieces
@@ -55,13 +56,15 @@ class LineWriter:
             if isinstance(part, Found):
                 self._finisher.finished(part)
 
-    def _split(self, line: list[Piece]) -> Iterator[Piece]:
-        split: list[Piece] = []
+    def _split(self, line: list[Piece]) -> list[Piece]:
+        delimited: list[Piece] = []
         for kind, run in groupby(line, key=type):
-            group = list(run)
-            split += split_text("".join(map(str, group)), self._config) if kind is str else group
-        for piece in split:
-            yield from split_plain(piece, is_line=len(split) == 1) if isinstance(piece, str) else [piece]
+            group: list[Any] = list(run)
+            delimited += split_text("".join(group), self._config) if kind is str else group
+        split: list[Piece] = []
+        for piece in delimited:
+            split += split_plain(piece, is_line=len(delimited) == 1) if isinstance(piece, str) else (piece,)
+        return split
 
     def write(self, parts: list[Piece], *, can_display: bool) -> None:
         """Write one paragraph. Without `can_display`, a formula alone in it keeps the mode that it was given."""
@@ -78,7 +81,7 @@ class LineWriter:
                         image_url=part.image_url,
                     )
                 else:
-                    self._text(text_of(part, marked=True))
+                    self._text(part if isinstance(part, str) else text_of(part))
             self._builder.text(" ")
         self._builder.paragraph()
 
@@ -86,16 +89,16 @@ class LineWriter:
         if text.isascii() or not pieces.MARK.search(text):
             self._builder.text(text, emphasised=self._emphasis_depth > 0)
             return
-        for run in _EMPHASIS.split(_POWER.sub("^", text) if pieces.SUP in text else text):
-            if _EMPHASIS.match(run):
+        for place, run in enumerate(_EMPHASIS.split(_POWER.sub("^", text) if pieces.SUP in text else text)):
+            if place % 2:
                 self._emphasis_depth = max(self._emphasis_depth + (1 if run in _EMPHASIS_STARTS else -1), 0)
-            else:
+            elif run:
                 self._builder.text(unmarked(run), emphasised=self._emphasis_depth > 0)
 
 
-def text_of(piece: Piece, *, marked: bool = False) -> str:
+def text_of(piece: Piece) -> str:
     if isinstance(piece, str):
-        return piece if marked else unmarked(piece)
+        return piece if piece.isascii() else unmarked(piece)
     return piece.text if isinstance(piece, Literal) else ""
 
 
@@ -123,13 +126,15 @@ def _with_displays(row: list[Piece], can_display: bool) -> list[Piece]:
     if not places:
         return row
     first, last = places[0], places[-1]
-    before, after = ("".join(map(text_of, side)) for side in (row[:first], row[last + 1 :]))
-    leading, trailing = _AROUND_DISPLAY.fullmatch(before), _AROUND_DISPLAY.fullmatch(after)
     formula = row[last]
     assert isinstance(formula, Found)
+    if first != last and not formula.display:
+        return row
+    leading = _AROUND_DISPLAY.fullmatch("".join(map(text_of, row[:first])))
+    trailing = _AROUND_DISPLAY.fullmatch("".join(map(text_of, row[last + 1 :])))
     is_alone = bool(leading and trailing and first == last)
     # A number in front of an inline formula is the label of an exercise.
-    if is_alone and leading and trailing and (trailing[1] or (can_display and not leading[1])):
+    if is_alone and leading and trailing and not formula.display and (trailing[1] or (can_display and not leading[1])):
         formula = replace(formula, display=True)
     if not formula.display:
         return row

@@ -70,10 +70,13 @@ class Boxes:
 
     def before_line(self, parts: list[Piece], depth: int, opens_frame: bool) -> None:
         """`depth` counts the containers around the line; `opens_frame` says it is the first of a framed one."""
+        kind = label_box(parts)
+        if not kind and self._label_depth is None:
+            return
         shown = [part for part in parts if not isinstance(part, str) or unmarked(part).strip(" \n\t.,")]
         is_display = bool(shown) and isinstance(shown[0], Found) and (shown[0].display or len(shown) == 1)
         opening = unmarked(shown[0]).lstrip() if shown and isinstance(shown[0], str) else ""
-        if (kind := label_box(parts)) and kind not in self._kinds[-1:]:
+        if kind and kind not in self._kinds[-1:]:
             self.end_labelled()
             self._builder.start_box(kind)
             self._label_depth, self._fills_container = depth, opens_frame

@@ -54,4 +54,6 @@ Closed = typing.Literal[False]
 
 
 def unmarked(text: str) -> str:
-    return text if text.isascii() else MARK.sub("", text.replace(BREAK, "\n").replace(DENOMINATOR, "/"))
+    if text.isascii() or not MARK.search(text):
+        return text
+    return MARK.sub("", text.replace(BREAK, "\n").replace(DENOMINATOR, "/"))

@@ -22,6 +22,8 @@ _MOST_CELLS = 7
 
 def numbered_holders(tree: LexborHTMLParser) -> set[int]:
     """The elements that hold an equation beside its number."""
+    if not tree.css_first("[class*=eq i], [class*=formula i]"):  # which is far quicker to rule out
+        return set()
     labels = tree.css(_NUMBER_CLASSES)
     labels += [
         label

@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
 from extraction import limits
+from extraction.html.mathml import without_prefixes
 
-_MATHML_PREFIX = re.compile(r"<(\w+):math[\s>]")
 # In $a<b$ the parser sees a tag and swallows the text up to the next ">". No real tag has $, \ or < before a value.
 _RAW_TEXT_OR_LESS_THAN = re.compile(
     r"""<(?:(script|style)\b(?:[^<]++|<(?!/\1))*+|(?=[A-Za-z][^<>"$\\]*+[$\\<])(?![\w:-]++\s++[\w:@.-]++\s*+=))""",
@@ -27,10 +27,10 @@ _BLOCK_TAG = re.compile(
 def parse_page(data: bytes, content_type: str) -> LexborHTMLParser:
     markup = html_to_unicode(content_type, data)[1]
     if "<!--[if gte msEquation" in markup:
-        from extraction.office.word_html import with_equations  # which reads through this package
+        from extraction.office.word_html import with_equations  # slow to import
 
         markup = with_equations(markup)
-    markup = without_mathml_prefixes(markup)
+    markup = without_prefixes(markup)
     if "xhtml" in content_type or markup.lstrip().startswith("<?xml"):
         markup = _SELF_CLOSED.sub(lambda tag: f"{tag[0][:-2]}></{tag[1] or tag[3]}>", markup)
     _check_depth(markup)
@@ -39,13 +39,5 @@ def parse_page(data: bytes, content_type: str) -> LexborHTMLParser:
 
 def _check_depth(markup: str) -> None:
     """Before parsing, whose time grows with the square of the depth."""
-    if markup.count("<") > limits.HTML_DEPTH.most:
+    if markup.count("<") - markup.count("</") > limits.HTML_DEPTH.most:
         limits.HTML_DEPTH.check(max(accumulate(-1 if end else 1 for end in _BLOCK_TAG.findall(markup)), default=0))
-
-
-def without_mathml_prefixes(markup: str) -> str:
-    """<m:math> as <math>: only then does the parser honour empty elements such as <m:mspace/>."""
-    if ":math" not in markup:
-        return markup
-    prefixes = "|".join(set(_MATHML_PREFIX.findall(markup)))
-    return re.sub(rf"(</?)(?:{prefixes}):", r"\1", markup) if prefixes else markup

@@ -41,7 +41,7 @@ class Walk:
         self._boxes = Boxes(builder)
         self._numbered = rows.numbered_holders(tree)
         self._line: list[Piece] = []
-        self._lead = ""
+        self._last_line: list[Piece] = []
         self._image_source = ""
         self._depth = 0
         self._one_line_depth = 0  # inside a heading or a numbered row, where blocks do not break the line
@@ -49,11 +49,12 @@ class Walk:
         self._opens_frame = False
 
     def run(self, root: LexborNode) -> None:
-        stack: list[tuple[LexborNode, Exit | None]] = []
+        stack: list[tuple[LexborNode, Exit | None, bool]] = []
         node: LexborNode | None = root
+        around_main, is_around_main = self._furniture.around_main, False  # whether the node's parent is
         while node is not None or stack:
             if node is None:
-                node, leave = stack.pop()
+                node, leave, is_around_main = stack.pop()
                 if leave:
                     leave()
             elif node.is_text_node:
@@ -62,19 +63,20 @@ class Walk:
             elif not node.is_element_node:
                 if source := _SOURCE_COMMENT.match(node.comment_content or ""):
                     self._image_source = source[1]
-            elif (entered := self._enter(node, stack[-1][0].mem_id if stack else 0)) is not False:
-                stack.append((node, entered or None))
+            elif (entered := self._enter(node, is_around_main)) is not False:
+                stack.append((node, entered, is_around_main))
+                is_around_main = node.mem_id in around_main
                 node = node.first_child
                 continue
             node = node.next
         self._end_line()
         self._writer.warn_of_skipped()
 
-    def _enter(self, node: LexborNode, parent_id: int) -> Exit | pieces.Closed | None:
+    def _enter(self, node: LexborNode, is_around_main: bool) -> Exit | pieces.Closed | None:
         """Begin an element. Returns what is to be done at its end, or False if its children are not to be read."""
         tag, attributes = node.tag or "", node.attributes
         classes = _class_names(attributes.get("class") or "")
-        if parent_id in self._furniture.around_main and self._furniture.is_beside_main(node):
+        if is_around_main and self._furniture.is_beside_main(node):
             return self._pass_over(node, tag)
         if elements.may_hold_formula(tag, attributes, classes):
             piece = elements.read_formula(node, tag, attributes, classes)
@@ -123,11 +125,17 @@ class Walk:
             attributes,
             in_math=any(wrappers.is_math_class(parent.attributes.get("class") or "") for parent in parents),
             is_link=any(parent.tag == "a" for parent in parents),
-            lead=(self._lead + "".join(map(text_of, self._line[-8:]))).rstrip()[-_LEAD_LENGTH:],
+            lead=self._lead(),
             source=self._image_source,
         )
-        self._image_source = self._lead = ""
+        self._image_source, self._last_line = "", []
         return self._add(found or "", "img")
+
+    def _lead(self) -> str:
+        """The words that lead up to here. A formula at the end of the last line has used up those before it."""
+        last = [] if self._last_line and isinstance(self._last_line[-1], Found) else self._last_line[-3:]
+        words = "".join(map(text_of, last)).rstrip() + "".join(map(text_of, self._line[-8:]))
+        return words.rstrip()[-_LEAD_LENGTH:]
 
     def _block(
         self, node: LexborNode, tag: str, attributes: Attributes, classes: frozenset[str]
@@ -182,7 +190,7 @@ class Walk:
     def _end_heading(self, mark: str) -> None:
         self._one_line_depth -= 1
         self._writer.write(self._writer.read([*self._line, mark]), can_display=False)
-        self._line, self._lead = [], ""
+        self._line, self._last_line = [], []
         self._builder.end_heading()
 
     def _end_line(self) -> None:
@@ -205,7 +213,7 @@ class Walk:
         self._writer.write(parts, can_display=not (self._opens_item or self._boxes.is_in_exercise))
         if is_shown:
             self._opens_item = self._opens_frame = False
-            self._lead = "".join(map(text_of, parts[-3:])).rstrip()[-_LEAD_LENGTH:] * (not isinstance(parts[-1], Found))
+            self._last_line = parts
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from extraction.tex.vocabulary import ALIGNED, COUNTED_COLUMNS, GATHERED, SPACIN
 ROW_END = "\\\\"
 _MAX_DEPTH = 100
 _PADDING = SPACING | {" ", ROW_END}
+_SHAPING = frozenset({"{", "}", "&", ROW_END})
 _OUTER_STYLES = (r"\displaystyle", r"\textstyle")
 
 
@@ -52,7 +53,8 @@ def plain_layout(tokens: list[str]) -> list[str]:
     if r"\begin" not in tokens and "&" not in tokens and ROW_END not in tokens:
         return tokens
     cursor, levels = Cursor(tokens), [_Level("")]
-    while token := cursor.take():
+    pending = cursor.pending
+    while pending and (token := pending.pop()):
         if token == r"\begin":
             name = cursor.word()
             if name.rstrip("*") in ALIGNED | GATHERED | TRANSPARENT:
@@ -66,9 +68,11 @@ def plain_layout(tokens: list[str]) -> list[str]:
                 return tokens
             closed = levels.pop().closed()
             levels[-1].tokens += closed
+        elif token not in _SHAPING:
+            levels[-1].tokens.append(token)
         else:
             levels[-1].add(token)
-            if token == ROW_END and cursor.pending[-1:] == ["*"]:
+            if token == ROW_END and pending[-1:] == ["*"]:
                 cursor.take()
     return _unwrapped(levels[0].closed()) if len(levels) == 1 else tokens
 

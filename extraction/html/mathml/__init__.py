@@ -1,12 +1,15 @@
 """MathML to TeX, written as a person would write it."""
 
+import re
+
 from selectolax.lexbor import LexborHTMLParser
 
 from extraction.html.mathml import layout, tables
 from extraction.html.mathml.tree import GROUPS, Element, UnreadableMathError, from_node
-from extraction.html.source import without_mathml_prefixes
 
-__all__ = ["Element", "UnreadableMathError", "from_node", "mathml_to_tex", "parse", "to_tex"]
+__all__ = ["Element", "UnreadableMathError", "from_node", "mathml_to_tex", "parse", "to_tex", "without_prefixes"]
+
+_PREFIX = re.compile(r"<(\w+):math[\s>]")
 
 
 def mathml_to_tex(markup: str) -> str:
@@ -15,10 +18,18 @@ def mathml_to_tex(markup: str) -> str:
 
 
 def parse(markup: str) -> Element:
-    math = LexborHTMLParser(without_mathml_prefixes(markup)).css_first("math")
+    math = LexborHTMLParser(without_prefixes(markup)).css_first("math")
     if math is None:
         raise UnreadableMathError("no <math> element")
     return from_node(math)
+
+
+def without_prefixes(markup: str) -> str:
+    """<m:math> as <math>: only then does the parser honour empty elements such as <m:mspace/>."""
+    if ":math" not in markup:
+        return markup
+    prefixes = "|".join(set(_PREFIX.findall(markup)))
+    return re.sub(rf"(</?)(?:{prefixes}):", r"\1", markup) if prefixes else markup
 
 
 def to_tex(math: Element) -> tuple[str, str | None]:

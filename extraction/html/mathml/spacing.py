@@ -7,6 +7,9 @@ from extraction.html.mathml.tokens import join
 from extraction.html.mathml.tree import Element
 
 SPACES = frozenset({r"\,", r"\;", r"\ ", r"\quad", r"\qquad"})
+_ENDS = (*SPACES, " ")
+_LEADING_SPACES = re.compile(r"^(?:\\[,; ]|\\q?quad| )+")
+_GAP = re.compile(r"  +")
 _PUNCTUATION = frozenset({",", ";", ":"})
 _FONT_RUN = re.compile(r"\\(mathrm|mathbf|mathsf|mathtt|mathit|text)\{([^{}\\]*)\}")
 _BARE_SCRIPT = re.compile(r"[\^_][A-Za-z0-9]$")
@@ -31,15 +34,15 @@ def spaced_row(pieces: list[tuple[str, str]], tight: bool) -> str:
             spaced.append("{}" + tex if spaced and _is_second_superscript(spaced[-1], tex) else tex)
         if tex not in SPACES:
             follows_operand = not (is_operator or symbol in _PUNCTUATION or symbol in symbols.OPENING)
-    tex = re.sub(r"  +", " ", join(spaced)).strip()
+    tex = _GAP.sub(" ", join(spaced)).strip()
     return tex + " " if (len(tex) - len(tex.rstrip("\\"))) % 2 else tex
 
 
 def trimmed(tex: str) -> str:
     """Without the spacing commands at its ends."""
-    tex = re.sub(r"^(?:\\[,; ]|\\q?quad| )+", "", tex)
-    while end := next((end for end in (*SPACES, " ") if tex.endswith(end)), None):
-        tex = tex.removesuffix(end)
+    tex = _LEADING_SPACES.sub("", tex)
+    while tex.endswith(_ENDS):
+        tex = tex.removesuffix(next(filter(tex.endswith, _ENDS)))
     return tex
 
 

@@ -56,15 +56,17 @@ def from_node(node: LexborNode, variant: str = "", depth: int = 0) -> Element:
     if depth > MAX_DEPTH:
         raise UnreadableMathError("too many levels")
     tag = node.tag or ""
-    attributes = {name: value or "" for name, value in node.attributes.items()}
-    variant = attributes.get("mathvariant") or ("bold" if attributes.get("fontweight") == "bold" else variant)
+    attributes: dict[str, str] = {}
+    if given := node.attributes:
+        attributes = {name: value or "" for name, value in given.items()}
+        variant = given.get("mathvariant") or ("bold" if given.get("fontweight") == "bold" else variant)
     children = [child for child in node.iter() if child.is_element_node]
     if len(children) > _LONGEST_ROW:
         raise UnreadableMathError("too many symbols")
-    if tag in TOKENS and not any((child.tag or "").startswith("m") for child in children):
+    if tag in TOKENS and not (children and any((child.tag or "").startswith("m") for child in children)):
         if variant:
             attributes["mathvariant"] = variant
-        return Element(tag, text=node.text(), attributes=attributes)
+        return Element(tag, [], node.text(), attributes)
     if tag in TOKENS or not children:
         return _mixed(node, attributes, variant, depth)
     if tag in ("semantics", "maction"):
