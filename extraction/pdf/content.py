@@ -19,10 +19,9 @@ from extraction.pdf.fonts import Font, Fonts
 from extraction.pdf.model import GUESSED, Marks, Node, Rule, Style
 from extraction.pdf.objects import is_stream, stream_data
 from extraction.pdf.paths import Path, record_box, record_figure, record_path
-from extraction.pdf.syntax import INSTRUCTION, SHOWN, BadOperandsError, as_matrix, last_numbers, unescape, unhex
+from extraction.pdf.syntax import INSTRUCTION, BadOperandsError, as_matrix, last_numbers, shown, unhex
 
-_IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
-_BACKSLASH = ord("\\")
+_IDENTITY: Matrix = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 _NAME_ESCAPE = re.compile(rb"#([\da-fA-F]{2})")
 _DEEPEST_FORM = 12  # forms within forms
 _MOST_SAVED_STATES = 1000  # a file that saves more is not going to restore them
@@ -30,7 +29,7 @@ _SMALLEST_TEXT = 1.0  # points
 _MOST_STRETCH = 1.15  # times a glyph's width
 _LEVEL_SLOPE = 0.02  # rise over run of a baseline
 _ITALIC_SLANT = 0.1  # run over rise of a stem
-_SHIFTS_PER_EM = 1000  # the unit of a shift within a string
+_SHIFTS_PER_EM = 1000.0  # the unit of a shift within a string
 _SPACE_SHIFT = 150  # thousandths of an em
 _SPACE_CODE = 32  # the one code that word spacing follows
 _OUTLINED, _INVISIBLE = 2, 3  # text rendering modes
@@ -41,12 +40,12 @@ class _State:
     matrix: Matrix
     clip: Rectangle
     font: Font | None = None
-    size: float = 0
-    letter_space: float = 0
-    word_space: float = 0
-    stretch: float = 1
-    leading: float = 0
-    rise: float = 0
+    size: float = 0.0
+    letter_space: float = 0.0
+    word_space: float = 0.0
+    stretch: float = 1.0
+    leading: float = 0.0
+    rise: float = 0.0
     mode: float = 0
     line_width: float = 1
     strokes_show: bool = True
@@ -86,7 +85,7 @@ def read_marks(page: playa.Page, fonts: Fonts) -> Marks:
     boxes = [transform_bbox(page.ctm, box) for box in (page.mediabox, page.cropbox)]
     left, top, right, bottom = _common(*boxes)
     marks = Marks(right - left, bottom - top)
-    state = _State(mult_matrix(page.ctm, (1, 0, 0, 1, -left, -top)), (0, 0, marks.width, marks.height))
+    state = _State(mult_matrix(page.ctm, (1, 0, 0, 1, -left, -top)), (0.0, 0.0, marks.width, marks.height))
     work = _Work()
     _Painter(marks, fonts, page.resources, state, (), work).run(b"\n".join(map(work.unpack, page.streams)))
     add_drawn_symbols(marks)
@@ -145,25 +144,26 @@ class _Painter:
                 setattr(self._state, shows, resolve1(settings[key]) != 0)
 
     def begin_text(self, _: bytes) -> None:
-        self._line, self._pen = _IDENTITY, 0
+        self._line, self._pen = _IDENTITY, 0.0
 
     def place_text(self, operands: bytes) -> None:
-        self._line, self._pen = as_matrix(operands), 0
+        self._line, self._pen = as_matrix(operands), 0.0
 
     def move_text(self, operands: bytes) -> None:
-        self._move(*last_numbers(operands, 2))
+        x, y = last_numbers(operands, 2)
+        self._move(x, y)
 
     def move_text_and_lead(self, operands: bytes) -> None:
         self._state.leading = -last_numbers(operands, 2)[1]
         self.move_text(operands)
 
     def next_line(self, operands: bytes) -> None:
-        self._move(0, -self._state.leading)
+        self._move(0.0, -self._state.leading)
         self.show(operands.lstrip(b"-+.0123456789 \r\n"))
 
     def _move(self, x: float, y: float) -> None:
         a, b, c, d, e, f = self._line
-        self._line, self._pen = (a, b, c, d, e + x * a + y * c, f + x * b + y * d), 0
+        self._line, self._pen = (a, b, c, d, e + x * a + y * c, f + x * b + y * d), 0.0
 
     def stretch_text(self, operands: bytes) -> None:
         self._state.stretch = last_numbers(operands, 1)[0] / 100
@@ -182,7 +182,8 @@ class _Painter:
         a, b, c, d, e, f = mult_matrix(self._line, state.matrix)
         step = state.size * state.stretch
         across, up = a * step, -d * state.size * font.up
-        size = min(abs(up), _MOST_STRETCH * across) * font.em  # a delimiter may be stretched upwards only
+        height, widest = abs(up), _MOST_STRETCH * across  # a delimiter may be stretched upwards only
+        size = (widest if widest < height else height) * font.em
         level = abs(b) < _LEVEL_SLOPE * abs(a) and size >= _SMALLEST_TEXT and not font.is_vertical
         slanted, outlined = abs(c) > _ITALIC_SLANT * abs(d), state.mode == _OUTLINED
         hidden = state.mode == _INVISIBLE
@@ -192,15 +193,14 @@ class _Painter:
         letter_space = state.letter_space * state.stretch
         spaced = letter_space + (state.word_space * state.stretch if font.is_simple else 0)
         symbols, is_simple, is_faked = font.symbols, font.is_simple, slanted or outlined
-        for literal, digits, shift in SHOWN.findall(operands):
-            if shift:
-                pen -= float(shift) / _SHIFTS_PER_EM * step
-                if not level and float(shift) < -_SPACE_SHIFT:
+        order = len(glyphs)
+        for item in shown(operands):
+            if isinstance(item, float):
+                pen -= item / _SHIFTS_PER_EM * step
+                if not level and item < -_SPACE_SHIFT:
                     self._marks.turned_text.append(" ")
                 continue
-            string = (unescape(literal) if _BACKSLASH in literal else literal[1:-1]) if literal else unhex(digits)
-            codes = string if is_simple else font.codes(string)
-            order = len(glyphs)
+            codes = item if is_simple else font.codes(item)
             if order + len(codes) > most_glyphs:
                 limits.PAGE_GLYPHS.check(order + len(codes))
             for code in codes:

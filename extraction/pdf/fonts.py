@@ -84,7 +84,7 @@ class Font:
         grown = (role in _DELIMITERS or text in "/\\") and (extension or height > TALL_DELIMITER)
         centred = grown or role in (Role.OPERATOR, Role.PIECE, Role.RADICAL)
         if role not in _MEASURED_BY_INK and advance > 0:
-            left, right = 0, advance
+            left, right = 0.0, advance
         if centred:
             style = style if style.math else replace(style, math=True)
         return text, role, style, advance, left, right, top, bottom, centred, confidence
