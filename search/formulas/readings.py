@@ -34,7 +34,7 @@ class Reading:
     def of(cls, document: Document) -> Self:
         table = FormulaTable.of(document.formulas)
         stored = replace(document, formulas=table)
-        return cls(stored, table, Spans.of(document), sketch_of(document.text, table), has_cjk(document.text))
+        return cls(stored, table, Spans.of(document), sketch_of(document.text, table.rows), has_cjk(document.text))
 
     @cached_property
     def folded(self) -> str:
@@ -63,9 +63,9 @@ class Reading:
         return list(self.table.rows["offset"][self.table.rows["display"]].tolist())
 
 
-def sketch_of(text: str, table: FormulaTable) -> Sketch:
+def sketch_of(text: str, rows: NDArray[np.void]) -> Sketch:
     """Of the prose, and as much of each formula's key as a word is long."""
-    return Sketch.of(text + table.rows["key"].astype("S4").tobytes().decode())
+    return Sketch.of(text + rows["key"].astype("S4").tobytes().decode())
 
 
 def are_candidates(rows: NDArray[np.void]) -> NDArray[np.bool]:

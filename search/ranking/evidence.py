@@ -1,10 +1,10 @@
 """What a ranker is given, and what it gives back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations, compress
 
-from search.formulas.copies import may_be_copies
+from search.formulas.copies import Sketch, may_be_copies
 from search.formulas.readings import Candidate, Hit
 from search.language.concepts import Role
 from search.language.terms import Term
@@ -31,17 +31,17 @@ class Query:
     vocabulary: Vocabulary | None = field(default=None, repr=False, compare=False)
 
 
-def sites_of(hits: Iterable[Hit]) -> dict[Hit, int]:
+def sites_of(sketches: Mapping[Hit, Sketch]) -> dict[Hit, int]:
     """A number for each independent source, in order. A local copy, even an edited one, counts with what it copies."""
-    sites = {hit: hit.site for hit in hits}
+    sites = {hit: hit.site for hit in sketches}
     has_local = len(sites) > 1 and not all(hit.is_on_the_web for hit in sites)
-    suspects = compress(sites, may_be_copies([hit.reading.sketch for hit in sites]) if has_local else ())
+    suspects = compress(sites, may_be_copies(list(sketches.values())) if has_local else ())
     for one, other in combinations(list(suspects), 2):
         kept, joined = sites[one], sites[other]
         if (
             kept != joined
             and not (one.is_on_the_web and other.is_on_the_web)
-            and one.reading.sketch.is_copy_of(other.reading.sketch)
+            and sketches[one].is_copy_of(sketches[other])
         ):
             sites = {hit: kept if site == joined else site for hit, site in sites.items()}
     numbers = {site: number for number, site in enumerate(dict.fromkeys(sites.values()))}

@@ -103,7 +103,8 @@ def test_a_copy_is_a_repeat_and_stands_in_when_the_first_goes(notes):
 def test_an_edited_copy_is_no_second_source(notes):
     (notes / "c.md").write_text(CORRECTED + "\nChecked today.")
     again(notes)
-    assert list(sites_of(load_hits([row(name).pk for name in ("a.md", "b.md", "c.md")])).values()) == [0, 1, 0]
+    hits = load_hits([row(name).pk for name in ("a.md", "b.md", "c.md")])
+    assert list(sites_of({hit: hit.reading.sketch for hit in hits}).values()) == [0, 1, 0]
 
 
 def test_a_formula_is_confirmed_by_another_note_but_not_by_an_edited_copy(notes, staff_client, configure):

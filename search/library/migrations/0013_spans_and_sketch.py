@@ -23,7 +23,7 @@ def fill(apps: Any, _: Any) -> None:
         conversions.filter(pk=pk).update(
             outline=outline,
             spans=Spans.of(Document("text", "", "", (), **spans)).dump(),
-            sketch=sketch_of(text, FormulaTable.parse(bytes(rows), "")).hashes.tobytes(),
+            sketch=sketch_of(text, FormulaTable.parse(bytes(rows), "").rows).hashes.tobytes(),
             is_japanese=has_cjk(text),
         )
 

@@ -31,7 +31,7 @@ class Sheet:
     def of(cls, shortlist: Shortlist) -> Self:
         listed = shortlist.listed
         rows = [row | form_signals(each) for row, each in zip(context_signals(listed), listed, strict=True)]
-        sites = sites_of(each.whole.hit for each in listed)
+        sites = sites_of({each.whole.hit: each.mentions.excerpt.sketch for each in listed})
         return cls(
             signal_names=(*shortlist.signals, *rows[0]),
             signals=np.hstack(
