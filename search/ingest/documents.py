@@ -68,11 +68,14 @@ def outcome_of(entry: Entry, content: Fetched) -> Steps[Outcome]:
         return Outcome(entry.url, "failed", error=str(error))
 
 
+def document_at(url: str) -> Document | None:
+    return next(iter(Document.objects.raw("SELECT * FROM library_document WHERE url = %s", [url])), None)
+
+
 def catalogue(entry: Entry, content: Fetched, conversion: Conversion, draft: Draft | None) -> tuple[Document, Outcome]:
     """Make the entry's address lead to a stored original. The caller holds a transaction."""
     sha256 = conversion.original_id
-    stored = Document.objects.raw("SELECT * FROM library_document WHERE url = %s", [entry.url])
-    document = next(iter(stored), None) or entry.former(sha256) or Document(url=entry.url)
+    document = document_at(entry.url) or entry.former(sha256) or Document(url=entry.url)
     if document.origin == OWN and entry.origin == WEB:  # a person added it during the download
         drop_unused([sha256])
         return document, Outcome(entry.url, "unchanged", document=document.pk, url=entry.url)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from extraction import READER_VERSION
-from search.ingest.documents import OWN, Entry, add_document
+from search.ingest.documents import OWN, Entry, add_document, document_at
 from search.ingest.fetcher import fetch
 from search.ingest.originals import keep, read, stored_file
 from search.library.documents import writing
 from search.library.models import Document
 from search.ranking.evidence import Query
+from search.runtime.processes import worker_pool
 from search.runtime.tasks import Steps
 from search.sources.base import Link
 
@@ -34,16 +35,23 @@ def fresh_documents(urls: list[str]) -> dict[str, Fresh]:
     return {url: Fresh(pk, sha256, is_whole=pages is None) for url, pk, sha256, pages in rows}
 
 
-def download(entry: Entry, link: Link, until: float, query: Callable[[], Query | None]) -> Steps[Document]:
-    """The `query` is asked for late, since the sources go on sending synonyms.
+def start_readers(downloads: int) -> None:
+    """A reader process takes about as long to start as a download takes to arrive."""
+    for _ in range(min(downloads, worker_pool().size)):
+        worker_pool().submit("search.ingest.readers:import_readers")
+
+
+def download(entry: Entry, link: Link, until: float, query: Callable[[], Query | None]) -> Steps[int]:
+    """The document's id. The `query` is asked for late, since the sources go on sending synonyms.
 
     Raises FetchError, ExtractionError, or TimeoutError if the download is not done by `until`.
     """
-    if own := Document.objects.filter(url=entry.url, origin=OWN).first():
-        return own
+    if (stored := document_at(entry.url)) and stored.origin == OWN:
+        return stored.pk
     content = yield from fetch(link, until)
-    yield from add_document(entry, content, query())
-    return Document.objects.get(url=entry.url)
+    outcome = yield from add_document(entry, content, query())
+    assert outcome.document
+    return outcome.document
 
 
 def extend(sha256: str, query: Query | None) -> Steps[None]:

@@ -1,11 +1,10 @@
 """Our copies of the formula images that carry no TeX."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 from urllib.request import url2pathname
 
-from django.db.models import Exists, OuterRef, QuerySet
 from w3lib.url import parse_data_uri
 
 from extraction import ExtractionError
@@ -24,6 +23,10 @@ from search.sources.base import FetchError, Link
 _MOST_FOR_A_SEARCH = 12
 _MOST_FOR_A_DOCUMENT = 300
 _FILE_BYTES = Limit(50 * 1024**2, "The image has", "bytes")  # as for a download
+# A search asks it of each download, and building a query takes Django ten times as long as running it.
+_WITH_IMAGES = """SELECT * FROM library_document document WHERE id IN ({}) AND EXISTS (
+    SELECT 1 FROM library_conversion conversion JOIN library_formula ON conversion_id = conversion.id
+    WHERE conversion.original_id = document.original_id AND image_url <> '' AND image_url NOT LIKE %s)"""
 
 
 def wanted_for(term: Term, hit: Hit) -> dict[str, str]:
@@ -39,18 +42,15 @@ def wanted_for(term: Term, hit: Hit) -> dict[str, str]:
 
 
 def missing_pictures(document: Document) -> dict[str, str]:
-    formulas = _linked_images().filter(conversion__original=document.original_id).order_by("pk")
+    linked = Formula.objects.exclude(image_url="").exclude(image_url__startswith=CROP_SCHEME)
+    formulas = linked.filter(conversion__original=document.original_id).order_by("pk")
     missing = formulas.exclude(key__in=document.pictures.values("key"))
     return dict(missing.values_list("key", "image_url")[:_MOST_FOR_A_DOCUMENT])
 
 
-def with_images(documents: Iterable[int]) -> list[Document]:
-    images = _linked_images().filter(conversion__original=OuterRef("original"))
-    return list(Document.objects.filter(Exists(images), pk__in=documents))
-
-
-def _linked_images() -> QuerySet[Formula]:
-    return Formula.objects.exclude(image_url="").exclude(image_url__startswith=CROP_SCHEME)
+def with_images(documents: Sequence[int]) -> list[Document]:
+    places = ", ".join(["%s"] * len(documents))
+    return list(Document.objects.raw(_WITH_IMAGES.format(places), [*documents, f"{CROP_SCHEME}%"])) if documents else []
 
 
 def copy_pictures(document: Document, images: dict[str, str], until: float, folder: Path | None = None) -> Steps[None]:

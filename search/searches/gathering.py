@@ -12,7 +12,7 @@ from django.conf import settings
 
 from extraction import ExtractionError
 from search.ingest.documents import Entry
-from search.ingest.downloads import Fresh, download, extend, fresh_documents
+from search.ingest.downloads import Fresh, download, extend, fresh_documents, start_readers
 from search.ingest.pictures import copy_pictures, wanted_for, with_images
 from search.language.terms import Term
 from search.library.hits import load_hits
@@ -64,6 +64,7 @@ class Gathering:
         self._tasks = Tasks()
         for source, listing in zip(sources, self.listings, strict=True):
             self._tasks.start(self._ask(source, listing))
+        self._query = self._query_so_far()  # a process's first takes long, so it is made while the sources answer
 
     @property
     def has_put_off(self) -> bool:
@@ -124,6 +125,7 @@ class Gathering:
 
     def _take(self, findings: Findings, source: Source, listing: Listing) -> None:
         listing.add(findings)
+        self._query = self._query_so_far()
         wanted = []
         for link in findings.links:
             if not self._is_choosy or is_promising(link, listing.urls.index(link.url), self._term):
@@ -136,6 +138,7 @@ class Gathering:
 
     def _start(self, links: list[tuple[Link, Source]]) -> None:
         new = {link.url: (link, source) for link, source in links if link.url not in self._started}
+        is_idle = self._started <= self._documents.keys()
         self._started |= new.keys()
         stored = {} if self._search.is_refresh else fresh_documents(list(new))
         whole = {url: fresh.document for url, fresh in stored.items() if fresh.is_whole}
@@ -143,9 +146,11 @@ class Gathering:
         for url, (link, source) in new.items():
             if url not in whole:
                 self._tasks.start(self._read(link, source, stored.get(url)))
+        if is_idle:
+            start_readers(len(new) - len(whole))
         self._copy_pictures(list(whole.values()))
 
-    def _query(self) -> Query | None:
+    def _query_so_far(self) -> Query | None:
         """What the documents are read for. A thorough search has none, and reads them whole."""
         return None if self._search.is_thorough else query_of(self._search, self.listings)
 
@@ -158,10 +163,10 @@ class Gathering:
             until = min(until, self._slow[link.url])
         try:
             if partly_read:
-                yield from extend(partly_read.sha256, self._query())
+                yield from extend(partly_read.sha256, self._query)
                 document = partly_read.document
             else:
-                document = (yield from download(entry, link, until + self._late_seconds, self._query)).pk
+                document = yield from download(entry, link, until + self._late_seconds, lambda: self._query)
         except (FetchError, ExtractionError) as error:
             self._failures[link.url] = str(error)
             self.may_succeed_later |= isinstance(error, FetchError) and error.is_passing
