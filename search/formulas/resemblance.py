@@ -1,20 +1,23 @@
 """How alike two formulas are, from 0 to 1: the mean overlap of several views of them."""
 
-from collections import Counter
-from collections.abc import Collection, Hashable
-from functools import cache
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from functools import lru_cache
 from itertools import combinations
 
-from rapidfuzz.distance import LCSseq
+from extraction.tex.vocabulary import commands
+from search.formulas.notation import LARGE_OPERATORS, LEVEL_OF
+from search.formulas.spelling import in_order, overlap, spelling
+from search.formulas.tree import COMMUTATIVE, EQUALS, NOTHING, Node, Role, leaf
 
-from extraction.tex.tokens import tokenize
-from search.formulas.notation import LETTERS
-from search.formulas.tree import COMMUTATIVE, Node, Role
-
-# To lack a part of the query counts this much, and to have more than the query counts the rest.
-_RECALL_SHARE = 0.85
+_SIDE_LIFT = 0.12
+_FRAGMENT_SHARE = 0.9  # for a formula that breaks off, as one line of a derivation does
+# What a symbol says of a formula's subject, as against a number: coth says much, and a comma little.
+_RARE_WEIGHT, _LETTER_WEIGHT, _SIGN_WEIGHT, _JOINT_WEIGHT = 1.5, 0.6, 0.55, 0.25
+_LIMIT_SHARE = 0.4
+_EVERYDAY = commands("sum int lim sqrt sin cos log ln partial infty pi dots times hat bar")
+# Relations, and whatever joins statements.
+_JOINTS = frozenset({"gathered", *(symbol for symbol, level in LEVEL_OF.items() if level <= LEVEL_OF[EQUALS])})
 _MOST_PAIRED = 6
-_LONGEST_SPELLED = 2000
 # Letters that authors use for the same kind of thing: coefficients, functions, indices.
 _ALPHABETS = ("abcde", "fgh", "ijklmn")
 _NEAR_SYNONYMS = {
@@ -23,87 +26,98 @@ _NEAR_SYNONYMS = {
     **dict.fromkeys((r"\equiv", r"\approx", r"\cong"), "="),
     r"\ln": r"\log",
 }
-
-
-class Spelling:
-    """A normal form's tokens: `shown` without the braces, and `skeleton` with every letter blank."""
-
-    __slots__ = ("shown", "skeleton")
-
-    def __init__(self, normal: str) -> None:
-        tokens = tokenize(normal[:_LONGEST_SPELLED])
-        self.shown = [token for token in tokens if token not in "{}"]
-        self.skeleton = ["" if token in LETTERS else token for token in tokens]
-
-    def likeness(self, formula: "Spelling") -> float:
-        """A guess at the resemblance that needs no tree."""
-        return (_in_order(self.shown, formula.shown) + _in_order(self.skeleton, formula.skeleton)) / 2
+_INFINITY = leaf(r"\infty", Role.SYMBOL)
 
 
 class Views:
     """`labels` are the symbols in order, and `parents` the operators that each variable stands under.
 
-    A variable is the same with or without its bold or arrow.
+    A variable is the same with or without its bold or arrow. Each of `paths` is a table, as its columns, with a row
+    for each of `nodes`: the last steps down to it, and what it is. The first step is empty for a node too near the top.
     """
 
-    __slots__ = ("bags", "labels", "parents", "spelling")
+    __slots__ = ("bags", "labels", "nodes", "parents", "paths", "shares", "sides", "spelling")
 
     def __init__(self, normal: str, tree: Node) -> None:
-        self.spelling = Spelling(normal)
-        self.labels: list[str] = []
+        self.spelling = spelling(normal)
+        self.sides = list(_sides(tree))
         self.parents: dict[str, list[str]] = {}
-        edges: list[Hashable] = []
-        alphabet_edges: list[Hashable] = []
-        paths: list[Hashable] = []
-        long_paths: list[Hashable] = []
-        siblings: list[Hashable] = []
-        pending = [(tree, _head(tree), "", "", "")]
+        rows = []
+        pending = [(tree, 1.0, "", "", "")]
         while pending:
-            node, head, parent, second, third = pending.pop()
-            if node.role is Role.WILDCARD:
-                continue
-            kind = alphabet = "number" if node.role is Role.NUMBER else head
-            self.labels.append(node.label)
+            node, share, parent, second, third = pending.pop()
+            label = head = kind = alphabet = node.label
             if node.role is Role.LETTER:
-                letter = node.label.rpartition(" ")[2]
-                alphabet = _alphabet(letter)
+                letter, alphabet = _letter_and_alphabet(label)
+                head = kind = node.head
                 self.parents.setdefault(letter, []).append(parent)
-            if parent:
-                edges.append((parent, head))
-                alphabet_edges.append((parent, alphabet))
-                paths.append((second, parent, kind))
-            if third:
-                long_paths.append((third, second, parent, head))
-            if children := node.children:
-                heads = list(map(_head, children))
-                is_ordered = node.label not in COMMUTATIVE
-                for place in reversed(range(len(children))):
+            elif node.role is Role.NUMBER:
+                kind = alphabet = "number"
+            elif operands := node.children:
+                head = kind = alphabet = _NEAR_SYNONYMS.get(label, label)
+                is_ordered, limit_share = label not in COMMUTATIVE, share
+                if label in LARGE_OPERATORS:
+                    operands, limit_share = _with_both_limits(node), share * _LIMIT_SHARE
+                for place in range(len(operands) - 1, -1, -1):
                     step = f"{head}{place}" if is_ordered else head
-                    pending.append((children[place], heads[place], step, parent, second))
-                siblings += [(head, pair) for pair in combinations(sorted(heads)[:_MOST_PAIRED], 2)]
+                    pending.append((operands[place], limit_share if place else share, step, parent, second))
+            rows.append((node, share, label, head, kind, alphabet, parent, second, third))
+        self.nodes, self.shares, self.labels, heads, kinds, alphabets, *steps = zip(*rows, strict=True)
+        one, two, three = steps
+        self.paths = (one, heads), (one, alphabets), (one, two, kinds), (three, two, one, heads)
         repeats = [pair for places in self.parents.values() for pair in combinations(sorted(places)[:_MOST_PAIRED], 2)]
-        tokens = self.spelling.shown
-        trigrams = list(zip(tokens, tokens[1:], tokens[2:], strict=False))
-        self.bags: tuple[Collection[Hashable], ...]
-        self.bags = (edges, alphabet_edges, paths, long_paths, siblings, repeats, trigrams, set(self.labels))
+        tokens = self.spelling
+        self.bags: tuple[Collection[Hashable], ...] = repeats, list(zip(tokens, tokens[1:], tokens[2:], strict=False))
+
+
+class _Wanted:
+    """A bag of the query's features, each with a weight."""
+
+    def __init__(self, features: Iterable[tuple[Hashable, float]]) -> None:
+        self._counts: dict[Hashable, int] = {}
+        self._weights: dict[Hashable, float] = {}
+        for feature, weight in features:
+            if weight:
+                self._counts[feature] = self._counts.get(feature, 0) + 1
+                self._weights[feature] = self._weights.get(feature, 0) + weight
+        self.total = sum(self._weights.values())
+        for feature, count in self._counts.items():
+            self._weights[feature] /= count * self.total
+
+    def overlap(self, offered: Iterable[Hashable], count: int) -> float:
+        left, weights, shared, recall = self._counts.copy(), self._weights, 0, 0.0
+        for feature in filter(left.get, offered):
+            left[feature] -= 1
+            shared += 1
+            recall += weights[feature]
+        return shared and overlap(recall, shared / count)
 
 
 class Resemblance:
     def __init__(self, query: Views) -> None:
         self._query = query
-        self._wanted = [Counter(bag) for bag in query.bags]
+        weights = [share * _weight(node) for node, share in zip(query.nodes, query.shares, strict=True)]
+        self._symbols = _Wanted(dict(sorted(zip(query.labels, weights, strict=True))).items())
+        self._paths = [
+            _Wanted((path, weight) for path, weight in zip(zip(*table, strict=True), weights, strict=True) if path[0])
+            for table in query.paths
+        ]
+        self._bags = [_Wanted((feature, 1) for feature in bag) for bag in query.bags]
+        self._sides = [side for side in query.sides if side.children]
 
     def of(self, formula: Views) -> float:
-        overlaps = [_in_order(self._query.labels, formula.labels)]
-        for wanted, own, offered in zip(self._wanted, self._query.bags, formula.bags, strict=True):
-            if wanted:
-                left = dict(wanted)
-                shared = 0
-                for feature in filter(left.get, offered):
-                    left[feature] -= 1
-                    shared += 1
-                overlaps.append(_overlap(shared, len(own), len(offered)))
-        return sum(overlaps) / len(overlaps)
+        symbols = set(formula.labels)
+        overlaps = [in_order(self._query.labels, formula.labels), self._symbols.overlap(symbols, len(symbols))]
+        for wanted, table in zip(self._paths, formula.paths, strict=True):
+            if wanted.total:
+                overlaps.append(wanted.overlap(zip(*table, strict=True), len(table[0]) - table[0].count("")))
+        for wanted, bag in zip(self._bags, formula.bags, strict=True):
+            if wanted.total:
+                overlaps.append(wanted.overlap(bag, len(bag)))
+        # Rounded, since a sum's last digit depends on the order of a set, and would break ties by chance.
+        alike = round(sum(overlaps) / len(overlaps), 9)
+        alike += (1 - alike) * _SIDE_LIFT * self._of_sides(formula)
+        return alike * _FRAGMENT_SHARE if NOTHING in formula.sides and NOTHING not in self._query.sides else alike
 
     def of_letters(self, formula: Views) -> float:
         """The share of the query's variables that the formula also uses."""
@@ -116,21 +130,48 @@ class Resemblance:
         in_place = sum(sorted(parents[letter]) == sorted(formula.parents.get(letter, ())) for letter in parents)
         return in_place / len(parents) if parents else 1.0
 
-
-def _in_order(wanted: list[str], offered: list[str]) -> float:
-    return _overlap(LCSseq.similarity(wanted, offered), len(wanted), len(offered))
-
-
-def _overlap(shared: int, wanted: int, offered: int) -> float:
-    return shared and shared / (_RECALL_SHARE * wanted + (1 - _RECALL_SHARE) * offered)
+    def _of_sides(self, formula: Views) -> float:
+        """The share of the query that stands as whole sides of the formula, which then says something of it."""
+        shapes = {side.shape for side in formula.sides}
+        stated = sum(side.size for side in self._sides if side.shape in shapes)
+        return stated and stated / sum(side.size for side in self._sides)
 
 
-def _head(node: Node) -> str:
-    return node.label if node.role is Role.CONSTANT else _NEAR_SYNONYMS.get(node.head, node.head)
+def _weight(node: Node) -> float:
+    if node.role is Role.WILDCARD or not node.label:
+        return 0.0
+    if node.role is Role.NUMBER or node.label in _EVERYDAY:
+        return 1.0
+    if node.role is Role.LETTER:
+        return _LETTER_WEIGHT
+    return _JOINT_WEIGHT if _is_joint(node) else _RARE_WEIGHT if node.label.startswith("\\") else _SIGN_WEIGHT
 
 
-@cache
-def _alphabet(letter: str) -> str:
+def _is_joint(node: Node) -> bool:
+    return bool(node.children) and node.label.partition(" ")[0] in _JOINTS
+
+
+def _sides(node: Node) -> Iterator[Node]:
+    if _is_joint(node):
+        for child in node.children:
+            yield from _sides(child)
+    else:
+        yield node
+
+
+def _with_both_limits(node: Node) -> tuple[Node, ...]:
+    """A sum over n ≥ 1 runs from n = 1 to infinity."""
+    term, *limits = node.children
+    if node.label in (r"\sum", r"\prod") and [(limit.label, len(limit.children)) for limit in limits] == [(r"\leq", 2)]:
+        start, index = limits[0].children
+        if start.role is Role.NUMBER:
+            return term, Node(EQUALS, (index, start)), _INFINITY
+    return node.children
+
+
+@lru_cache(maxsize=1000)
+def _letter_and_alphabet(label: str) -> tuple[str, str]:
+    letter = label.rpartition(" ")[2]
     if len(letter) > 1 or letter.isupper():
-        return "greek" if len(letter) > 1 else "capital"
-    return next((letters for letters in _ALPHABETS if letter in letters), "unknown")
+        return letter, "greek" if len(letter) > 1 else "capital"
+    return letter, next((letters for letters in _ALPHABETS if letter in letters), "unknown")

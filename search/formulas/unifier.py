@@ -25,11 +25,9 @@ class Unifier:
             return query.lettered == formula.lettered or (self._may_rename and _renamed_in_order(query, formula))
         return next(self._unify(query, formula, {}), None) is not None
 
-    def is_within(self, query: Node, formula: Node) -> bool:
-        """As a subexpression, or as some of the terms of a sum, the factors of a product or the sides of a chain."""
-        for part in formula.walk():
-            if part.head != query.head or part.size < query.size:
-                continue
+    def is_among(self, query: Node, parts: Sequence[Node]) -> bool:
+        """As one of them, or as some of the terms of a sum, the factors of a product or the sides of a chain."""
+        for part in parts:
             if query.label in COMMUTATIVE and query.size <= MOST_NODES:
                 if next(self._assign(_hardest_first(query), part.children, {}, None), None) is not None:
                     return True
@@ -88,6 +86,19 @@ class Unifier:
                 for extended in self._unify(wanted[0], taken, bound):
                     rest = [operand for at, operand in enumerate(offered) if at not in places]
                     yield from self._assign(wanted[1:], rest, extended, operator)
+
+
+def possible_places(query: Node, formula: Node) -> list[Node]:
+    """The subexpressions that may hold the query, by their size and their shapes."""
+    places, pending = [], [formula]
+    shapes = {operand.shape for operand in query.children if not operand.has_wildcard}
+    while pending:
+        part = pending.pop()
+        if part.size >= query.size:
+            if part.head == query.head and shapes.issubset([operand.shape for operand in part.children]):
+                places.append(part)
+            pending += part.children[::-1]
+    return places
 
 
 def _leaves_limits_open(query: Node) -> bool:

@@ -1,5 +1,6 @@
 """Search by formula: the index proposes, the matcher decides, and documents are loaded for the winners alone."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,20 +8,21 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from extraction.tex.normal import normal_form
-from search.formulas.patterns import Kind, Match, Pattern
+from search.formulas.patterns import MOST_OF_A_RESEMBLANCE, Kind, Match, Pattern
 from search.formulas.readings import Candidate
 from search.language.terms import Term
 from search.library.formula_index import shortlist
 from search.library.hits import search_library
 from search.library.models import DistinctFormula, Document
-from search.library.statements import best_first, is_described_by, load_places, stating_documents
+from search.library.statements import best_first, is_described_by, load_places
+from search.library.stating import stating_documents
 
 FEWEST_COMPARED = 30
 DOCUMENTS_A_MATCH = 3
 DOCUMENTS_A_FORMULA = 30
 _MORE_IF_SHORT, _MORE_FOR_WILDCARDS = 2, 8
 _CHARACTERS_COMPARED = 100  # on average; of long formulas, fewer are compared
-_WORDS_LIFT = 0.15
+_WORDS_LIFT, _ATTESTED_LIFT = 0.15, 0.17
 _CLOSE = 0.4
 
 
@@ -28,10 +30,17 @@ _CLOSE = 0.4
 class Scored:
     key: str
     match: Match
+    statements: int = 1
 
     @property
     def score(self) -> float:
         return self.match.score
+
+    @property
+    def merit(self) -> float:
+        """Of partial matches that score about the same, one that several documents state is the likelier."""
+        room = max(MOST_OF_A_RESEMBLANCE - self.score, 0)
+        return self.score * (1 + _ATTESTED_LIFT * math.log(self.statements) * room)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,13 +90,13 @@ def rank_formulas(tex: str, within: QuerySet[Document], compared: int = FEWEST_C
     compared *= _MORE_IF_SHORT if pattern.is_short else 1
     proposed = shortlist(pattern, within, compared * (_MORE_FOR_WILDCARDS if pattern.tree.has_wildcard else 1))
     characters_left = _CHARACTERS_COMPARED * len(proposed)
-    for key, normal in proposed:
+    for key, normal, statements in proposed:
         if match := pattern.match(normal):
-            scored.append(Scored(key, match))
+            scored.append(Scored(key, match, statements))
         characters_left -= len(normal)
         if len(scored) == compared or (characters_left < 0 and len(scored) >= compared // 2):
             break
-    return sorted(scored, key=lambda each: (-each.score, each.key))
+    return sorted(scored, key=lambda each: (-each.merit, each.key))
 
 
 def _corrected(
@@ -97,7 +106,7 @@ def _corrected(
     scored = [each for each in ranked if each.key not in corrections] + [
         Scored(key, matches[key]) for key in stating_documents(list(matches), within)
     ]
-    return sorted(scored, key=lambda each: (-each.score, each.key))
+    return sorted(scored, key=lambda each: (-each.merit, each.key))
 
 
 def count_documents(key: str, within: QuerySet[Document]) -> int:

@@ -3,41 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from django.db.models import Count, Min, Q, QuerySet
-
 from search.formulas.names import names_at, places_of
 from search.formulas.readings import Candidate
 from search.language.folding import has_cjk
 from search.language.terms import Term
 from search.library.hits import load_hits
-from search.library.models import Document, Formula
 
 _INTRODUCES = re.compile(
     r"(?:defined (?:as|by)|given by|states? that|formula|equation|law|theorem|is|:|次式|以下|次の\w+)\W{0,4}$",
     re.IGNORECASE,
 )
-
-
-def stating_documents(keys: Sequence[str], within: QuerySet[Document]) -> dict[str, list[int]]:
-    """For each key its documents, one for each content: those that number or display the formula first."""
-    # Two queries: joined, the database may start from the documents, and so read every formula.
-    rows = list(
-        Formula.objects.filter(key__in=keys)
-        .values("key", "conversion")
-        .annotate(
-            displays=Count("pk", filter=Q(display=True)),
-            numbers=Count("pk", filter=~Q(number="")),
-            sureness=Min("confidence"),
-        )
-        .values_list("key", "conversion", "displays", "numbers", "sureness")
-    )
-    stating = within.filter(original__conversion__in=Formula.objects.filter(key__in=keys).values("conversion"))
-    shown = dict(sorted(stating.values_list("original__conversion", "pk"), reverse=True))
-    documents: dict[str, list[int]] = {}
-    for key, conversion, *_ in sorted(rows, key=lambda row: (not row[2], not row[3], -row[4], row[1])):
-        if conversion in shown:
-            documents.setdefault(key, []).append(shown[conversion])
-    return documents
 
 
 def load_places(documents: Mapping[str, Sequence[int]]) -> dict[str, list[Candidate]]:

@@ -14,7 +14,7 @@ from search.library.access import Audience, visible_documents
 from search.library.formula_search import rank_formulas
 from search.library.hits import MOST_DOCUMENTS, load_hits
 from search.library.models import Document
-from search.library.statements import stating_documents
+from search.library.stating import stating_documents
 from search.library.text_index import documents_naming, find_together, with_loose_matches
 from search.ranking.evidence import Query
 from search.ranking.learned.properties import statement_patterns

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from extraction.tex.normal import normal_form
 from search.formulas.patterns import Pattern
+from search.formulas.spelling import likenesses
 from search.formulas.terms import posting, probe
 
 
@@ -78,6 +79,20 @@ def test_a_short_formula_in_other_letters_may_be_another_law(query, formula, is_
     assert (match(query, formula).score >= 0.9) == is_sure
 
 
+@pytest.mark.parametrize(
+    ("query", "closer", "further"),
+    [
+        (r"\sum_{n\geq1}\frac1{n^2}", r"\sum_{n=1}^\infty\frac1{n^2}", r"\sum_{n\geq1}\frac1{n^3+1}"),
+        (r"\int_0^1x\sin x\,dx", r"\int_a^bx\sin x\,dx", r"\int_0^1x\ln x\,dx"),
+        (r"2^{\aleph_0}", r"c=2^{\aleph_0}", r"c^{2^{\aleph_0}}"),
+        ("x^2+2x+1", "x^2+2x+1=y", "x^2+2x+1="),
+        (r"a\uparrow^nb", r"3\uparrow^n3", r"a\text{ and }b"),
+    ],
+)
+def test_what_a_formula_is_about_counts_for_more_than_its_trimmings(query, closer, further):
+    assert match(query, closer).score > getattr(match(query, further), "score", 0)
+
+
 EXPRESSIONS = st.recursive(
     st.sampled_from("abcxy12"),
     lambda inner: st.builds(
@@ -107,6 +122,7 @@ SOUP = st.lists(
 def test_any_two_texts_compare_and_have_plain_terms(query, formula):
     found = match(query, formula)
     assert found is None or 0 < found.score <= 1
+    assert 0 <= likenesses(query, [formula])[0] <= 1
     assert re.fullmatch("[a-z0-9 ]+", posting(normal_form(formula)).terms)
 
 

@@ -2,12 +2,13 @@ from itertools import permutations
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from search.formulas.keys import formula_key
 from search.formulas.names import Name, names_of
 from search.formulas.patterns import Pattern
 from search.formulas.terms import probe
-from search.library import formula_index
+from search.library import formula_index, stating
 from search.library.access import Audience, visible_documents
 from search.library.documents import remove
 from search.library.formula_index import with_terms
@@ -71,7 +72,7 @@ def test_a_query_that_says_nothing_finds_nothing(add_page, tex):
 
 def test_a_formula_is_found_though_all_its_terms_are_common(add_page, monkeypatch):
     monkeypatch.setattr(formula_index, "COMMON", 3)
-    monkeypatch.setattr(formula_index, "_common_terms", {})
+    monkeypatch.setattr(formula_index, "_frequent_terms", {})
     add_page(displays(*(f"{letter}=ma" for letter in "ABCDEG")), "many.html")
     add_page(displays("F=ma"))
     assert found("F=ma", limit=1) == [("same", "F=ma")]
@@ -109,10 +110,34 @@ def test_a_search_keeps_to_its_documents(add_page, configure):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by statistics, which no empty table has")
 @pytest.mark.parametrize("narrowing", [{}, {"original__conversion__format": "pdf"}])
-def test_documents_are_checked_by_key_without_reading_other_formulas(db, narrowing):
-    plan = DistinctFormula.objects.filter(formula_index.is_stated(every().filter(**narrowing)), pk__in=[1, 2]).explain()
-    assert "library_formula_key" in plan
-    assert "library_document_origin_" not in plan
+@pytest.mark.parametrize("ask", [stating.count_stating, stating.stating_documents])
+def test_documents_are_checked_by_key_without_reading_other_formulas(db, narrowing, ask):
+    with CaptureQueriesContext(connection) as queries:
+        ask(["one", "two"], every().filter(**narrowing))
+    plan = [row[-1] for row in connection.cursor().execute(f"EXPLAIN QUERY PLAN {queries[0]['sql']}").fetchall()]
+    assert any("library_formula_key" in step for step in plan)
+    assert not any("library_document_origin_" in step or step.startswith(("SCAN formula", "SCAN doc")) for step in plan)
+
+
+def test_a_formula_added_after_a_search_is_found_by_its_frequent_terms(add_page, monkeypatch):
+    monkeypatch.setattr(formula_index, "_FREQUENT", 1)
+    add_page(displays("a^2+b^2=1"), "first.html")
+    assert len(found("a^2+b^2=c^2")) == 1
+    add_page(displays("a^2+b^2=2"))
+    assert len(found("a^2+b^2=c^2")) == 2
+
+
+def test_formulas_that_may_not_be_seen_crowd_out_none_that_may(add_page):
+    hidden = add_page(displays(*(f"a^2+b^2=c^2+{number}" for number in range(300))), "hidden.html")
+    add_page(displays("x^2+y^2=1"))
+    assert found("a^2+b^2=c^2", every().exclude(pk=hidden.pk)) == [("similar", "x^2+y^2=1")]
+
+
+@pytest.mark.parametrize("attested", ["a^2+b^2=1", "a^2+b^2=3"])
+def test_of_two_as_alike_the_one_that_more_documents_state_is_first(add_page, attested):
+    add_page(displays("a^2+b^2=1", "a^2+b^2=3", "x^2+y^2=z^2"), "all.html")
+    add_page(displays(attested))
+    assert found("a^2+b^2=c^2")[:2] == [("renamed", "x^2+y^2=z^2"), ("similar", attested)]
 
 
 def test_related_formulas_are_other_notations_and_close_ones(add_page):
