@@ -15,7 +15,7 @@ from search.ranking.learned.tokens import DIMENSIONS
 from search.ranking.learned.trees import Floats, Forest, Indices
 
 FAMILIES = ("nearness", "mention", "heading", "box", "place", "document", "form", "name", "wording", "agreement")
-SIFTED = 48  # with fewer, MAP falls
+SIFTED = 56  # with fewer, MAP falls
 _LARGEST_DEVIATION = 3
 _SMALLEST_WEIGHT = 0.03  # smaller weights make up most of the file and change no ranking
 
