@@ -53,6 +53,7 @@ class Label(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["term_key", "formula_key", "is_sample"], name="one_label_a_formula")
         ]
+        indexes = [models.Index(fields=["formula_key"], name="label_formula")]
 
     def __str__(self) -> str:
         return f"{self.term}: {self.shown_tex or self.image_url}"

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import Count, F, Max, Q, QuerySet, Sum
+from django.db.models import QuerySet
 
 from search.formulas.readings import Hit
 from search.language.terms import Term
 from search.library import text_index
 from search.library.conversions import ReadingName, load_readings
-from search.library.models import Conversion, Document, Picture
+from search.library.models import Document, Picture
 
 # More than these, in the order of BM25, do not improve the results.
 MOST_DOCUMENTS = 24
@@ -21,6 +21,13 @@ _STORED = """
     FROM library_document document
     LEFT JOIN library_conversion conversion ON conversion.original_id = document.original_id
     WHERE document.id IN ({})
+"""
+# Each part is answered from an index alone.
+_STAMP = """
+    SELECT is_public, is_gone, count(*), sum(id), sum(id * id % 1000003),
+        (SELECT max(read_at) FROM library_document), (SELECT max(id) FROM library_picture),
+        (SELECT max(id) FROM library_conversion), (SELECT count(*) FROM library_conversion WHERE NOT is_filed)
+    FROM library_document GROUP BY is_public, is_gone ORDER BY is_public, is_gone
 """
 
 
@@ -98,14 +105,6 @@ def load_hits(documents: Sequence[int]) -> list[Hit]:
 
 def library_stamp() -> str:
     """Changes whenever a document, a conversion or a picture does, or who may see it."""
-    stamps = (
-        Document.objects.aggregate(Count("pk"), Max("read_at")),
-        *(
-            Document.objects.filter(state).aggregate(Count("pk"), Sum("pk"), squares=Sum(F("pk") * F("pk")))
-            for state in (Q(is_public=True), Q(is_gone=True))
-        ),
-        Conversion.objects.aggregate(Max("pk")),
-        Conversion.objects.filter(is_filed=False).aggregate(Count("pk")),
-        Picture.objects.aggregate(Max("pk")),
-    )
-    return " ".join(str(value) for stamp in stamps for value in stamp.values())
+    with connection.cursor() as cursor:
+        cursor.execute(_STAMP)
+        return str(cursor.fetchall())

@@ -107,6 +107,9 @@ class Document(models.Model):
     is_switched = models.BooleanField(default=False)
     is_from_open_web = models.BooleanField(default=False)
 
+    class Meta:
+        indexes = [models.Index(fields=["is_public", "is_gone", "id"], name="library_visibility")]
+
     def __str__(self) -> str:
         return self.title
 

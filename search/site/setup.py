@@ -1,5 +1,7 @@
 """Make the data folder ready for use. Every command that needs it calls this first."""
 
+import logging
+
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -11,12 +13,16 @@ from search.labels.keys import refresh_keys
 from search.runtime.faults import LaterReleaseError
 from search.runtime.locks import exclusively
 
+logger = logging.getLogger(__name__)
+
 
 def migrate() -> None:
     with exclusively("setup"):  # several commands may start at once, on several hosts
         executor = MigrationExecutor(connection)
         _refuse_a_later_release(executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if executor.loader.applied_migrations:
+                logger.warning("Upgrading the stored data, once. Allow a minute for each 10,000 documents.")
             call_command("migrate", verbosity=0, interactive=False)
         refresh_keys()
         if not settings.TERMULA.samples:

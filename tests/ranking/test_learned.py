@@ -8,7 +8,8 @@ from extraction.document import Box
 from search.formulas.readings import Reading
 from search.language.terms import Term
 from search.ranking.evidence import Query
-from search.ranking.model_set import shipped_models
+from search.ranking.learned.model import SIFTED
+from search.ranking.model_set import Models, shipped_models
 from search.ranking.rankers import RANKERS, SIGNALS, rank
 from tests.documents import hits
 
@@ -29,6 +30,35 @@ def test_a_definition_beats_an_example_that_comes_first():
     example = f"For example, for water in our pipe the zorb number comes out as $${EXAMPLE}$$ so the flow is rough."
     definition = f"The zorb number $Z$ is defined as $${DEFINITION}$$ where $v$ is the speed."
     assert first("zorb number", example, definition) == DEFINITION
+
+
+def steps(site):
+    """More formulas by the term than the full ranker sees, if there are a few such documents."""
+    return " ".join(rf"Again the zorb number gives $$q_{site} = {step} a^2 + \sin b$$" for step in range(20))
+
+
+def test_what_the_sieve_leaves_out_comes_last_and_scores_still_fall():
+    ranked = ranking("zorb number", *map(steps, range(4)))
+    scores = [each.score for each in ranked]
+    assert len(ranked) == 80
+    assert scores == sorted(scores, reverse=True)
+    assert [sum(each.parts.values()) for each in ranked] == pytest.approx(scores, abs=0.02)
+    assert not any("sieve" in each.parts for each in ranked[:SIFTED])
+
+
+def test_the_sieve_keeps_what_is_like_the_handbooks_formula():
+    def place(**told):
+        ranked = ranking("zorb number", *map(steps, range(3)), f"{steps(9)} {FILLER} $${DEFINITION}$$", **told)
+        return [each.candidate.formula.tex for each in ranked].index(DEFINITION)
+
+    assert place(handbook_formulas=(DEFINITION,)) < SIFTED <= place()
+
+
+def test_models_that_were_trained_without_a_sieve_rank_the_whole_shortlist():
+    files = {name: text for name, text in shipped_models().files.items() if name != "sieve.txt"}
+    ranked = list(rank("learned", Query(Term("zorb number")), hits(*map(steps, range(4))), Models("earlier", files)))
+    assert len(ranked) == 80
+    assert not any("sieve" in each.parts for each in ranked)
 
 
 def test_a_term_beats_a_longer_term_that_contains_it():

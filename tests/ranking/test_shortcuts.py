@@ -57,6 +57,14 @@ def test_tokens_are_the_checksums_that_stored_models_were_trained_on():
     assert set(sheet.wording.tokens.tolist()) >= hashed(["b the T", "b is", "last T is", "left the", "next here"])
 
 
+def test_a_formulas_signals_owe_nothing_to_the_documents_beside_it():
+    silent, naming = "Nothing is named before $$a = b + c + d$$ or after it.", "So $$F = ma$$ is the zorb law"
+    alone, between = sheet_of(silent), sheet_of(naming, silent, naming)
+    by_rank = ("document.rank", "nearness.promise")
+    names = [name for name in alone.signal_names if name not in by_rank]
+    assert between.columns(names)[between.places[:, 1] == 1].tolist() == alone.columns(names).tolist()
+
+
 def test_each_formula_is_explained_by_parts_that_add_up_to_its_score():
     model = shipped_models().learned
     signals = model.signals(sheet_of("The zorb law is $$F = ma$$", "By the zorb law, $$a = 3 + 4 + 5$$"))

@@ -11,6 +11,7 @@ from dataclasses import astuple
 from itertools import accumulate
 from typing import Any
 
+from django.core.cache import cache
 from django.db import connection
 
 from search.library.databases.queries import COLUMN_WEIGHTS, Phrase, TextQuery, Within
@@ -18,6 +19,7 @@ from search.library.segments import IndexEntry
 
 _LONGEST_LEXEME = 500  # characters; PostgreSQL takes 2 kB
 _MOST_LEXEME_BYTES = 1_000_000
+_MANY_ROWS, _TOTALS_SECONDS = 5000, 60
 _K1, _B, _LEAST_IDF = 1.2, 0.75, 1e-6
 _TERMS = "array_to_tsvector(string_to_array(terms, ' '))"
 
@@ -80,8 +82,7 @@ def index_text(conversion_id: int, entry: IndexEntry) -> None:
 
 def find_documents(query: TextQuery, within: Within, limit: int) -> list[int]:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT count(*), avg(size)::float FROM library_index")
-        rows, usual_size = cursor.fetchone()
+        rows, usual_size = _totals(cursor)
         if not usual_size:
             return []
         names = [f"count{number}" for number in range(len(query.phrases))]
@@ -105,6 +106,15 @@ def find_formulas(term_sets: Sequence[Sequence[str]], limit: int) -> list[list[i
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {', '.join([_IDS] * len(term_sets))}", parameters)
         return list(cursor.fetchone())
+
+
+def _totals(cursor: Any) -> tuple[int, float | None]:
+    """The number of rows and their mean size. Those of a large index hardly change, and take long to count."""
+    if (totals := cache.get("index totals")) is None:
+        cursor.execute("SELECT count(*), avg(size)::float FROM library_index")
+        if (totals := cursor.fetchone())[0] > _MANY_ROWS:
+            cache.set("index totals", totals, _TOTALS_SECONDS)
+    return totals[0], totals[1]
 
 
 def _spaced(tokens: Sequence[str]) -> str:

@@ -33,7 +33,7 @@ class Marks:
         self.columns: Numbers = np.concatenate((first, columns, last), axis=1)
         self.starts: Numbers = self.columns[0]
 
-    def only(self, chosen: Numbers | NDArray[np.bool]) -> Self:
+    def only(self, chosen: NDArray[np.bool]) -> Self:
         """Chosen from the true ones."""
         return type(self)(self.columns[:, 1:-1][:, chosen])
 
@@ -73,7 +73,8 @@ class Layout:
         self.cores = self._listed((each.core_places for each in excerpts), 2)
         named = np.concatenate((self.mentions.starts[1:-1], self.cores.starts[1:-1]))
         over = self.headings.after(named + 1) - 1
-        self.naming_headings = self.headings.only(np.unique(over[named < self.headings.columns[1, over]]) - 1)
+        namings = np.bincount(over[named < self.headings.columns[1, over]], minlength=len(self.headings.starts))
+        self.naming_headings = self.headings.only(namings[1:-1] > 0)
 
     def _listed(self, lists: Iterable[Sequence[Sequence[int]]], width: int) -> Marks:
         every = list(lists)
