@@ -110,10 +110,10 @@ def find_formulas(term_sets: Sequence[Sequence[str]], limit: int) -> list[list[i
 
 def _totals(cursor: Any) -> tuple[int, float | None]:
     """The number of rows and their mean size. Those of a large index hardly change, and take long to count."""
-    if (totals := cache.get("index totals")) is None:
+    if (totals := cache.get("index-totals")) is None:
         cursor.execute("SELECT count(*), avg(size)::float FROM library_index")
         if (totals := cursor.fetchone())[0] > _MANY_ROWS:
-            cache.set("index totals", totals, _TOTALS_SECONDS)
+            cache.set("index-totals", totals, _TOTALS_SECONDS)
     return totals[0], totals[1]
 
 
