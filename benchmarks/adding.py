@@ -1,6 +1,8 @@
 """Add the same documents to an empty library with another checkout of Termula and with this one. Linux only.
 
 python benchmarks/adding.py DOCUMENTS --against CHECKOUT [--every 10]
+
+Where Tesseract is on the PATH, the time includes OCR: about 2 s for each scanned page, which version 0.1.0 skips.
 """
 
 import argparse
