@@ -1,6 +1,7 @@
 """Approach0's structure search over the same formulas, for the benchmarks that compare with it.
 
 It runs in a Python of its own, which has only `pip install pya0`. Formulas and queries go to it as lines of JSON.
+Its index is a great many small files, and is made several times as fast with TMPDIR on a file system in memory.
 """
 
 import json

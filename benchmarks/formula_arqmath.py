@@ -70,7 +70,7 @@ def main() -> None:
         for topic, found in zip(topics, rankings, strict=True)
     }
 
-    print(f"{len(formulas):,} formulas")
+    print(f"{len(formulas):,} formulas; {sum(not found for found in rankings)} topics with no result")
     for kind in kinds:
         qrels = list(ir_measures.read_trec_qrels(str(options.folder / QRELS[kind])))
         scores = ir_measures.calc_aggregate(MEASURES.values(), qrels, run)
