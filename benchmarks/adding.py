@@ -2,7 +2,7 @@
 
 python benchmarks/adding.py DOCUMENTS --against CHECKOUT [--every 10]
 
-Where Tesseract is on the PATH, the time includes OCR: about 2 s for each scanned page, which version 0.1.0 skips.
+Where Tesseract is on the PATH, the time includes OCR: some seconds for each scanned page, which version 0.1.0 skips.
 """
 
 import argparse
