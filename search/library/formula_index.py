@@ -2,8 +2,9 @@
 
 import math
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from search.library.databases import dialect
 from search.library.models import Document
 from search.library.stating import count_stating
 
-Ids = NDArray[np.int64]
+Ids = NDArray[np.signedinteger]
 
 # A term of more formulas than this says little, and reading all of them would make searches grow with the library.
 COMMON = 2000
@@ -31,7 +32,7 @@ _SIZE_PENALTY, _SPELLING_WEIGHT = 0.5, 4
 _ROWS_A_FORMULA = 4  # read, for each that is wanted
 _MOST_ROWS = 4000
 _KEYS_A_QUERY = 2000
-_CACHED_IDS = 2_000_000
+_CACHED_BYTES = 20_000_000
 _LIST_BITS = 8  # enough to number the terms of a probe
 
 
@@ -49,7 +50,7 @@ class _Listed(NamedTuple):
 
 
 # Most of the ids that a query reads are those of frequent terms, which the next query shares.
-_frequent_terms: TTLCache[str, _Listed] = TTLCache(_CACHED_IDS, ttl=600, getsizeof=lambda listed: len(listed.ids))
+_frequent_terms: TTLCache[str, _Listed] = TTLCache(_CACHED_BYTES, ttl=600, getsizeof=lambda listed: listed.ids.nbytes)
 _frequent_terms_lock = threading.Lock()
 
 
@@ -84,18 +85,27 @@ def _promising(pattern: Pattern, batch_size: int) -> Iterator[tuple[str, str]]:
 def _weighed(terms: Probe, most: int) -> tuple[Ids, NDArray[np.float64]]:
     """Formulas by the weight of the terms that they share with the query, heaviest first. A rare term weighs more."""
     lists = with_terms([*terms.others, *terms.verbatim, *terms.renamed])
-    counts = dict(zip(terms.others, map(len, lists), strict=False))
-    weights = [_COMMON_WEIGHT if count == COMMON else math.log(4 * COMMON / (count + 4)) for count in counts.values()]
-    total = 1 + sum(weight for weight, count in zip(weights, counts.values(), strict=True) if count)
+    counts = [len(ids) for ids in lists[: len(terms.others)]]
+    weights = [_COMMON_WEIGHT if count == COMMON else math.log(4 * COMMON / (count + 4)) for count in counts]
+    total = 1 + sum(weight for weight, count in zip(weights, counts, strict=True) if count)
     weights += [_VERBATIM_WEIGHT * total] * len(terms.verbatim) + [_RENAMED_WEIGHT * total] * len(terms.renamed)
-    # With one rare term among them, the few formulas that have them all are near the top already.
-    if terms.required and all(counts.get(term, COMMON) >= min(_FREQUENT, COMMON) for term in terms.required):
+    if terms.required and not _are_few(
+        ids for term, ids in zip(terms.others, lists, strict=False) if term in terms.required
+    ):
         lists.append(np.asarray(dialect().find_formulas([terms.required], COMMON)[0], dtype=np.int64))
         weights.append(_REQUIRED_WEIGHT * total)
     ids, sums = _summed(lists, weights)
     heaviest = np.flatnonzero(sums >= np.partition(sums, -most)[-most]) if len(ids) > most else np.arange(len(ids))
     order = heaviest[np.argsort(-sums[heaviest], kind="stable")][:most]
     return ids[order], sums[order]
+
+
+def _are_few(lists: Iterable[Ids]) -> bool:
+    """Whether so few formulas are in all the lists that they are near the top with no further help."""
+    shared = accumulate(
+        sorted((ids for ids in lists if len(ids) < COMMON), key=len), partial(np.intersect1d, assume_unique=True)
+    )
+    return any(len(ids) < _FREQUENT for ids in shared)
 
 
 def _summed(lists: Sequence[Ids], weights: Sequence[float]) -> tuple[Ids, NDArray[np.float64]]:
@@ -118,7 +128,8 @@ def with_terms(terms: Sequence[str]) -> list[Ids]:
     found = {term: listed.ids for term, listed in known if len(listed.ids) == COMMON or listed.newest == newest}
     if unread := [term for term in terms if term not in found]:
         lists = dialect().find_formulas([[term] for term in unread], COMMON)
-        read = {term: np.asarray(ids, dtype=np.int64) for term, ids in zip(unread, lists, strict=True)}
+        width = np.int32 if newest and newest[0] < 2**30 else np.int64
+        read = {term: np.asarray(ids, dtype=width) for term, ids in zip(unread, lists, strict=True)}
         with _frequent_terms_lock:
             _frequent_terms.update((term, _Listed(ids, newest)) for term, ids in read.items() if len(ids) >= _FREQUENT)
         found |= read
