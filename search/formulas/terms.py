@@ -54,8 +54,9 @@ def probe(query: Node) -> Probe:
     verbatim = () if query.has_wildcard else (same, *parts[:1])
     # The query may be some of the operands of a longer sum, whose own shape is then another.
     inner = query.children if query.label in COMMUTATIVE or query.has_wildcard else (query,)
-    shapes = [f"s{node.shape:x}" for part in inner for node in part.walk() if _is_settled(node)]
-    required = _spread(list(dict.fromkeys((*shapes, *links))), MOST_ASKED // 4)
+    shapes = [f"s{node.shape:x}" for part in inner for node in _settled(part)]
+    # A shape implies the links within it, whose long lists would only slow the search for all at once.
+    required = _spread(list(dict.fromkeys(shapes + links * (query.has_wildcard or not shapes))), MOST_ASKED // 4)
     others = _spread([term for term in (*parts, *links) if term not in verbatim], MOST_ASKED)
     if is_short(query):
         return Probe(verbatim, (), (), (*others, renamed, *_as_vectors(query)))
@@ -68,8 +69,11 @@ def _as_vectors(query: Node) -> list[str]:
     return [f"l{Node(f'{style} {letter}').lettered:x}" for letter in letters for style in (r"\mathbf", r"\vec")]
 
 
-def _is_settled(node: Node) -> bool:
-    return bool(node.children) and not node.has_wildcard
+def _settled(node: Node) -> list[Node]:
+    """The largest subexpressions that have no wildcard."""
+    if node.has_wildcard:
+        return [part for child in node.children for part in _settled(child)]
+    return [node] if node.children else []
 
 
 def _spread(terms: list[str], most: int, keep: int = 0) -> list[str]:
