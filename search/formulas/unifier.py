@@ -1,10 +1,11 @@
 """Whether a formula is the query with its letters renamed, its wildcards filled in and its operands reordered."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from search.formulas.notation import LARGE_OPERATORS
-from search.formulas.tree import COMMUTATIVE, EQUALS, Node, Role
+from search.formulas.tree import COMMUTATIVE, EQUALS, LETTER_HEAD, Node, Role
 
 MOST_STEPS = 3000
 MOST_NODES = 250  # the search nests a few calls for each node of the query
@@ -23,6 +24,8 @@ class Unifier:
     def equals(self, query: Node, formula: Node) -> bool:
         if query.size > MOST_NODES:
             return query.lettered == formula.lettered or (self._may_rename and _renamed_in_order(query, formula))
+        if self._may_rename and not query.has_wildcard and not _may_be_renamed(query, formula):
+            return False
         return next(self._unify(query, formula, {}), None) is not None
 
     def is_among(self, query: Node, parts: Sequence[Node]) -> bool:
@@ -108,6 +111,16 @@ def _leaves_limits_open(query: Node) -> bool:
 
 def _hardest_first(query: Node) -> list[Node]:
     return sorted(query.children, key=lambda operand: (operand.role is Role.WILDCARD, -operand.size))
+
+
+def _may_be_renamed(query: Node, formula: Node) -> bool:
+    """Counting the letters spares a search through every order of the operands."""
+    if query.shape != formula.shape:
+        return False
+    letters = [[node for node in tree.walk() if node.head == LETTER_HEAD] for tree in (query, formula)]
+    old, new = (Counter([node.label for node in nodes]) for nodes in letters)
+    constants = {node.label for nodes in letters for node in nodes if node.role is Role.CONSTANT}
+    return sorted(old.values()) == sorted(new.values()) and all(old[label] == new[label] for label in constants)
 
 
 def _renaming(old: Node, new: Node, bound: Bindings) -> Bindings | None:
