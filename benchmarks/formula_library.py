@@ -31,6 +31,7 @@ def store(formulas: Sequence[str]) -> list[str]:
     from django.utils import timezone
 
     from extraction import FORMULA_MARK, Document, Formula
+    from search.formulas.keys import formula_key
     from search.library import conversions, models
     from search.library.segments import prepared
 
@@ -44,5 +45,5 @@ def store(formulas: Sequence[str]) -> list[str]:
             models.Original.objects.create(pk=sha256, compressed=b"", name="formulas")
             conversions.save_conversion(sha256, ready)
             models.Document.objects.create(url=sha256, original_id=sha256, origin="own", read_at=timezone.now())
-        keys += map(ready.table.key, range(len(ready.table)))
+        keys += map(formula_key, batch)
     return keys

@@ -128,7 +128,7 @@ def with_terms(terms: Sequence[str]) -> list[Ids]:
     found = {term: listed.ids for term, listed in known if len(listed.ids) == COMMON or listed.newest == newest}
     if unread := [term for term in terms if term not in found]:
         lists = dialect().find_formulas([[term] for term in unread], COMMON)
-        width = np.int32 if newest and newest[0] < 2**30 else np.int64
+        width: type[np.signedinteger] = np.int32 if newest and newest[0] < 2**30 else np.int64
         read = {term: np.asarray(ids, dtype=width) for term, ids in zip(unread, lists, strict=True)}
         with _frequent_terms_lock:
             _frequent_terms.update((term, _Listed(ids, newest)) for term, ids in read.items() if len(ids) >= _FREQUENT)
