@@ -103,7 +103,7 @@ def find_formulas(term: Term, text: str) -> list[Result]:
 def _matches(hits: list[Hit], text: str) -> Iterator[Candidate]:
     piece, words = _bare(text), fold(text).strip()
     everything = [
-        Candidate(hit, index) for hit in hits for index in range(len(hit.reading.keys)) if hit.can_show(index)
+        Candidate(hit, index) for hit in hits for index in range(len(hit.reading.table)) if hit.can_show(index)
     ]
     by_tex = [each for each in everything if piece and piece in _bare(each.formula.tex or "")]
     yield from sorted(by_tex, key=lambda each: len(each.formula.tex or ""))

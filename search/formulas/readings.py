@@ -132,7 +132,7 @@ class Candidate:
         return self.hit.reading.table.normal(self.index)
 
 
-def statements_of(keys: Iterable[str], hits: Iterable[Hit]) -> dict[str, dict[Hit, Candidate]]:
+def first_statements(keys: Iterable[str], hits: Iterable[Hit]) -> dict[str, dict[Hit, Candidate]]:
     """By key, the first candidate that has it in each document."""
     found: dict[str, dict[Hit, Candidate]] = {key: {} for key in keys}
     sought = Keys(found)

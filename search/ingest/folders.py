@@ -23,7 +23,7 @@ _CLOSEST = 3
 _A_QUERY = 500
 _PAUSE_MILLISECONDS = 500
 _QUIET_MILLISECONDS = 200  # an editor saves in several steps
-# Asked for each file, and building a query takes Django ten times as long as running it.
+# In SQL, as they are asked for each file.
 _FILES = "SELECT * FROM library_document WHERE url LIKE 'file:%%' AND url NOT LIKE '%%#%%'"  # without messages
 _WITH_BYTES = f"{_FILES} AND original_id = %s ORDER BY id"
 _FIRST_TWIN = f"""{_FILES} AND original_id = (SELECT original_id FROM library_document WHERE id = %s)

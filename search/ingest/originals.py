@@ -17,7 +17,7 @@ from search.runtime.tasks import Steps, wait
 
 _being_read: WeakValueDictionary[str, Future[Segment]] = WeakValueDictionary()
 _lock = threading.Lock()
-# Asked twice for each document, and building a query takes Django ten times as long as running it.
+# In SQL, as it is asked twice for each document.
 _CONVERSION = """SELECT id, original_id, reader_version, format, title, page_count, warnings, pages, is_filed,
     text_length, formula_count FROM library_conversion WHERE original_id = %s"""
 

@@ -23,7 +23,7 @@ from search.sources.base import FetchError, Link
 _MOST_FOR_A_SEARCH = 12
 _MOST_FOR_A_DOCUMENT = 300
 _FILE_BYTES = Limit(50 * 1024**2, "The image has", "bytes")  # as for a download
-# A search asks it of each download, and building a query takes Django ten times as long as running it.
+# In SQL, as a search asks it of each download.
 _WITH_IMAGES = """SELECT * FROM library_document document WHERE id IN ({}) AND EXISTS (
     SELECT 1 FROM library_conversion conversion JOIN library_formula ON conversion_id = conversion.id
     WHERE conversion.original_id = document.original_id AND image_url <> '' AND image_url NOT LIKE %s)"""

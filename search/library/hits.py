@@ -1,5 +1,6 @@
 """Stored documents, in the shape that ranking takes."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from search.library.models import Document, Picture
 
 # More than these, in the order of BM25, do not improve the results.
 MOST_DOCUMENTS = 24
-# A search asks this several times, and the ORM takes longer to write it than the database to answer.
+# In SQL, as a search asks it several times.
 _STORED = """
     SELECT document.id, document.original_id, conversion.id, conversion.pages IS NULL, url, document.title, origin,
         credit, EXISTS (SELECT 1 FROM library_picture WHERE document_id = document.id)
@@ -22,9 +23,9 @@ _STORED = """
     LEFT JOIN library_conversion conversion ON conversion.original_id = document.original_id
     WHERE document.id IN ({})
 """
-# Each part is answered from an index alone.
+# Each part is answered from an index alone. The ids are listed, since two sets of them may have the same sums.
 _STAMP = """
-    SELECT is_public, is_gone, count(*), sum(id), sum(id * id % 1000003),
+    SELECT is_public, is_gone, {joined}(CAST(id AS text), ' '),
         (SELECT max(read_at) FROM library_document), (SELECT max(id) FROM library_picture),
         (SELECT max(id) FROM library_conversion), (SELECT count(*) FROM library_conversion WHERE NOT is_filed)
     FROM library_document GROUP BY is_public, is_gone ORDER BY is_public, is_gone
@@ -106,5 +107,5 @@ def load_hits(documents: Sequence[int]) -> list[Hit]:
 def library_stamp() -> str:
     """Changes whenever a document, a conversion or a picture does, or who may see it."""
     with connection.cursor() as cursor:
-        cursor.execute(_STAMP)
-        return str(cursor.fetchall())
+        cursor.execute(_STAMP.format(joined="group_concat" if connection.vendor == "sqlite" else "string_agg"))
+        return hashlib.sha256(repr(cursor.fetchall()).encode()).hexdigest()

@@ -33,7 +33,7 @@ class Conversion(models.Model):
     is_filed = models.BooleanField(default=True)
     text_length = models.PositiveIntegerField()
     formula_count = models.IntegerField(default=0)
-    # Long columns come last: SQLite reads through a row to reach a column.
+    # Only whole readings need the rest, which comes last: SQLite reads through a row to reach a column.
     outline = models.JSONField(default=dict)
     formula_rows = PackedBytes()
     formula_texts = PackedText(blank=True)

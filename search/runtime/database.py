@@ -25,10 +25,7 @@ def briefly_connected() -> Iterator[None]:
 
 
 def select(model: type[models.Model], columns: Sequence[str], **among: Collection[Any]) -> list[dict[str, Any]]:
-    """The rows in which each named column has one of the given values, in no order.
-
-    For what every search asks: the ORM takes ten times as long to write such a query as the database to answer it.
-    """
+    """The rows in which each named column has one of the given values, in no order. It bypasses the ORM."""
     if not all(among.values()):
         return []
     tests = " AND ".join(f'"{column}" IN ({", ".join(["%s"] * len(values))})' for column, values in among.items())

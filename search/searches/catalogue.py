@@ -105,5 +105,5 @@ def paragraphs(hit: Hit, page: "Page[int]") -> Iterator[dict[str, Any]]:
 
 
 def _formula_part(hit: Hit, index: int) -> dict[str, Any]:
-    formula, key = hit.reading.document.formulas[index], hit.reading.keys[index]
+    formula, key = hit.reading.document.formulas[index], hit.reading.table.key(index)
     return {"formula": formula, "index": index, "key": key, "has_picture": formula.is_crop or key in hit.pictures}

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from search.formulas.keys import formula_key
 from search.formulas.meanings import symbol_meanings
 from search.formulas.names import names_of
-from search.formulas.readings import Candidate, Hit, statements_of
+from search.formulas.readings import Candidate, Hit, first_statements
 from search.labels.models import Grade, Label
 from search.labels.overrides import Shown
 from search.labels.terms import corrections
@@ -33,7 +33,7 @@ def results_data(
     every: Sequence[Shown], term: Term, hits: Sequence[Hit], ranking: Sequence[Ranked] = (), names: Sequence[str] = ()
 ) -> list[dict[str, Any]]:
     """`ranking` is searched for documents that agree with the handbook, and the term may be marked by other `names`."""
-    statements = statements_of((shown.candidate.key for shown in every), hits)
+    statements = first_statements((shown.candidate.key for shown in every), hits)
     return [result_data(shown, term, statements[shown.candidate.key].values(), ranking, names) for shown in every]
 
 

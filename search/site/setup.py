@@ -22,7 +22,7 @@ def migrate() -> None:
         _refuse_a_later_release(executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if executor.loader.applied_migrations:
-                logger.warning("Upgrading the stored data, once. Allow a minute for each 10,000 documents.")
+                logger.warning("Upgrading the stored data, once. It may take a minute for each 10,000 documents.")
             call_command("migrate", verbosity=0, interactive=False)
         refresh_keys()
         if not settings.TERMULA.samples:

@@ -25,7 +25,7 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
     if hit.reading.document.format == "picture":
         data = document_bytes(hit)
         return HttpResponse(data, content_type="image/png" if data.startswith(b"\x89PNG") else "image/jpeg")
-    indices = range(len(hit.reading.keys))
+    indices = range(len(hit.reading.table))
     page = Paginator(indices, FORMULAS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "search/document.html", {"hit": hit, "page": page, "paragraphs": paragraphs(hit, page)})
 

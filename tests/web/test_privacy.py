@@ -14,6 +14,7 @@ from search.ingest.imports import add
 from search.ingest.items import expand
 from search.ingest.samples import FOLDER
 from search.library.access import Audience
+from search.library.documents import switch
 from search.library.models import Conversion, Document, Formula
 from search.searches.models import Search
 from tests.operations.test_every_route import addresses
@@ -98,6 +99,16 @@ def test_switching_a_document_takes_effect_at_once(client, add_page, address):
     Document.objects.filter(pk=secret.pk).update(is_public=False)
     Document.objects.filter(pk=other.pk).update(is_public=True)
     assert not MARKER.search(client.get(address).content)
+
+
+def test_a_cached_answer_does_not_outlast_an_exchange_of_public_documents(client, add_page):
+    ids = [add_page(html(rf"<p>\[E = m c^2 + {n}\]</p>"), f"{n}.html").pk for n in range(7)]
+    for places in ((0, 4, 5), (1, 2, 6)):  # the same count, sum, and sum of squares
+        public = {ids[place] for place in places}
+        switch(Document.objects.all(), public=False)
+        switch(Document.objects.filter(pk__in=public), public=True)
+        results = client.get("/api/search", {"q": "$E = m c^2 + ?a$"}).json()["results"]
+        assert {result["document"] for result in results} == public
 
 
 def test_pages_of_a_private_network_are_for_those_who_sign_in(web, workers, client):

@@ -95,6 +95,7 @@ def find_documents(query: TextQuery, within: Within, limit: int) -> list[int]:
     with connection.cursor() as cursor:
         cursor.execute(statement, (match, *within[1]))
         best = cursor.fetchmany(limit)
+        # The address decides among those that tie with the last.
         best += takewhile(lambda row: row[0] == best[-1][0], iter(cursor.fetchone, None))
     return [document for *_, document in sorted(best)[:limit]]
 

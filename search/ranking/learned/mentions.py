@@ -2,7 +2,7 @@
 
 import math
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -61,7 +61,7 @@ class Mentions:
         if self.count(offset - _TOPIC_BEFORE, offset + _TOPIC_AFTER) or self.is_in_title:
             return True
         headings, least = self.excerpt.spans.headings, math.inf
-        for start, end, level in reversed(headings[headings[:, 0] <= offset][-_MOST_HEADINGS:].tolist()):
+        for start, end, level in reversed(headings[: bisect_right(headings[:, 0], offset)][-_MOST_HEADINGS:].tolist()):
             if level < least and self.count(start, end):
                 return True
             least = min(least, level)

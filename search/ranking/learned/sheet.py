@@ -15,6 +15,8 @@ from search.ranking.learned.outline import Outline
 from search.ranking.learned.shortlist import Shortlist
 from search.ranking.learned.tokens import symbol_tokens, wording_tokens
 
+_LARGEST = float(np.finfo(np.float16).max)
+
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
@@ -61,4 +63,4 @@ class Sheet:
 
 def rounded(signals: ArrayLike) -> NDArray[np.float32]:
     """As the shipped examples are."""
-    return np.array(signals, float).astype(np.float16).astype(np.float32)
+    return np.array(signals, float).clip(-_LARGEST, _LARGEST).astype(np.float16).astype(np.float32)

@@ -11,7 +11,7 @@ from search.formulas.readings import Candidate, Hit, Reading
 from search.formulas.table import Keys
 from search.language.terms import Place, Term
 from search.ranking.evidence import Query
-from search.ranking.learned.bags import Numbers
+from search.ranking.learned.bags import Numbers, owners_of
 from search.ranking.learned.excerpts import Excerpt
 from search.ranking.learned.layout import Layout, Marks, is_near
 from search.ranking.learned.mentions import Mentions
@@ -24,6 +24,7 @@ from search.ranking.learned.trees import Floats
 SIZE = 100  # twice as many put a right answer first no more often
 _AFTER_MENTION, _BEFORE_MENTION, _UNDER_HEADING = 8, 2, 14  # formulas
 _OF_A_STATEMENT = 20.0
+_ANCHORS_AT_ONCE = 5000  # bounds the memory
 _CLOSE, _REACH = 300, 3000  # characters
 
 _Anchors = tuple[Numbers, Floats | float, int, int]
@@ -125,26 +126,30 @@ def _priors(query: Query, layout: Layout) -> Floats:
 
 def _by_anchors(layout: Layout) -> Floats:
     """Of what the anchors give a formula, the most counts in full, and the rest adds a fifth."""
-    offsets, rows = layout.candidates.columns
-    groups = list(_anchors(layout))
-    sizes = [len(starts) for starts, *_ in groups]
+    groups, given = list(_anchors(layout)), dict[int, float]()
     starts = np.concatenate([starts for starts, *_ in groups])
     weights = np.concatenate([np.ones(len(starts)) * weight for starts, weight, *_ in groups])
-    following, preceding = np.repeat([reach for _, _, *reach in groups], sizes, axis=0).T
-    anchors = np.repeat(np.arange(len(starts)), windows := following + preceding)
+    reaches = np.repeat([reach for _, _, *reach in groups], [len(starts) for starts, *_ in groups], axis=0)
+    for some in (slice(first, first + _ANCHORS_AT_ONCE) for first in range(0, len(starts), _ANCHORS_AT_ONCE)):
+        for row, gift in _gifts(layout.candidates, starts[some], weights[some], reaches[some]):
+            earlier = given.get(row, 0)
+            given[row] = earlier + 0.2 * gift if earlier > gift else gift + 0.2 * earlier
+    priors = np.zeros(len(layout.rows))
+    priors[list(given)] = list(given.values())
+    return priors
+
+
+def _gifts(candidates: Marks, starts: Numbers, weights: Floats, reaches: Numbers) -> Iterator[tuple[int, float]]:
+    """For each anchor in turn, the rows around it and what it gives them."""
+    (offsets, rows), (following, preceding) = candidates.columns, reaches.T
+    anchors = owners_of(windows := following + preceding)
     steps = np.arange(len(anchors)) - (windows.cumsum() - following)[anchors]
-    others = np.clip(layout.candidates.after(starts)[anchors] + steps, 0, len(offsets) - 1)
+    others = np.clip(candidates.after(starts)[anchors] + steps, 0, len(offsets) - 1)
     distances = offsets[others] - starts[anchors]
     remoteness = np.where(steps < 0, -0.7 * steps - 3 * distances / 400, 0.35 * steps + distances / 400)
     is_in_reach = abs(distances) < _REACH
     gifts = weights[anchors[is_in_reach]] / (1 + remoteness[is_in_reach])
-    given: dict[int, float] = {}
-    for row, gift in zip(rows[others[is_in_reach]].tolist(), gifts.tolist(), strict=True):
-        earlier = given.get(row, 0)
-        given[row] = earlier + 0.2 * gift if earlier > gift else gift + 0.2 * earlier
-    priors = np.zeros(len(layout.rows))
-    priors[list(given)] = list(given.values())
-    return priors
+    return zip(rows[others[is_in_reach]].tolist(), gifts.tolist(), strict=True)
 
 
 def _anchors(layout: Layout) -> Iterator[_Anchors]:
