@@ -17,10 +17,9 @@ from search.formulas.patterns import Pattern
 from search.formulas.spelling import likenesses
 from search.formulas.terms import Posting, Probe, probe
 from search.library.databases import dialect
+from search.library.databases.queries import Ids
 from search.library.models import Document
 from search.library.stating import count_stating
-
-Ids = NDArray[np.signedinteger]
 
 # A term of more formulas than this says little, and reading all of them would make searches grow with the library.
 COMMON = 2000
@@ -92,7 +91,7 @@ def _weighed(terms: Probe, most: int) -> tuple[Ids, NDArray[np.float64]]:
     if terms.required and not _are_few(
         ids for term, ids in zip(terms.others, lists, strict=False) if term in terms.required
     ):
-        lists.append(np.asarray(dialect().find_formulas([terms.required], COMMON)[0], dtype=np.int64))
+        lists.append(dialect().find_formulas([terms.required], COMMON)[0])
         weights.append(_REQUIRED_WEIGHT * total)
     ids, sums = _summed(lists, weights)
     heaviest = np.flatnonzero(sums >= np.partition(sums, -most)[-most]) if len(ids) > most else np.arange(len(ids))
@@ -129,7 +128,7 @@ def with_terms(terms: Sequence[str]) -> list[Ids]:
     if unread := [term for term in terms if term not in found]:
         lists = dialect().find_formulas([[term] for term in unread], COMMON)
         width: type[np.signedinteger] = np.int32 if newest and newest[0] < 2**30 else np.int64
-        read = {term: np.asarray(ids, dtype=width) for term, ids in zip(unread, lists, strict=True)}
+        read = {term: ids.astype(width) for term, ids in zip(unread, lists, strict=True)}
         with _frequent_terms_lock:
             _frequent_terms.update((term, _Listed(ids, newest)) for term, ids in read.items() if len(ids) >= _FREQUENT)
         found |= read

@@ -15,7 +15,7 @@ from search.library.formula_index import shortlist
 from search.library.hits import search_library
 from search.library.models import DistinctFormula, Document
 from search.library.statements import best_first, is_described_by, load_places
-from search.library.stating import stating_documents
+from search.library.stating import count_stating, stating_documents
 
 FEWEST_COMPARED = 30
 DOCUMENTS_A_MATCH = 3
@@ -52,6 +52,7 @@ class FormulaMatch:
     score: float
     places: tuple[Candidate, ...]
     document_count: int
+    merit: float
 
 
 class Related(NamedTuple):
@@ -73,13 +74,12 @@ def find_formulas(
     if not term.words:
         return _with_places(ranked[:limit], within)
     worded = set(search_library(term, within))
-    in_reach = [each for each in ranked if each.score + _WORDS_LIFT >= ranked[:limit][-1].score]
+    in_reach = [each for each in ranked if each.merit + _WORDS_LIFT >= ranked[:limit][-1].merit]
     documents = stating_documents([each.key for each in in_reach], within)
     hopeful = [each for each in in_reach[limit:] if not worded.isdisjoint(documents.get(each.key, ()))]
     matches = _with_places([*in_reach[:limit], *hopeful[: 2 * limit]], within, term, worded)
-    return sorted(matches, key=lambda match: -match.score - _WORDS_LIFT * is_described_by(match.places[0], term))[
-        :limit
-    ]
+    matches.sort(key=lambda match: -match.merit - _WORDS_LIFT * is_described_by(match.places[0], term))
+    return matches[:limit]
 
 
 def rank_formulas(tex: str, within: QuerySet[Document], compared: int = FEWEST_COMPARED) -> list[Scored]:
@@ -104,7 +104,7 @@ def _corrected(
 ) -> list[Scored]:
     matches = {key: match for key, tex in corrections.items() if (match := pattern.match(normal_form(tex)))}
     scored = [each for each in ranked if each.key not in corrections] + [
-        Scored(key, matches[key]) for key in stating_documents(list(matches), within)
+        Scored(key, matches[key], count) for key, count in count_stating(list(matches), within).items()
     ]
     return sorted(scored, key=lambda each: (-each.merit, each.key))
 
@@ -141,7 +141,9 @@ def _with_places(
     }
     places = load_places(chosen)
     return [
-        FormulaMatch(each.key, each.match.kind, each.score, tuple(best_first(found, term)), len(documents[each.key]))
+        FormulaMatch(
+            each.key, each.match.kind, each.score, tuple(best_first(found, term)), len(documents[each.key]), each.merit
+        )
         for each in ranked
         if (found := places.get(each.key))
     ]

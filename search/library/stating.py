@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from django.db import connection
 from django.db.models import QuerySet
 
+from search.library.databases.queries import as_sql
 from search.library.models import Document
 
 MOST_COUNTED = 8
-# The ORM takes longer to write these than the database to answer. They are nested, so that the database starts from
-# the keys: from the documents, it would read every formula.
+# Nested, so that the database starts from the keys: from the documents, it would read every formula.
 _OF_THE_FORMULA = """
     FROM library_conversion conversion CROSS JOIN library_document document
     WHERE conversion.id = formula.conversion_id AND document.original_id = conversion.original_id
@@ -43,7 +43,7 @@ def stating_documents(keys: Sequence[str], within: QuerySet[Document]) -> dict[s
 def _rows(statement: str, keys: Sequence[str], within: QuerySet[Document]) -> list[tuple[str, int]]:
     if not keys:
         return []
-    admitted, parameters = within.order_by().values("pk").query.sql_with_params()
+    admitted, parameters = as_sql(within)
     with connection.cursor() as cursor:
         cursor.execute(statement.format(within=admitted, keys=", ".join(["%s"] * len(keys))), (*parameters, *keys))
         return [row for row in cursor.fetchall() if row[1]]

@@ -1,7 +1,6 @@
 """The full-text index, over tokens of our own making, a row a conversion."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
 
 from django.db.models import QuerySet
@@ -11,7 +10,7 @@ from search.language.framing import without_closing
 from search.language.indexing import index_tokens, stem
 from search.language.terms import Term
 from search.library.databases import dialect
-from search.library.databases.queries import Phrase, TextQuery, Within
+from search.library.databases.queries import Phrase, TextQuery, as_sql
 from search.library.models import Document
 
 _MOST_COMPARED = 200
@@ -64,13 +63,7 @@ def count_documents(term: Term, within: QuerySet[Document], limit: int) -> int:
 
 
 def _found(query: TextQuery, within: QuerySet[Document], limit: int) -> list[int]:
-    return dialect().find_documents(query, _as_sql(within), limit)
-
-
-@lru_cache(maxsize=16)
-def _as_sql(within: QuerySet[Document]) -> Within:
-    """A search asks several times within the same documents."""
-    return within.order_by().values("pk").query.sql_with_params()
+    return dialect().find_documents(query, as_sql(within), limit)
 
 
 def _any_of(names: Sequence[Term]) -> TextQuery:

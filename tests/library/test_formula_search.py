@@ -138,6 +138,7 @@ def test_of_two_as_alike_the_one_that_more_documents_state_is_first(add_page, at
     add_page(displays("a^2+b^2=1", "a^2+b^2=3", "x^2+y^2=z^2"), "all.html")
     add_page(displays(attested))
     assert found("a^2+b^2=c^2")[:2] == [("renamed", "x^2+y^2=z^2"), ("similar", attested)]
+    assert find_formulas("a^2+b^2=c^2", every(), words="nowhere")[1].key == formula_key(attested)
 
 
 def test_related_formulas_are_other_notations_and_close_ones(add_page):

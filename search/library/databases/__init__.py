@@ -6,7 +6,7 @@ from typing import Protocol
 from django.db import connection
 
 from search.library.databases import postgresql, sqlite
-from search.library.databases.queries import TextQuery, Within
+from search.library.databases.queries import Ids, TextQuery, Within
 from search.library.segments import IndexEntry
 
 
@@ -22,7 +22,7 @@ class Dialect(Protocol):
     def find_documents(self, query: TextQuery, within: Within, limit: int) -> list[int]:
         """Best first by BM25, and then by address."""
 
-    def find_formulas(self, term_sets: Sequence[Sequence[str]], limit: int) -> list[list[int]]:
+    def find_formulas(self, term_sets: Sequence[Sequence[str]], limit: int) -> list[Ids]:
         """For each set, the lowest ids of the distinct formulas that have all its terms."""
 
 

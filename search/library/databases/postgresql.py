@@ -11,10 +11,11 @@ from dataclasses import astuple
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from django.core.cache import cache
 from django.db import connection
 
-from search.library.databases.queries import COLUMN_WEIGHTS, Phrase, TextQuery, Within
+from search.library.databases.queries import COLUMN_WEIGHTS, Ids, Phrase, TextQuery, Within
 from search.library.segments import IndexEntry
 
 _LONGEST_LEXEME = 500  # characters; PostgreSQL takes 2 kB
@@ -101,11 +102,11 @@ def find_documents(query: TextQuery, within: Within, limit: int) -> list[int]:
         return [row[0] for row in cursor.fetchall()]
 
 
-def find_formulas(term_sets: Sequence[Sequence[str]], limit: int) -> list[list[int]]:
+def find_formulas(term_sets: Sequence[Sequence[str]], limit: int) -> list[Ids]:
     parameters = [part for terms in term_sets for part in (" & ".join(terms), limit)]
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {', '.join([_IDS] * len(term_sets))}", parameters)
-        return list(cursor.fetchone())
+        return [np.array(ids, np.int64) for ids in cursor.fetchone()]
 
 
 def _totals(cursor: Any) -> tuple[int, float | None]:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
+import numpy as np
 from django.db import connection
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
 from search.formulas.terms import posting
 from search.library.databases.packing import pack, unpack
-from search.library.databases.queries import COLUMN_WEIGHTS, TextQuery, Within
+from search.library.databases.queries import COLUMN_WEIGHTS, Ids, TextQuery, Within
 from search.library.segments import IndexEntry
 
 CREATE_TEXT_INDEX: tuple[str, ...] = (
@@ -100,8 +101,8 @@ def find_documents(query: TextQuery, within: Within, limit: int) -> list[int]:
     return [document for *_, document in sorted(best)[:limit]]
 
 
-def find_formulas(term_sets: Sequence[Sequence[str]], limit: int) -> list[list[int]]:
+def find_formulas(term_sets: Sequence[Sequence[str]], limit: int) -> list[Ids]:
     parameters = [part for terms in term_sets for part in (" AND ".join(terms), limit)]
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {', '.join([_IDS] * len(term_sets))}", parameters)
-        return [list(map(int, ids.split(","))) if ids else [] for ids in cursor.fetchone()]
+        return [np.fromstring(ids or "", np.int64, sep=",") for ids in cursor.fetchone()]
