@@ -64,4 +64,4 @@ def test_a_removed_formula_leaves_no_posting(add_page):
     terms = [[term] for term in posting(DistinctFormula.objects.get().normal).terms.split()]
     assert all(dialect().find_formulas(terms, 9))
     remove([document.pk])
-    assert not any(dialect().find_formulas(terms, 9))
+    assert not any(map(len, dialect().find_formulas(terms, 9)))

@@ -1,6 +1,6 @@
 """Write a small data folder with this release, for every later one to open.
 
-    python -m tests.stored.write_folder tests/stored/folders/format-2.tar.xz
+    python -m tests.stored.write_folder tests/stored/folders/format-3.tar.xz
 
 Add a folder when the stored format changes. Never rewrite or remove an earlier one.
 """
