@@ -62,6 +62,6 @@ def test_documents_come_in_the_order_of_bm25_on_every_database(add_page):
 def test_a_removed_formula_leaves_no_posting(add_page):
     document = add_page(html(r"<p>The variance is \(E X^2 - (E X)^2\)</p>"))
     terms = [[term] for term in posting(DistinctFormula.objects.get().normal).terms.split()]
-    assert all(dialect().find_formulas(terms, 9))
+    assert all(map(len, dialect().find_formulas(terms, 9)))
     remove([document.pk])
     assert not any(map(len, dialect().find_formulas(terms, 9)))
