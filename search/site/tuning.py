@@ -4,11 +4,14 @@ import ctypes
 import gc
 import platform
 import sys
+from contextlib import suppress
 
 from django.urls import reverse
 
 from extraction.rendering import to_markup
+from search.runtime.config import ConfigError
 from search.searches.rankers import active_models
+from search.sources.handbook import vocabulary
 
 _OPEN_FILES = 10_000
 _M_ARENA_MAX = -8
@@ -31,6 +34,8 @@ def tune_process() -> None:
 
 def warm_up() -> None:
     _ = active_models().learned  # parses its files
+    with suppress(ConfigError):  # a faulty handbook is reported to whoever searches
+        vocabulary()
     to_markup("x", display=True)
     reverse("search")  # imports the views
     # Collections would go over all that is loaded by now, in the middle of searches.
