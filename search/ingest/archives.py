@@ -21,6 +21,7 @@ from search.ingest.zim import ArchiveError, Failure, Page
 from search.library.documents import remove, switch, writing
 from search.library.models import Archive, Article, Document, Part
 from search.runtime.processes import WorkerPool, background_pool, worker_pool
+from search.runtime.rush import giving_way
 from search.runtime.tasks import Steps, Tasks, wait
 
 _PARTS, _SMALLEST_PART, _LARGEST_PART = 200, 32, 4096
@@ -101,7 +102,7 @@ def join_import(stopping: threading.Event) -> None:
     for archive in Archive.objects.filter(is_with_workers=True).order_by("pk"):
         with suppress(ArchiveError):
             if Path(archive.path).is_file():
-                deque(read_archive(archive, background_pool(), lambda: not stopping.is_set()), maxlen=0)
+                deque(giving_way(read_archive(archive, background_pool(), lambda: not stopping.is_set())), maxlen=0)
         if not entries_left(archive):
             deque(drop_withdrawn(archive), maxlen=0)
             _edition_row(archive).update(is_with_workers=False)

@@ -19,6 +19,10 @@ class Lane:
         self._queue: deque[threading.Event] = deque()
         self._lock = threading.Lock()
 
+    @property
+    def has_queue(self) -> bool:
+        return bool(self._queue)
+
     def enter(self, *, is_returning: bool = False) -> None:
         """Raises BusyError. A request that has queued once goes to the front."""
         turn = threading.Event()

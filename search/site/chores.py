@@ -8,6 +8,7 @@ from search.ingest import backlog, transcriptions
 from search.runtime.heartbeats import forget_the_dead
 from search.runtime.locks import exclusively
 from search.runtime.processes import background_pool
+from search.runtime.rush import giving_way
 from search.searches.expiry import drop_expired
 from search.searches.reuse import unanswered
 
@@ -39,7 +40,7 @@ def tidy() -> None:
 
 
 def _finish(originals: list[str]) -> None:
-    for _ in backlog.finish(_between_searches(originals), background_pool()):
+    for _ in giving_way(backlog.finish(_between_searches(originals), background_pool())):
         pass
     classify_missing()
 

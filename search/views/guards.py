@@ -10,6 +10,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from search.accounts.visitors import seconds_to_wait, visitor_of
 from search.runtime.lanes import Lane, leave_lane
+from search.runtime.rush import note_rush
 from search.views.access import asker, audience, to_sign_in
 from search.views.refusals import is_for_api, refusal
 
@@ -56,6 +57,8 @@ class Lanes(MiddlewareMixin):
     def process_view(self, request: HttpRequest, *_: Any) -> None:
         if _route(request) != "health":  # a busy server is not a dead one
             LANES[_lane(request)].enter()
+            if LANES["searches"].has_queue:
+                note_rush()
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         leave_lane()

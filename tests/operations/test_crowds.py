@@ -1,4 +1,4 @@
-"""Lanes, the answer "busy", and a server of several processes."""
+"""Lanes, the answer "busy", imports in a rush, and a server of several processes."""
 
 import multiprocessing
 import os
@@ -13,10 +13,12 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 from django.core.cache import caches
+from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
-from search.runtime import lanes
+from search.library.models import Document
+from search.runtime import lanes, rush
 from search.runtime.faults import BusyError
 from search.runtime.lanes import Lane, leave_lane
 from search.runtime.memory import BorrowedCache, lend_caches
@@ -104,6 +106,53 @@ def test_those_who_wait_for_the_web_hold_up_no_search_of_the_library(web, worker
             opened.set()
     assert [each.result() for each in waiting] == [200] * 6
     until(lambda: Search.objects.get().state == Search.State.FINISHED)
+
+
+@pytest.fixture
+def calm(monkeypatch):
+    """No rush yet. One lasts until the test ends it, and an import may pause after any step."""
+    monkeypatch.setattr(rush, "_LASTS_SECONDS", 600)
+    monkeypatch.setattr(rush, "_WORK_SECONDS", 0)
+    rush._sign().unlink(missing_ok=True)
+    yield
+    rush._sign().unlink(missing_ok=True)
+
+
+def test_only_searches_that_queue_make_a_rush(transactional_db, calm):
+    def ask():
+        try:
+            return Client().get("/api/search?q=x").status_code
+        finally:
+            connection.close()
+
+    assert ask() == 200 and not rush.is_rush()
+    with ThreadPoolExecutor(5) as people, filled(LANES["searches"]):
+        asking = [people.submit(ask) for _ in range(5)]
+        until(lambda: len(LANES["searches"]._queue) == 5)
+    assert [each.result() for each in asking] == [200] * 5
+    assert rush.is_rush()
+
+
+def test_an_import_pauses_in_a_rush_and_goes_on_when_it_ends(db, calm, tmp_path, monkeypatch):
+    for number in range(20):
+        (tmp_path / f"{number}.md").write_text(f"Note {number}: $$x^{{{number}}} = y$$")
+    held = []
+
+    def pause(_):
+        held.append(Document.objects.count())
+        if len(held) == 3:
+            rush._sign().unlink()
+
+    monkeypatch.setattr(rush, "sleep", pause)
+    rush.note_rush()
+    call_command("add", str(tmp_path))
+    assert len(held) == 3 and held[0] == held[-1] < Document.objects.count() == 20
+
+
+def test_a_rush_that_never_ends_does_not_stop_an_import(calm, monkeypatch):
+    monkeypatch.setattr(rush, "_LONGEST_PAUSE_SECONDS", 0.01)
+    rush.note_rush()
+    assert list(rush.giving_way("ab")) == ["a", "b"] and rush.is_rush()
 
 
 def test_a_borrowed_cache_is_the_lenders():

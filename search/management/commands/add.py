@@ -26,6 +26,7 @@ from search.language.folding import printable
 from search.library.models import Archive
 from search.management.base import TermulaCommand, progress_bar, stop_on_signals
 from search.runtime.processes import worker_pool
+from search.runtime.rush import giving_way
 
 
 class Command(TermulaCommand):
@@ -81,7 +82,7 @@ class Command(TermulaCommand):
     def _add(self, items: list[Item], public: bool, json: bool) -> Counter[str]:
         counts = Counter[str]()
         with progress_bar(len(items), "documents") as bar:
-            for outcome in add(items, public=public):
+            for outcome in giving_way(add(items, public=public)):
                 bar.total += (outcome.message or 1) > 1  # a mailbox's length is not known beforehand
                 bar.update()
                 self._report(outcome, counts, json)
@@ -97,7 +98,7 @@ class Command(TermulaCommand):
                 self.warn(f"{target} is left to the workers. Add it again without --background to follow and help.")
                 return counts
             with progress_bar(archive.entries, "entries") as bar:
-                for batch in read_archive(archive, worker_pool()):
+                for batch in giving_way(read_archive(archive, worker_pool())):
                     for outcome in batch:
                         self._report(outcome, counts, json)
                     if not bar.disable:
