@@ -15,6 +15,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import cache
 from multiprocessing.connection import Connection
+from multiprocessing.util import is_exiting
 from pkgutil import resolve_name
 from queue import Empty, PriorityQueue
 from typing import Any, TypeVar, overload
@@ -87,6 +88,8 @@ class WorkerPool:
                 if not self._preparation:
                     continue
                 job = _Job(0, 0, self._preparation, (), Future())
+            if is_exiting():  # a process started now would lose its parent halfway, and print a traceback
+                return
             if job.future.set_running_or_notify_cancel():
                 try:
                     job.future.set_result(self._run(worker, job))

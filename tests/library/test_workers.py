@@ -1,6 +1,8 @@
 import io
 import multiprocessing
 import os
+import subprocess
+import sys
 import tempfile
 import time
 from functools import partial
@@ -37,6 +39,27 @@ def test_a_job_that_goes_wrong_costs_only_itself(pool, function, argument, compl
 
 def test_a_function_can_be_named_to_the_pool(pool):
     assert pool.submit("math:gcd", 12, 18).result() == 6
+
+
+def test_no_process_is_started_for_the_jobs_that_are_left_at_exit():
+    program = """
+import atexit, time
+
+@atexit.register  # so it runs after multiprocessing has ended its children
+def report():
+    cut_off.exception()
+    time.sleep(0.3)
+    print(left.running() or left.done())
+
+from search.runtime.processes import WorkerPool
+pool = WorkerPool(1)
+first, cut_off, left = pool.submit(abs, 1), pool.submit(time.sleep, 60), pool.submit(abs, 2)
+while not cut_off.running():
+    time.sleep(0.01)
+time.sleep(0.1)
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
+    assert (ended.stdout, ended.stderr) == ("False\n", "")
 
 
 def test_a_process_of_its_own_gives_the_result_or_the_error_within_its_limits():
