@@ -54,7 +54,8 @@ def search(session: requests.Session, address: str, term: str) -> tuple[float, f
             return first or elapsed, elapsed
         time.sleep(max(due - elapsed, 0))
         due = max(due, elapsed) + POLL_SECONDS
-        page = session.get(address + html.unescape(poll[1]), headers={"Prefer": first and "wait"}, timeout=60).text
+        pace = {"Prefer": "wait" if first else "glance"}
+        page = session.get(address + html.unescape(poll[1]), headers=pace, timeout=60).text
 
 
 def main() -> None:

@@ -4,7 +4,6 @@ import { revealCopyButtons } from "./copying.js";
 import { currentResult, move, onKeys, outline, select } from "./keys.js";
 
 const POLL_MILLISECONDS = 500;
-const WAIT = { Prefer: "wait" };
 const PATIENCE = 10; // failed requests in a row
 
 let marks = 0; // an answer that was asked for before a label was saved would show it as unlabelled
@@ -109,7 +108,8 @@ async function followProgress() {
     await due;
     due = pause(POLL_MILLISECONDS * (1 + failures));
     // Ranking takes time from reading, so once there are results the server sets a slower pace.
-    failures = (await update(address, current.querySelector(".result") ? WAIT : {})) ? 0 : failures + 1;
+    const pace = { Prefer: current.querySelector(".result") ? "wait" : "glance" };
+    failures = (await update(address, pace)) ? 0 : failures + 1;
   }
   const count = document.getElementById("count");
   if (failures) count.textContent = document.getElementById("announcer").dataset.unanswered;

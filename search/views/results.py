@@ -36,7 +36,8 @@ EXAMPLES = {
 }
 # A search that ends this soon is shown whole, rather than as a flash of progress.
 _FIRST_WAIT_SECONDS = 0.6
-_POLL_WAIT_SECONDS, _CLASSIFYING_SECONDS = 1, 5
+_POLL_WAITS = {"glance": 0.4, "wait": 1}  # seconds
+_CLASSIFYING_SECONDS = 5
 _LONGEST_FILE_NAME = 60
 
 
@@ -67,7 +68,7 @@ def page(request: HttpRequest) -> HttpResponse:
 def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
     """The part of the page that its script replaces while documents arrive.
 
-    With `Prefer: wait`, it first waits a little for the search to end; with `Prefer: filters`, for subjects and kinds.
+    With `Prefer: glance` or `wait`, it waits a little for the search to end; with `filters`, for subjects and kinds.
     """
     query = request.GET.get("q", "")
     try:
@@ -75,9 +76,9 @@ def so_far(request: HttpRequest, search_id: int) -> HttpResponse:
     except QueryError as error:
         return _refusal(error)
     search = _search_of(request, question, search_id)
-    if request.headers.get("Prefer") == "wait":
-        wait_for_answer(search, _POLL_WAIT_SECONDS)
-    elif request.headers.get("Prefer") == "filters":
+    if (preference := request.headers.get("Prefer")) in _POLL_WAITS:
+        wait_for_answer(search, _POLL_WAITS[preference])
+    elif preference == "filters":
         documents = answer_to(question, search, options).document_ids
         with stepping_aside():
             classify_missing(documents, _CLASSIFYING_SECONDS)
