@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from extraction.pdf.model import Kind, Node, Role, Row, Rule
+from extraction.pdf.model import LETTER_ROLES, Kind, Node, Row, Rule
 from extraction.pdf.rows import one_row, split_rows
 from extraction.pdf.sheet import Sheet
 
@@ -92,7 +92,7 @@ def _is_fraction(sheet: Sheet, bar: Rule, over: Row, under: Row) -> bool:
 def _runs_on(sheet: Sheet, row: Row, bar: Rule) -> bool:
     """Under an underlined heading, the text carries on past the end of the rule."""
     following = next(sheet.onwards(row.nodes[-1], 1), None)
-    if following is None or following.y != row.y or following.role not in (Role.LETTER, Role.CJK):
+    if following is None or following.y != row.y or following.role not in LETTER_ROLES:
         return False
     return bar.width > _SHORTEST_HEADING * row.size and abs(following.left - row.right) < _WORD_SPACE * row.size
 
@@ -109,7 +109,7 @@ def _has_cells(row: Row) -> bool:
 
 def _is_symbolic(row: Row) -> bool:
     """False for underlined words."""
-    letters = [node for node in row.nodes if node.role in (Role.LETTER, Role.CJK) and not node.style.math]
+    letters = [node for node in row.nodes if node.role in LETTER_ROLES and not node.style.math]
     return (any(node.style.math for node in row.nodes) and len(letters) < _SHORTEST_WORD) or len(row.nodes) == len(
         letters
     ) == 1

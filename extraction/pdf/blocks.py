@@ -9,7 +9,7 @@ from extraction.document import SURE_CONFIDENCE, BoxKind
 from extraction.pdf.displays import Display
 from extraction.pdf.habits import Habits
 from extraction.pdf.lines import Line, read_line
-from extraction.pdf.model import MOST_STRAYS, Marks, Node, Role
+from extraction.pdf.model import LETTER_ROLES, MOST_STRAYS, Marks, Node, Role
 from extraction.pdf.pieces import Math, Prose, Setting, formula, paragraph_pieces
 from extraction.pdf.tears import second_reading
 
@@ -44,7 +44,6 @@ _DEEPEST_HEADING = 5  # levels
 _CHAPTER_RATIO = 1.6  # share of the text's size
 _SECTION_RATIO = 1.3  # share of the text's size
 
-_LETTERS = (Role.LETTER, Role.CJK)
 _PROOF_END = ("□", "■", "∎")
 _SECTION_NUMBER = re.compile(
     r"(?:§ ?)?((?:\d+|[A-Z](?=\.\d))(?:\.\d+)*)\.? +\S|(?:Chapter|Part|Appendix|Lecture|第) ?\w"
@@ -146,7 +145,7 @@ def _is_bold(line: Line, habits: Habits) -> bool:
     letters = 0
     for stretch in line.stretches:
         for node in () if stretch.is_math else stretch.nodes:
-            if node.role in _LETTERS:
+            if node.role in LETTER_ROLES:
                 if not habits.is_bold(node):
                     return False
                 letters += 1
@@ -180,7 +179,7 @@ def _box_opened(line: Line, habits: Habits) -> BoxKind | None:
     title = _BOX_TITLE.match(text) if kind else None
     if title is None:
         return None
-    letter = next((n for n in line.nodes[line.label_length :] if n.role in _LETTERS), line.nodes[0])
+    letter = next((n for n in line.nodes[line.label_length :] if n.role in LETTER_ROLES), line.nodes[0])
     # In plain type, "Theorem 2 shows" is a sentence and "Theorem 2." a title.
     closed = title[0][-1] in ".:(（：】" or text[title.end() :].lstrip()[:1] in ".:(（："
     return kind if habits.is_bold(letter) or letter.style.italic or closed else None
@@ -223,7 +222,7 @@ def _heading_level(lines: list[Line], habits: Habits, marks: Marks) -> int | Non
 
 
 def _letters_in(line: Line) -> int:
-    return sum(node.role in _LETTERS for node in line.nodes)
+    return sum(node.role in LETTER_ROLES for node in line.nodes)
 
 
 def _display_block(display: Display, page: int, setting: Setting) -> Block:

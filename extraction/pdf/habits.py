@@ -3,13 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from extraction.pdf.model import Alphabet, Kind, Node, Role, Row
+from extraction.pdf.model import LETTER_ROLES, Alphabet, Kind, Node, Role, Row
 
 _SAMPLE = 400  # letters by which a page is judged
 _USUAL_SIZE = 10  # points
 _SAME_END = 0.3  # points
 _WORD_GAP = 0.2  # em
-_LETTERS = frozenset((Role.LETTER, Role.CJK))
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +22,7 @@ class Habits:
 
     @classmethod
     def of(cls, rows: list[Row]) -> "Habits":
-        letters = [node for row in rows for node in row.nodes if node.role in _LETTERS]
+        letters = [node for row in rows for node in row.nodes if node.role in LETTER_ROLES]
         sample = [node for node in letters[:: 1 + len(letters) // _SAMPLE] if node.style.alphabet is not Alphabet.MONO]
         sizes: Counter[float] = Counter()
         for exact, count in Counter([node.size for node in sample or letters]).items():

@@ -43,6 +43,9 @@ class Role(Choice):
     STRUCTURE = auto()
 
 
+LETTER_ROLES = frozenset((Role.LETTER, Role.CJK))
+
+
 class Alphabet(Choice):
     PLAIN = auto()
     SANS = auto()

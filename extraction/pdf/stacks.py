@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 from math import inf
 
 from extraction.pdf.bars import nearest_row
-from extraction.pdf.model import SCRIPT_RATIO, Kind, Node, Role, Row, Rule, bounds
+from extraction.pdf.model import LETTER_ROLES, SCRIPT_RATIO, Kind, Node, Role, Row, Rule, bounds
 from extraction.pdf.rows import one_row, split_rows
 from extraction.pdf.sheet import Sheet
 from extraction.pdf.symbols import command_for
@@ -201,7 +201,7 @@ def _runs_on(node: Node, following: Node) -> bool:
 
 
 def _is_symbolic(nodes: list[Node]) -> bool:
-    words = sum(node.role in (Role.LETTER, Role.CJK) and not (node.style.math or node.style.italic) for node in nodes)
+    words = sum(node.role in LETTER_ROLES and not (node.style.math or node.style.italic) for node in nodes)
     return 2 * words < len(nodes)
 
 
