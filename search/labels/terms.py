@@ -61,13 +61,14 @@ def own_labels_of(terms: Sequence[Term]) -> dict[Term, list[Label]]:
 
 def corrections(keys: Iterable[str] | None = None) -> dict[str, str]:
     """The newest corrected TeX of each formula, by its key. It holds under every term."""
-    corrected = Label.objects.all()
-    if keys is not None:
-        rows = select(Label, ("id", "corrected_tex"), formula_key=set(keys))
-        if not (ids := [row["id"] for row in rows if row["corrected_tex"]]):
-            return {}
-        corrected = corrected.filter(pk__in=ids)
-    return dict(corrected.exclude(corrected_tex="").order_by("labelled_at").values_list("formula_key", "corrected_tex"))
+    columns = ("formula_key", "corrected_tex", "labelled_at")
+    rows = (
+        Label.objects.exclude(corrected_tex="").values(*columns)
+        if keys is None
+        else select(Label, columns, formula_key=set(keys))
+    )
+    in_order = sorted(rows, key=lambda row: row["labelled_at"])
+    return {row["formula_key"]: row["corrected_tex"] for row in in_order if row["corrected_tex"]}
 
 
 def by_key(labels: Iterable[Label]) -> dict[str, Label]:

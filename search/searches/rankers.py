@@ -12,12 +12,8 @@ from search.runtime.model_store.models import Training
 
 
 def active_models() -> Models:
-    active = select(Training, ("id",), is_active=[True])
-    return (
-        _trained_models(*Training.objects.values_list("pk", "created_at").get(**active[0]))
-        if active
-        else shipped_models()
-    )
+    active = select(Training, ("id", "created_at"), is_active=[True])
+    return _trained_models(*active[0].values()) if active else shipped_models()
 
 
 def activate(training: Training | None) -> None:
